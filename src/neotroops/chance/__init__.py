@@ -1,0 +1,24 @@
+"""Dice, logs, roll tables, exact odds and simulation. Knows no game."""
+
+from neotroops.chance.dice import Dice
+from neotroops.chance.distribution import Distribution
+from neotroops.chance.faces import RecordingDice, ScriptedDice
+from neotroops.chance.log import Log, Modifier, Note, Roll
+from neotroops.chance.simulation import Simulation, simulate
+from neotroops.chance.solver import odds
+from neotroops.chance.table import Table
+
+__all__ = [
+    "Dice",
+    "Distribution",
+    "Log",
+    "Modifier",
+    "Note",
+    "RecordingDice",
+    "Roll",
+    "ScriptedDice",
+    "Simulation",
+    "Table",
+    "odds",
+    "simulate",
+]

@@ -1,0 +1,231 @@
+"""What a rule may ask of its dice, and the real dice that answer by rolling."""
+
+import random
+from collections.abc import Callable, Sequence
+from contextvars import ContextVar
+from typing import Any, NoReturn, Protocol, TypeVar
+
+from neotroops.chance.log import Modifier
+from neotroops.chance.table import Table
+from neotroops.common.checks import instance, refusal, whole
+from neotroops.common.errors import LimitError, OddsError
+from neotroops.common.names import shown
+
+T = TypeVar("T")
+
+MOST_DICE = 10_000
+MOST_SIDES = 1_000_000
+MOST_STEPS = 100_000
+
+
+class Source(Protocol):
+    def random(self) -> float: ...
+
+
+class Solve(Protocol):
+    def abort(self, error: Exception) -> NoReturn: ...
+
+
+# Set while `odds` runs a function in this thread: any other dice rolled then would go uncounted.
+SOLVING: ContextVar[Solve | None] = ContextVar("solving", default=None)
+_solving = SOLVING.get
+
+
+def refuse_while_solving() -> None:
+    solve = _solving()
+    if solve is not None:
+        solve.abort(OddsError("the function rolled other dice than those odds gave it; pass its `dice` to every rule"))
+
+
+class Dice:
+    """Real dice. `source` is a seed (a whole number or text), anything with `.random()`, or None for OS entropy.
+
+    Ask for no more than the rule needs: `odds` branches on every possible answer, so `count_at_least` is far
+    cheaper to solve than `roll`. `who`, `reason` and `modifiers` only explain a roll, in the log and in errors.
+    """
+
+    recording: bool = False
+    """Whether notes are kept. A rule may test it to skip work that only explains."""
+
+    def __init__(self, source: int | str | Source | None = None) -> None:
+        if source is None:
+            source = random.Random()
+        elif not hasattr(source, "random"):
+            source = random.Random(seed_text(source))
+        self._source: Any = source
+        self._bind()
+
+    def _bind(self) -> None:
+        # random() is the one method whose stream Python promises to keep.
+        self._random: Callable[[], float] = self._source.random if type(self._source) is random.Random else self._draw
+
+    def _draw(self) -> float:
+        drawn = self._source.random()
+        if not 0 <= drawn < 1:
+            raise refusal("source.random()", "from 0 up to but not including 1", drawn)
+        return float(drawn)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        # A deep copy would otherwise go on drawing from the original's source.
+        self.__dict__.update(state)
+        if "_source" in state:
+            self._bind()
+
+    def roll(self, count: int = 1, sides: int = 6, *, who: str = "", reason: str = "") -> tuple[int, ...]:
+        """The faces of `count` dice, in the order rolled."""
+        return self._roll(_dice(count), whole("sides", sides, 1, MOST_SIDES), who, reason)
+
+    def total(self, count: int = 1, sides: int = 6, *, who: str = "", reason: str = "") -> int:
+        """The sum of `count` dice."""
+        return self._total(_dice(count), whole("sides", sides, 1, MOST_SIDES), who, reason)
+
+    def count_at_least(
+        self,
+        count: int,
+        target: int,
+        *,
+        sides: int = 6,
+        modifier: int = 0,
+        who: str = "",
+        reason: str = "",
+        modifiers: Sequence[Modifier] = (),
+    ) -> int:
+        """How many of `count` dice show `target` or more.
+
+        A `modifier` rolls that many extra dice, and keeps the highest if it is positive, the lowest if negative.
+        """
+        if not (
+            type(count) is type(target) is type(sides) is type(modifier) is int
+            and 0 < target <= sides <= MOST_SIDES
+            and 0 < count <= MOST_DICE - abs(modifier)
+        ):
+            sides = whole("sides", sides, 1, MOST_SIDES)
+            target, modifier = whole("target", target, 1, sides), whole("modifier", modifier)
+            count = _dice(count)
+            if not count:
+                return 0
+            _dice(count + abs(modifier))
+        return self._count(count, target, sides, modifier, who, reason, modifiers)
+
+    def pick(
+        self, table: Table[T], *, modifier: int = 0, who: str = "", reason: str = "", modifiers: Sequence[Modifier] = ()
+    ) -> T:
+        """One result of a table. A `modifier` adds dice as in `count_at_least`."""
+        if type(table) is not Table or modifier.__class__ is not int or modifier:
+            instance("table", table, Table)
+            modifier = whole("modifier", modifier)
+            _dice(1 + abs(modifier))
+        return self._pick(table, modifier, who, reason, modifiers)
+
+    def pick_many(self, table: Table[T], count: int, *, who: str = "", reason: str = "") -> tuple[T, ...]:
+        """The results of `count` rolls on a table, in the order of its rows and not of the dice."""
+        if type(table) is not Table or type(count) is not int or not 0 < count <= MOST_DICE:
+            instance("table", table, Table)
+            count = _dice(count)
+            if not count:
+                return ()
+        return self._pick_many(table, count, who, reason)
+
+    def repeat(self, step: Callable[..., T], state: T, times: int, args: tuple[Any, ...] = ()) -> T:
+        """Apply `step(state, *args, dice=dice)` a number of times. `odds` merges equal states after each."""
+        if type(times) is not int or not 0 <= times <= MOST_STEPS:
+            times = whole("times", times, 0)
+            if times > MOST_STEPS:
+                raise LimitError(f"a loop may take {MOST_STEPS:,} steps at most, not {times:,}")
+        if type(args) is not tuple or not callable(step):
+            args = _loop_args(args, step=step)
+        return self._repeat(step, state, times, args) if times else state
+
+    def until(self, step: Callable[..., T], state: T, done: Callable[[T], bool], args: tuple[Any, ...] = ()) -> T:
+        """Apply `step(state, *args, dice=dice)` until `done(state)`, which is asked first. `odds` solves it exactly."""
+        return self._until(step, state, done, _loop_args(args, step=step, done=done))
+
+    def note(self, text: str, /, *, who: str = "", kind: str = "note", **details: str | float | None) -> None:
+        """Add a line to the log, if there is one. `{name}` quotes a detail, and `{name:hit}` reads "2 hits"."""
+
+    def _faces(self, count: int, sides: int, who: str, reason: str) -> list[int]:
+        if _solving() is not None:
+            refuse_while_solving()
+        draw = self._random
+        if count == 1:
+            return [int(draw() * sides) + 1]
+        return [int(draw() * sides) + 1 for _ in range(count)]
+
+    def _roll(self, count: int, sides: int, who: str, reason: str) -> tuple[int, ...]:
+        return tuple(self._faces(count, sides, who, reason))
+
+    def _total(self, count: int, sides: int, who: str, reason: str) -> int:
+        return sum(self._faces(count, sides, who, reason))
+
+    def _count(
+        self, count: int, target: int, sides: int, modifier: int, who: str, reason: str, modifiers: Sequence[Modifier]
+    ) -> int:
+        if _solving() is not None:
+            refuse_while_solving()
+        # The same draws as _faces, compared in floats without building the faces.
+        draw, span, least, reached = self._random, float(sides), target - 1.0, 0
+        for _ in range(count + abs(modifier)):
+            if draw() * span >= least:
+                reached += 1
+        return kept_among(reached, count, modifier)
+
+    def _pick(self, table: Table[T], modifier: int, who: str, reason: str, modifiers: Sequence[Modifier]) -> T:
+        faces = self._faces(1 + abs(modifier), table._sides, who, reason)
+        return results_of(table, [max(faces) if modifier > 0 else min(faces)])[0]
+
+    def _pick_many(self, table: Table[T], count: int, who: str, reason: str) -> tuple[T, ...]:
+        return results_of(table, self._faces(count, table._sides, who, reason))
+
+    def _repeat(self, step: Callable[..., T], state: T, times: int, args: tuple[Any, ...]) -> T:
+        for _ in range(times):
+            state = step(state, *args, dice=self)
+        return state
+
+    def _until(self, step: Callable[..., T], state: T, done: Callable[[T], bool], args: tuple[Any, ...]) -> T:
+        steps = 0
+        while not done(state):
+            if steps == MOST_STEPS:
+                raise LimitError(f"`until` is not done after {MOST_STEPS:,} steps; its last state is {shown(state)}")
+            state = step(state, *args, dice=self)
+            steps += 1
+        return state
+
+
+def kept_among(reached: int, count: int, modifier: int) -> int:
+    """Of all the rolled dice that reached a target, how many are among the `count` kept."""
+    if modifier >= 0:
+        return reached if reached < count else count
+    return reached + modifier if reached > -modifier else 0
+
+
+def results_of(table: Table[T], faces: list[int]) -> tuple[T, ...]:
+    rows, row_of_face = table._rows, table._row_of_face
+    if len(faces) == 1:
+        return (rows[row_of_face[faces[0] - 1]][2],)
+    return tuple([rows[row_of_face[face - 1]][2] for face in sorted(faces)])
+
+
+def seed_text(seed: object) -> str:
+    """Random hashes text with SHA-512, the same everywhere; given a number it would treat 1 and -1 alike."""
+    if isinstance(seed, str):
+        return f"text {seed!a}"
+    if isinstance(seed, bool) or not hasattr(seed, "__index__"):
+        raise refusal("seed", "a whole number or text", seed)
+    return f"number {seed.__index__():x}"
+
+
+def _dice(count: object) -> int:
+    if type(count) is not int or count < 0:
+        count = whole("count", count, 0)
+    if count > MOST_DICE:
+        raise LimitError(f"a roll may have {MOST_DICE:,} dice at most, not {shown(count)}")
+    return count
+
+
+def _loop_args(args: object, **functions: object) -> tuple[Any, ...]:
+    for name, function in functions.items():
+        if not callable(function):
+            raise refusal(name, "a function", function)
+    if not isinstance(args, tuple | list):
+        raise refusal("args", "a tuple", args)
+    return tuple(args)

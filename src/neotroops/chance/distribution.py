@@ -1,0 +1,117 @@
+"""Outcomes with their chances."""
+
+import math
+from collections.abc import Callable, Iterator, Mapping
+from fractions import Fraction
+from numbers import Rational, Real
+from typing import TYPE_CHECKING, Any, Self, TypeVar
+
+from neotroops.chance import display
+from neotroops.chance.outcomes import Index
+from neotroops.common.errors import InvalidValueError
+from neotroops.common.names import shown
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+T = TypeVar("T")
+U = TypeVar("U")
+
+
+class Distribution(Mapping[T, Fraction]):
+    """A read-only mapping of outcome to chance, as `odds` returns it. An outcome that cannot occur has 0."""
+
+    _weights: dict[T, int]
+    _total: int
+
+    @classmethod
+    def _of(cls, weights: dict[T, int], total: int) -> Self:
+        made = object.__new__(cls)
+        made._weights, made._total = weights, total
+        return made
+
+    def _weight(self, outcome: Any) -> int:
+        # True == 1, so d[True] on counts would quietly give the chance of exactly 1.
+        if isinstance(outcome, int | float):
+            kinds = {type(each) is bool for each in self._weights if each == outcome}
+            kinds = kinds or {type(each) is bool for each in self._weights if each is not None}
+            if kinds and (type(outcome) is bool) not in kinds:
+                raise InvalidValueError(
+                    f"the outcomes are like {shown(next(iter(self._weights)))}, not like {shown(outcome)}; "
+                    "ask a question with `probability`, as in probability(lambda x: x >= 1)"
+                )
+        try:
+            return self._weights.get(outcome, 0)
+        except TypeError:
+            raise InvalidValueError(f"{shown(outcome)} cannot be an outcome: it is not hashable") from None
+
+    def _weight_where(self, condition: Callable[[T], object]) -> int:
+        if not callable(condition):
+            raise InvalidValueError(f"a condition is a function of the outcome, not {shown(condition)}")
+        return sum(weight for outcome, weight in self._weights.items() if condition(outcome))
+
+    def __getitem__(self, outcome: T) -> Fraction:
+        return Fraction(self._weight(outcome), self._total)
+
+    def __contains__(self, outcome: object) -> bool:
+        return outcome in self._weights
+
+    def __iter__(self) -> Iterator[T]:
+        try:
+            return iter(sorted(self._weights))  # type: ignore[type-var]
+        except TypeError:
+            return iter(sorted(self._weights, key=self._weights.__getitem__, reverse=True))
+
+    def __len__(self) -> int:
+        return len(self._weights)
+
+    def _chances(self) -> dict[T, Fraction]:
+        return {outcome: Fraction(self._weights[outcome], self._total) for outcome in self}
+
+    def items(self) -> Any:
+        """Each outcome with its chance: in order where outcomes can be sorted, else the likeliest first."""
+        return self._chances().items()
+
+    def values(self) -> Any:
+        """The chances, in the order of `items`."""
+        return self._chances().values()
+
+    def probability(self, condition: Callable[[T], object]) -> Fraction:
+        """The chance that `condition(outcome)` is true."""
+        return Fraction(self._weight_where(condition), self._total)
+
+    def mean(self) -> Fraction:
+        """The average outcome. Outcomes must be numbers; True counts as 1."""
+        total = Fraction(0)
+        outcome: Any
+        for outcome, weight in self._weights.items():
+            if not isinstance(outcome, Real) or abs(outcome) == math.inf:
+                raise InvalidValueError(f"{shown(outcome)} has no mean; `map` the outcomes to finite numbers first")
+            total += Fraction(outcome if isinstance(outcome, Rational) else float(outcome)) * weight
+        return total / self._total
+
+    def map(self, function: Callable[[T], U]) -> "Distribution[U]":
+        """The distribution of `function(outcome)`."""
+        return Distribution._of(self._regrouped(function)[0], self._total)
+
+    def _regrouped(self, function: Callable[[T], U]) -> tuple[dict[U, int], dict[U, T]]:
+        """The new weights, and for each new outcome the first old one behind it."""
+        index = Index("an outcome")
+        weights: dict[U, int] = {}
+        sources: dict[U, T] = {}
+        for outcome, weight in self._weights.items():
+            mapped = index.values[index.number(function(outcome))]
+            weights[mapped] = weights.get(mapped, 0) + weight
+            sources.setdefault(mapped, outcome)
+        return weights, sources
+
+    def plot(self, axes: "Axes | None" = None) -> "Axes":
+        """Draw a bar chart on new or given Matplotlib axes, and return them. Needs the `plot` extra."""
+        return display.bar_chart(self._chances(), axes)
+
+    def __str__(self) -> str:
+        return display.bar_table(self._chances())
+
+    def __repr__(self) -> str:
+        listed = ", ".join(f"{shown(each)}: {display.percent(chance)}" for each, chance in list(self.items())[:12])
+        return f"<{type(self).__name__} {listed}{', ...' if len(self) > 12 else ''}>"

@@ -1,0 +1,134 @@
+"""Dice that deal in faces: scripted ones and recording ones."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, TypeVar
+
+from neotroops.chance.dice import Dice, refuse_while_solving, results_of
+from neotroops.chance.log import Log, Modifier, Note, Roll
+from neotroops.chance.table import Table
+from neotroops.common.checks import instance, refusal, whole
+from neotroops.common.errors import InvalidValueError, NeedDice
+
+T = TypeVar("T")
+
+
+class FaceDice(Dice):
+    """Answers every request from the faces that a subclass's `_faces` supplies."""
+
+    def _count(
+        self, count: int, target: int, sides: int, modifier: int, who: str, reason: str, modifiers: Sequence[Modifier]
+    ) -> int:
+        faces = self._faces(count + abs(modifier), sides, who, reason)
+        kept = keep(faces, modifier)
+        successes = sum(face >= target for face in kept)
+        self._record(reason, sides, faces, kept, who, _explained(modifier, modifiers), target, successes)
+        return successes
+
+    def _record(self, *roll: Any) -> None:
+        """Log a Roll with these fields, if there is a log."""
+
+
+class ScriptedDice(FaceDice):
+    """Dice that show the given faces in order: a replay, a test, or what a player rolled at the table."""
+
+    def __init__(self, faces: Iterable[int]) -> None:
+        if not isinstance(faces, Iterable) or isinstance(faces, str):
+            raise refusal("faces", "a list of whole numbers", faces)
+        self._script = tuple(whole("faces", face) for face in faces)
+        self._used = 0
+
+    @property
+    def remaining(self) -> tuple[int, ...]:
+        """The faces not yet used."""
+        return self._script[self._used :]
+
+    def __repr__(self) -> str:
+        return f"ScriptedDice({list(self.remaining)})"
+
+    def _faces(self, count: int, sides: int, who: str, reason: str) -> list[int]:
+        refuse_while_solving()
+        purpose = f"{who}: {reason or 'a roll'}" if who else reason or "a roll"
+        faces = list(self._script[self._used : self._used + count])
+        for place, face in enumerate(faces, self._used + 1):
+            if not 1 <= face <= sides:
+                raise InvalidValueError(f"die {place} of the script is {face}, but it is a d{sides} for {purpose}")
+        if len(faces) < count:
+            raise NeedDice(count - len(faces), sides, purpose)
+        self._used += count
+        return faces
+
+
+class RecordingDice(FaceDice):
+    """Wraps other dice and changes no result. `log` explains the run, and `faces` replays it."""
+
+    recording = True
+
+    def __init__(self, dice: Dice) -> None:
+        self._dice = instance("dice", dice, Dice)
+        self._events: list[Roll | Note] = []
+
+    @property
+    def log(self) -> Log:
+        """Every roll and note so far."""
+        return Log(self._events)
+
+    @property
+    def faces(self) -> tuple[int, ...]:
+        """Every face so far, for `ScriptedDice`."""
+        return tuple(face for event in self._events if isinstance(event, Roll) for face in event.faces)
+
+    def note(self, text: str, /, *, who: str = "", kind: str = "note", **details: str | float | None) -> None:
+        """Add a line to the log."""
+        # Other dice ignore notes, so recording must not refuse one.
+        plain = {key: detail if _storable(detail) else str(detail) for key, detail in details.items()}
+        self._add(Note(str(text), str(who), str(kind), plain))
+
+    def _add(self, event: Roll | Note) -> None:
+        self._events.append(event)
+        if isinstance(self._dice, RecordingDice):
+            self._dice._add(event)
+
+    def _record(self, *roll: Any) -> None:
+        reason, sides, faces, kept, who, *rest = roll
+        if faces:
+            self._add(Roll(str(reason), sides, faces, kept, str(who), *rest))
+
+    def _faces(self, count: int, sides: int, who: str, reason: str) -> list[int]:
+        return self._dice._faces(count, sides, who, reason)
+
+    def _roll(self, count: int, sides: int, who: str, reason: str) -> tuple[int, ...]:
+        faces = self._faces(count, sides, who, reason)
+        self._record(reason, sides, faces, keep(faces, 0), who)
+        return tuple(faces)
+
+    def _total(self, count: int, sides: int, who: str, reason: str) -> int:
+        faces = self._faces(count, sides, who, reason)
+        self._record(reason, sides, faces, keep(faces, 0), who, (), None, sum(faces) if count > 1 else None)
+        return sum(faces)
+
+    def _pick(self, table: Table[T], modifier: int, who: str, reason: str, modifiers: Sequence[Modifier]) -> T:
+        faces = self._faces(1 + abs(modifier), table.sides, who, reason)
+        kept = keep(faces, modifier)
+        result = table.result(kept[0])
+        self._record(reason, table.sides, faces, kept, who, _explained(modifier, modifiers), None, str(result))
+        return result
+
+    def _pick_many(self, table: Table[T], count: int, who: str, reason: str) -> tuple[T, ...]:
+        faces = self._faces(count, table.sides, who, reason)
+        rows = ", ".join(str(table.result(face)) for face in faces)
+        self._record(reason, table.sides, faces, keep(faces, 0), who, (), None, rows)
+        return results_of(table, faces)
+
+
+def keep(faces: Sequence[int], modifier: int) -> tuple[int, ...]:
+    """The faces left, highest first, once a modifier has dropped its extra dice."""
+    ranked = sorted(faces, reverse=True)
+    return tuple(ranked[: len(ranked) - modifier] if modifier >= 0 else ranked[-modifier:])
+
+
+def _explained(modifier: int, modifiers: Sequence[Modifier]) -> Sequence[Modifier]:
+    return modifiers or ((Modifier(modifier, "modifier"),) if modifier else ())
+
+
+def _storable(detail: object) -> bool:
+    return detail is None or isinstance(detail, str) or (isinstance(detail, int | float) and abs(detail) < 1e12)

@@ -1,0 +1,1 @@
+"""What every game needs alike: errors, names, checked frozen values."""

@@ -1,0 +1,121 @@
+"""Turns a field's annotation into its check, so that one declaration serves Python callers and files."""
+
+import types
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from typing import Annotated, Any, Literal, Union, get_args, get_origin
+
+from neotroops.common.catalog import Catalog
+from neotroops.common.checks import Between, flag, instance, label, number, refusal, whole
+from neotroops.common.errors import Faults
+from neotroops.common.names import choose
+
+Check = Callable[[Any], Any]
+# Reads a nested class: (raw, class, key it is stored under or None) -> instance.
+Nested = Callable[[Any, type, str | None], Any]
+
+
+def check_for(annotation: Any, nested: Nested | None = None) -> Check:
+    """A function that returns the frozen, canonical form of a value, or raises InvalidValueError.
+
+    Files pass `nested`, which builds the classes that Python callers pass ready-made.
+    """
+    kind, parts = get_origin(annotation), get_args(annotation)
+    if kind is Annotated:
+        return partial(label, "") if parts[0] is str else _bounded(parts[0], parts[1])
+    if kind is Literal:
+        return lambda value: value if type(value) is str and value in parts else choose("value", value, parts)
+    if kind in (Union, types.UnionType):
+        return _either(parts, nested)
+    if kind is Sequence or (kind is tuple and parts[-1] is ...):
+        return partial(_sequence, check_for(parts[0], nested))
+    if kind is tuple:
+        return partial(_fixed, [check_for(part, nested) for part in parts])
+    if kind is Mapping:
+        return _mapping(parts[1], nested)
+    if hasattr(kind, "_checked"):
+        return partial(kind._checked, check_for(parts[0], nested))
+    if annotation is int or annotation is float:
+        return _bounded(annotation, Between())
+    if annotation is bool:
+        return partial(flag, "")
+    if nested is not None and is_record(annotation):
+        return lambda value: nested(value, annotation, None)
+    return lambda value: instance("", value, annotation)
+
+
+def is_record(annotation: Any) -> bool:
+    return isinstance(annotation, type) and hasattr(annotation, "__attrs_attrs__")
+
+
+def _bounded(kind: type, bounds: Between) -> Check:
+    check, low, high = whole if kind is int else number, bounds.low, bounds.high
+    return lambda value: check("", value, low, high)
+
+
+def _shapes(annotation: Any, nested: Nested | None) -> tuple[type, ...]:
+    """The Python types that tell this member of a union from the others."""
+    kind = get_origin(annotation)
+    if kind is Annotated:
+        return _shapes(get_args(annotation)[0], nested)
+    if kind is Literal:
+        return (str,)
+    if kind in (Sequence, tuple):
+        return (list, tuple)
+    if nested is not None and is_record(annotation):
+        return (annotation, Mapping)
+    return (int, float) if annotation is float else (kind or annotation,)
+
+
+def _either(parts: tuple[Any, ...], nested: Nested | None) -> Check:
+    optional = types.NoneType in parts
+    members = [(_shapes(part, nested), check_for(part, nested)) for part in parts if part is not types.NoneType]
+    # TOML has no null, so a file spells it "none" wherever text could not be meant.
+    spelled = optional and nested is not None and not any(str in shapes for shapes, _ in members)
+
+    def check(value: Any) -> Any:
+        if (optional and value is None) or (spelled and isinstance(value, str) and value.lower() == "none"):
+            return None
+        for shapes, member in members:
+            if isinstance(value, shapes):
+                return member(value)
+        return members[0][1](value)
+
+    return check
+
+
+def _sequence(check: Check, values: Any) -> tuple[Any, ...]:
+    if not isinstance(values, list | tuple):
+        raise refusal("", "a list", values)
+    return _fixed([check] * len(values), values)
+
+
+def _fixed(checks: list[Check], values: Any) -> tuple[Any, ...]:
+    if not isinstance(values, list | tuple) or len(values) != len(checks):
+        raise refusal("", f"a list of {len(checks)}", values)
+    faults, checked = Faults(), []
+    for index, (check, value) in enumerate(zip(checks, values, strict=True)):
+        with faults.at(index):
+            checked.append(check(value))
+    faults.raise_any()
+    return tuple(checked)
+
+
+def _mapping(annotation: Any, nested: Nested | None) -> Check:
+    check = check_for(annotation, nested)
+    keyed = nested if is_record(annotation) else None
+
+    def entries(values: Any) -> Catalog[Any]:
+        if not isinstance(values, Mapping):
+            raise refusal("", "a table of names and values", values)
+        faults, checked = Faults(), []
+        for key, value in values.items():
+            with faults.at(key if isinstance(key, str) else "key"):
+                name = label("", key)
+                checked.append((name, keyed(value, annotation, name) if keyed else check(value)))
+        with faults.at():
+            catalog = Catalog(checked)
+        faults.raise_any()
+        return catalog
+
+    return entries

@@ -1,0 +1,102 @@
+"""Every error the library raises."""
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple, Self
+
+
+class Fault(NamedTuple):
+    """One thing wrong with a value or a file, and the keys that lead to it."""
+
+    path: tuple[str | int, ...]
+    message: str
+    unknown_name: str = ""
+
+    def under(self, *keys: str | int) -> "Fault":
+        return self._replace(path=keys + self.path)
+
+    def __str__(self) -> str:
+        keys = "".join(_spell(key) for key in self.path).removeprefix(".")
+        return f"{keys}: {self.message}" if keys else self.message
+
+
+def _spell(key: str | int) -> str:
+    if isinstance(key, int):
+        return f"[{key}]"
+    return f".{key[:60]}" if key.replace("-", "_").isidentifier() else f'."{key[:60]}"'
+
+
+class NeoTroopsError(Exception):
+    """The base of every error the library raises."""
+
+
+class InvalidValueError(NeoTroopsError, ValueError):
+    """A value, a build or a file is not allowed. `faults` lists everything wrong with it, each with its `path`."""
+
+    def __init__(self, faults: str | Fault | Iterable[str | Fault], subject: str = "") -> None:
+        listed = [faults] if isinstance(faults, str | Fault) else faults
+        self.faults = tuple(Fault((), fault) if isinstance(fault, str) else fault for fault in listed)
+        self.subject = subject
+        super().__init__(self.faults, subject)
+
+    def __str__(self) -> str:
+        lines = [f"{self.subject}: {fault}" if self.subject else str(fault) for fault in self.faults]
+        return lines[0] if len(lines) == 1 else "\n  ".join([f"{len(lines)} faults:", *lines])
+
+
+class UnknownNameError(InvalidValueError, KeyError):
+    """Nothing has that name. The message suggests the closest one."""
+
+
+class FileError(InvalidValueError):
+    """A rules file, a scenario or saved data cannot be read or written. `subject` is the file."""
+
+
+class IllegalActionError(NeoTroopsError, ValueError):
+    """The rules forbid this now: an empty gun, a target out of range, an order for the dead."""
+
+
+class LimitError(NeoTroopsError, ValueError):
+    """A documented limit was passed, such as the dice in one roll or the work budget of `odds`."""
+
+
+class OddsError(NeoTroopsError):
+    """The function cannot be solved or sampled faithfully. The message says what to change."""
+
+
+class NeedDice(NeoTroopsError):
+    """Scripted dice ran out. Roll `count` more dice of `sides` sides for `reason`, add them, and run again."""
+
+    def __init__(self, count: int, sides: int, reason: str) -> None:
+        super().__init__(count, sides, reason)
+        self.count = count
+        self.sides = sides
+        self.reason = reason
+
+    def __str__(self) -> str:
+        return f"the script needs {self.count}d{self.sides} more for {self.reason}"
+
+
+class Faults(list[Fault]):
+    """Gathers faults, so that all of them can be reported at once: `with faults.at("armor"): ...`."""
+
+    _keys: tuple[str | int, ...] = ()
+
+    def at(self, *keys: str | int) -> Self:
+        self._keys = keys
+        return self
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: Any, error: BaseException | None, traceback: Any) -> bool:
+        if not isinstance(error, InvalidValueError):
+            return False
+        self.extend(fault.under(*self._keys) for fault in error.faults)
+        return True
+
+    def add(self, message: str, *keys: str | int) -> None:
+        self.append(Fault(keys, message))
+
+    def raise_any(self, subject: str = "") -> None:
+        if self:
+            raise InvalidValueError(self, subject)

@@ -1,0 +1,1 @@
+"""TOML and JSON, in and out, for any game's values."""

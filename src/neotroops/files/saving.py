@@ -1,0 +1,102 @@
+"""Versioned JSON for the values of every game."""
+
+import importlib
+import json
+from collections.abc import Mapping
+from typing import Any
+
+from neotroops.common.checks import refusal, whole
+from neotroops.common.errors import Faults, FileError, InvalidValueError
+from neotroops.common.names import choose, normal, shown
+from neotroops.files.reading import faults_of
+from neotroops.files.structuring import structure, unstructure
+
+VERSION = 1
+MOST_JSON_BYTES = 50_000_000
+
+# The only classes that saved data can name. Each is imported on first use, so one game does not load another.
+_KINDS = {
+    "entity": ("neotroops.model.entity", "Entity"),
+    "log": ("neotroops.chance.log", "Log"),
+    "battle": ("neotroops.skirmish.battle", "Battle"),
+    "xplorers unit": ("neotroops.xplorers", "Unit"),
+    "aberrant character": ("neotroops.aberrant", "Character"),
+    "aberrant unit": ("neotroops.aberrant", "Unit"),
+}
+_ENVELOPE = ("format", "version", "kind", "data")
+_SOURCE = "saved data"
+
+
+def to_dict(value: object) -> dict[str, Any]:
+    """An entity, a log, a battle, or a unit or character of another game, as plain data with its format version."""
+    cls = type(value)
+    for kind, (module, name) in _KINDS.items():
+        if cls.__name__ == name and cls.__module__.startswith(module):
+            return {"format": "neotroops", "version": VERSION, "kind": kind, "data": unstructure(value)}
+    raise refusal("value", f"one of: {', '.join(_KINDS)}", value)
+
+
+def from_dict(saved: Mapping[str, Any]) -> Any:
+    """The value that `to_dict` saved. Loading runs no code, and lists every fault it finds."""
+    with faults_of(_SOURCE):
+        if not isinstance(saved, Mapping):
+            raise refusal("", "an object with format, version, kind and data", saved)
+        envelope = {normal(str(key)): value for key, value in saved.items()}
+        if not isinstance(envelope.get("format"), str) or normal(envelope["format"]) != "neotroops":
+            raise InvalidValueError('was not saved by neotroops: it lacks "format": "neotroops"')
+        version = whole("version", envelope.get("version"), 1)
+        if version > VERSION:
+            raise InvalidValueError(
+                f"has format version {version}, newer than version {VERSION}, the latest this release reads; "
+                "upgrade neotroops"
+            )
+        faults = Faults()
+        if len(envelope) < len(saved):
+            faults.add("gives a key twice (letter case does not count)")
+        for key in saved:
+            with faults.at():
+                choose("key", key, _ENVELOPE)
+        with faults.at("kind"):
+            module, name = _KINDS[choose("kind", envelope.get("kind"), _KINDS)]
+            with faults.at("data"):
+                value = structure(envelope.get("data"), getattr(importlib.import_module(module), name))
+        faults.raise_any()
+        return value
+
+
+def to_json(value: object, *, indent: int | None = None) -> str:
+    """`to_dict` as JSON text."""
+    text = json.dumps(to_dict(value), indent=None if indent is None else whole("indent", indent, 0, 16))
+    _check_size(text)
+    return text
+
+
+def from_json(text: str | bytes) -> Any:
+    """The value that `to_json` saved. Give a file as `path.read_bytes()`, and any Unicode encoding will do."""
+    if not isinstance(text, str | bytes):
+        raise refusal("text", "JSON as text or bytes", text)
+    _check_size(text)
+    with faults_of(_SOURCE):
+        try:
+            saved = json.loads(text.removeprefix("\ufeff") if isinstance(text, str) else text, object_pairs_hook=_once)
+        except InvalidValueError:
+            raise
+        except UnicodeDecodeError as error:
+            raise InvalidValueError(f"is not UTF-8 text (at byte {error.start}); save it as UTF-8") from None
+        except ValueError as error:
+            raise InvalidValueError(f"is not valid JSON: {error}") from None
+    return from_dict(saved)
+
+
+def _check_size(text: str | bytes) -> None:
+    if len(text) > MOST_JSON_BYTES:
+        raise FileError(f"is larger than the limit of 50 MB ({MOST_JSON_BYTES:,} bytes)", _SOURCE)
+
+
+def _once(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    found: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in found:
+            raise InvalidValueError(f"gives the key {shown(key)} twice")
+        found[key] = value
+    return found
