@@ -1,0 +1,211 @@
+"""An attack from start to finish: the roll to hit, soak, the damage roll and the wound."""
+
+from collections.abc import Callable, Sequence
+
+from neotroops.aberrant import defences
+from neotroops.aberrant.actions import acted, action_pool
+from neotroops.aberrant.character import Character
+from neotroops.aberrant.health import soak, wounded
+from neotroops.aberrant.pools import Pool, itemized, merged, roll, total
+from neotroops.aberrant.ruleset import STANDARD, CalledShot, Ruleset
+from neotroops.aberrant.size import size_difficulty
+from neotroops.aberrant.traits import Weapon
+from neotroops.chance import Dice, Modifier
+from neotroops.common.catalog import look_up
+from neotroops.common.checks import instance, refusal, whole
+from neotroops.common.names import normal, unknown
+from neotroops.common.value import Record, frozen
+from neotroops.files.house_rules import rules_for
+
+Pull = int | Callable[[int], int] | None
+
+
+@frozen
+class AttackPlan(Record):
+    """An attack's numbers before any die is rolled. `size_levels` are added to the damage after soak."""
+
+    _to_hit: Pool
+    damage_dice: int
+    adds: int
+    damage_type: str
+    soak: int
+    size_levels: int
+
+    @property
+    def pool(self) -> int:
+        """The dice rolled to hit."""
+        return total(self._to_hit.dice)
+
+    @property
+    def pool_modifiers(self) -> tuple[Modifier, ...]:
+        """What `pool` is the sum of."""
+        return self._to_hit.dice
+
+    @property
+    def difficulty(self) -> int:
+        """The difficulty to hit."""
+        return total(self._to_hit.difficulty)
+
+    @property
+    def difficulty_modifiers(self) -> tuple[Modifier, ...]:
+        """What `difficulty` is the sum of."""
+        return self._to_hit.difficulty
+
+
+@frozen
+class AttackResult(Record):
+    """Both characters afterwards. `damage` is the levels dealt, those that the armor's own levels took included."""
+
+    attacker: Character
+    defender: Character
+    hit: bool
+    botched: bool
+    damage: int
+    damage_type: str
+
+
+def plan_attack(
+    attacker: Character,
+    weapon: Weapon | str,
+    defender: Character,
+    *,
+    defence: str = "passive",
+    called_for_damage: str | Sequence[str] = (),
+    called_for_soak: str | Sequence[str] = (),
+    pull: Pull = None,
+    difficulty: int = 0,
+    bonus_dice: int = 0,
+    rules: Ruleset | None = None,
+) -> AttackPlan:
+    """What `attack` would roll, given the same arguments. Uses no dice."""
+    instance("attacker", attacker, Character)
+    instance("defender", defender, Character)
+    rules = rules_for(rules, STANDARD)
+    weapon, maneuver = _weapon(attacker, weapon, rules), defences.maneuver_of(defender, defence)
+    for_damage = _called("called_for_damage", called_for_damage, rules)
+    for_soak = _called("called_for_soak", called_for_soak, rules)
+    if pull is not None and not callable(pull):
+        whole("pull", pull, 0)
+    bonuses = [(weapon.accuracy, "accuracy"), (whole("bonus_dice", bonus_dice, -1_000, 1_000), "bonus")]
+    difficulties = [
+        (defences.defence(defender, maneuver, rules=rules), "defence" if maneuver == "passive" else maneuver),
+        (size_difficulty(attacker.size, defender.size, rules), "size"),
+        (sum(shot.difficulty for shot in for_damage + for_soak), "called shot"),
+        (0 if pull is None else rules.actions.pulled_difficulty, "pulled blow"),
+        (whole("difficulty", difficulty, -1_000, 1_000), "given"),
+    ]
+    reason = f"an attack on {defender.name} with {weapon.name}"
+    damage_dice, adds = base_damage(attacker, weapon, rules)
+    return AttackPlan(
+        action_pool(attacker, weapon.attribute, weapon.ability, reason, bonuses, difficulties, rules),
+        damage_dice,
+        adds + sum(shot.adds for shot in for_damage),
+        weapon.damage_type,
+        max(0, soak(defender, weapon.damage_type, rules=rules) - sum(shot.soak for shot in for_soak)),
+        attacker.size + weapon.size_bonus - defender.size,
+    )
+
+
+def attack(
+    attacker: Character,
+    weapon: Weapon | str,
+    defender: Character,
+    *,
+    defence: str = "passive",
+    called_for_damage: str | Sequence[str] = (),
+    called_for_soak: str | Sequence[str] = (),
+    pull: Pull = None,
+    difficulty: int = 0,
+    bonus_dice: int = 0,
+    dice: Dice,
+    rules: Ruleset | None = None,
+) -> AttackResult:
+    """One attack, which is one of the attacker's actions and wears down the target's defence until `end_turn`.
+
+    A `weapon` name is one of the attacker's, or else of the rules'. `defence` is the target's maneuver; any but
+    "passive" is one of their actions. Called shots are "large", "small", "tiny" or "minuscule", one or a list.
+    `pull` holds back: it is the most levels to deal, or a function from the levels rolled to those dealt.
+    `difficulty` and `bonus_dice` are for circumstances. Dice: the pool, as `roll_pool`; on a hit, the damage dice.
+    """
+    plan = plan_attack(
+        attacker,
+        weapon,
+        defender,
+        defence=defence,
+        called_for_damage=called_for_damage,
+        called_for_soak=called_for_soak,
+        pull=pull,
+        difficulty=difficulty,
+        bonus_dice=bonus_dice,
+        rules=rules,
+    )
+    rules = rules_for(rules, STANDARD)
+    hit, botched, levels, damage_type = merged(_strike, plan, rules, dice=instance("dice", dice, Dice))
+    if hit and pull is not None:
+        levels = whole("the result of pull", pull(levels), 0, levels) if callable(pull) else min(levels, int(pull))
+        dice.note("pulls the blow to {levels:level}", who=attacker.name, kind="pull", levels=levels)
+    faced = defences.attacked(defender, defences.maneuver_of(defender, defence), rules)
+    after = wounded(faced, levels, damage_type, rules)
+    if hit and dice.recording:
+        _note_wound(defender, after, levels, damage_type, dice)
+    return AttackResult(acted(attacker), after, hit, botched, levels, damage_type)
+
+
+def base_damage(attacker: Character, weapon: Weapon, rules: Ruleset) -> tuple[int, int]:
+    """A weapon's dice and adds in these hands."""
+    count = weapon.damage + (attacker._fixed["strength"] if weapon.adds_strength else 0)
+    if weapon.unarmed:
+        return count, weapon.adds
+    return count + rules.damage.extra_dice, weapon.adds + rules.damage.extra_adds
+
+
+def _strike(plan: AttackPlan, rules: Ruleset, *, dice: Dice) -> tuple[bool, bool, int, str]:
+    """Whether it hit, whether it botched, and the levels and type of the damage."""
+    result, who = roll(plan._to_hit, rules.pools, dice=dice), plan._to_hit.who
+    if not result.succeeded:
+        return False, result.botched, 0, plan.damage_type
+    spare = min(result.spare, rules.damage.most_spare_dice)
+    adds = max(0, plan.adds - plan.soak)
+    soaked = min(plan.damage_dice + spare, max(0, plan.soak - plan.adds))
+    soaked_away = not adds and soaked == plan.damage_dice + spare
+    least, damage_type = (rules.damage.soaked_dice, "bashing") if soaked_away else (0, plan.damage_type)
+    count = plan.damage_dice + spare - soaked + least
+    modifiers: tuple[Modifier, ...] = ()
+    if dice.recording:
+        modifiers = itemized((plan.damage_dice, "base"), (spare, "spare"), (-soaked, "soak"), (least, "soaked away"))
+    rolled = dice.count_at_least(count, rules.pools.target, sides=10, who=who, reason="damage", modifiers=modifiers)
+    if plan.adds:
+        dice.note("keeps {adds} of {all:add} after soak", who=who, kind="adds", adds=adds, all=plan.adds)
+    if plan.size_levels:
+        text = "deals {levels:level} more for size" if plan.size_levels > 0 else "deals {levels:level} less for size"
+        dice.note(text, who=who, kind="size", levels=abs(plan.size_levels))
+    return True, False, max(0, rolled + adds + plan.size_levels), damage_type
+
+
+def _note_wound(before: Character, after: Character, levels: int, damage_type: str, dice: Dice) -> None:
+    absorbed = after.condition.armor_damage - before.condition.armor_damage
+    text = "takes {levels:level} of {type} damage" + (", {armor} on armor," if absorbed else "") + " and is {state}"
+    dice.note(text, who=after.name, kind="damage", levels=levels, type=damage_type, armor=absorbed, state=after.state)
+    turned = after.condition.lethal - before.condition.lethal - (levels - absorbed if damage_type == "lethal" else 0)
+    if turned > 0 and after.alive:
+        dice.note("has {levels:level} of bashing turn lethal", who=after.name, kind="overflow", levels=turned)
+
+
+def _weapon(attacker: Character, weapon: object, rules: Ruleset) -> Weapon:
+    if isinstance(weapon, Weapon):
+        return weapon
+    if not isinstance(weapon, str):
+        raise refusal("weapon", "an Aberrant Weapon or the name of one", weapon)
+    for own in attacker.weapons:
+        if normal(own.name) == normal(weapon):
+            return own
+    if weapon not in rules.weapons:
+        raise unknown("weapon", weapon, [*(own.name for own in attacker.weapons), *rules.weapons])
+    return rules.weapons[weapon]
+
+
+def _called(what: str, targets: object, rules: Ruleset) -> list[CalledShot]:
+    if not isinstance(targets, str | list | tuple):
+        raise refusal(what, "a size of target or a list of them", targets)
+    names = [targets] if isinstance(targets, str) else targets
+    return [look_up("called shot", name, rules.called_shots) for name in names]

@@ -1,0 +1,76 @@
+"""Soak, the health track and wound penalties."""
+
+from neotroops.aberrant.character import Character
+from neotroops.aberrant.ruleset import STANDARD, Ruleset
+from neotroops.aberrant.traits import DAMAGE_TYPES
+from neotroops.common.checks import instance, whole
+from neotroops.common.names import choose
+from neotroops.common.value import changed
+from neotroops.files.house_rules import rules_for
+
+
+def soak(character: Character, damage_type: str, *, rules: Ruleset | None = None) -> int:
+    """Natural soak and armor's, against "bashing", "lethal" or "aggravated" damage."""
+    instance("character", character, Character)
+    damage_type, rules = choose("damage type", damage_type, DAMAGE_TYPES), rules_for(rules, STANDARD)
+    stamina, armor = character._fixed["stamina"], character.armor
+    natural = {"bashing": stamina, "lethal": stamina // 2, "aggravated": 0}[damage_type]
+    return natural + (armor._soak_against(damage_type) + _armor_bonus(rules) if armor else 0)
+
+
+def _armor_bonus(rules: Ruleset) -> int:
+    return rules.damage.extra_dice + rules.damage.extra_adds
+
+
+def penalty_at(character: Character, damage: int, rules: Ruleset) -> int:
+    """The track's penalty at this much damage, before any tolerance of pain. It stops at the last health level."""
+    half = (character._fixed["stamina"] + character.resistance) // 2
+    damage = min(damage, character.health_levels)
+    if rules.wounds.track == "printed":
+        return max(0, damage - 1) // max(1, half)
+    return damage // (1 + half)
+
+
+def wound_track(character: Character, *, rules: Ruleset | None = None) -> tuple[int, ...]:
+    """The penalty of each health level in turn, before any tolerance of pain."""
+    instance("character", character, Character)
+    rules = rules_for(rules, STANDARD)
+    return tuple(penalty_at(character, damage, rules) for damage in range(1, character.health_levels + 1))
+
+
+def wound_penalty(character: Character, *, rules: Ruleset | None = None) -> int:
+    """The dice that wounds now take from the character's pools, as a number of 0 or more."""
+    instance("character", character, Character)
+    penalty = penalty_at(character, character.damage, rules_for(rules, STANDARD))
+    worse = character.low_pain_tolerance and character.damage > 0
+    return max(0, penalty + worse - character.high_pain_tolerance - character.pain_editor)
+
+
+def take_damage(character: Character, levels: int, damage_type: str, *, rules: Ruleset | None = None) -> Character:
+    """The character after one hit's levels, already soaked. Armor's own levels go first. Uses no dice."""
+    instance("character", character, Character)
+    levels, damage_type = whole("levels", levels, 0), choose("damage type", damage_type, DAMAGE_TYPES)
+    return wounded(character, levels, damage_type, rules_for(rules, STANDARD))
+
+
+def wounded(character: Character, levels: int, damage_type: str, rules: Ruleset) -> Character:
+    if not levels or not character.alive:
+        return character
+    condition = character.condition
+    if character.armor is not None:
+        left = character.armor.health_levels + _armor_bonus(rules) - condition.armor_damage
+        absorbed = min(levels, max(0, left))
+        condition = changed(condition, armor_damage=condition.armor_damage + absorbed)
+        levels -= absorbed
+    if levels:
+        # The worst damage fills the track first, so it is the mildest that falls off the end.
+        filled, room = {}, character._track_length
+        for kind in reversed(DAMAGE_TYPES):
+            filled[kind] = min(room, getattr(condition, kind) + (levels if kind == damage_type else 0))
+            room -= filled[kind]
+        safe = max(character.damage, character.health_levels + character.incapacitated_levels)
+        turned = min(filled["bashing"], max(0, sum(filled.values()) - safe))
+        filled["bashing"] -= turned
+        filled["lethal"] += turned
+        condition = changed(condition, rested=0, **filled)
+    return changed(character, condition=condition)

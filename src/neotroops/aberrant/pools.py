@@ -1,0 +1,145 @@
+"""Pools of d10s: successes, Mega rerolls and botches."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from neotroops.aberrant.ruleset import STANDARD, Pools, Ruleset
+from neotroops.chance import Dice, Modifier
+from neotroops.common.checks import flag, instance, whole
+from neotroops.common.value import Record, frozen
+from neotroops.files.house_rules import rules_for
+
+T = TypeVar("T")
+
+
+@frozen
+class PoolResult(Record):
+    """The `successes` of a roll, automatic ones included, against its `difficulty`."""
+
+    successes: int
+    difficulty: int
+    botched: bool
+
+    @property
+    def succeeded(self) -> bool:
+        """Whether there was a success beyond the difficulty."""
+        return self.successes > self.difficulty
+
+    @property
+    def spare(self) -> int:
+        """The successes beyond those needed."""
+        return max(0, self.successes - self.difficulty - 1)
+
+
+@frozen
+class Pool(Record):
+    """A roll about to be made: where its dice and its difficulty come from, and how it is read."""
+
+    who: str
+    reason: str
+    dice: tuple[Modifier, ...]
+    difficulty: tuple[Modifier, ...]
+    mega: bool = False
+    ability: int | None = None
+    automatic: int = 0
+
+
+def itemized(*parts: tuple[int, str]) -> tuple[Modifier, ...]:
+    """The parts that are not 0, and one more if it takes that to keep their sum from falling below 0."""
+    shortfall = max(0, -sum(value for value, _ in parts))
+    return tuple(Modifier(value, reason) for value, reason in (*parts, (shortfall, "never below 0")) if value)
+
+
+def total(parts: tuple[Modifier, ...]) -> int:
+    return sum(part.value for part in parts)
+
+
+def merged(rule: Callable[..., T], *args: Any, dice: Dice) -> T:
+    """`rule(*args, dice=dice)`. As a loop of one step, it is solved once, and its equal results are merged."""
+    result: Any = dice.repeat(_apply, None, 1, (rule, *args))
+    return result  # type: ignore[no-any-return]
+
+
+def _apply(_: None, rule: Callable[..., T], *args: Any, dice: Dice) -> T:
+    return rule(*args, dice=dice)
+
+
+def roll_pool(
+    count: int,
+    *,
+    difficulty: int = 0,
+    mega: bool = False,
+    ability: int | None = None,
+    automatic: int = 0,
+    dice: Dice,
+    rules: Ruleset | None = None,
+) -> PoolResult:
+    """Roll `count` d10s, needing 1 + `difficulty` successes. An empty pool fails, whatever is `automatic`.
+
+    `mega` rerolls 10s. `ability` is the dots in the Ability rolled, which guard against a botch, or None for a roll
+    that uses none. Dice: the whole pool, then all its 10s together, then all the 10s among those, and so on.
+    """
+    pool = Pool(
+        "",
+        "a pool",
+        itemized((whole("count", count, 0), "dice")),
+        itemized((whole("difficulty", difficulty, 0, 10_000), "given")),
+        flag("mega", mega),
+        None if ability is None else whole("ability", ability, 0),
+        whole("automatic", automatic, 0, 10_000),
+    )
+    return roll(pool, rules_for(rules, STANDARD).pools, dice=instance("dice", dice, Dice))
+
+
+def roll(pool: Pool, rules: Pools, *, dice: Dice) -> PoolResult:
+    return merged(_roll, pool, total(pool.dice), total(pool.difficulty), rules, dice=dice)
+
+
+def _roll(pool: Pool, count: int, difficulty: int, rules: Pools, *, dice: Dice) -> PoolResult:
+    if dice.recording and pool.who:
+        _announce(pool, dice)
+    shown = dice.pick_many(rules._tables[True, pool.mega], count, who=pool.who, reason=pool.reason)
+    ones, tens = shown.count("one"), shown.count("ten")
+    successes = shown.count("success") + tens + pool.automatic if count else 0
+    if tens:
+        successes += dice.repeat(_reroll, (0, tens), rules.most_rerolls, (pool.who, rules))[0]
+    short = 1 + difficulty - successes
+    if short <= 0 or not count:
+        botched = False
+    elif pool.ability is None:
+        botched = ones > 0 and not successes
+    else:
+        botched = short + ones > pool.ability + 1
+    dice.note(
+        "{verdict}, with {successes} of {needed} needed",
+        who=pool.who,
+        kind="result",
+        verdict="botches" if botched else "fails" if short > 0 else "succeeds",
+        successes=successes,
+        needed=1 + difficulty,
+    )
+    return PoolResult(successes, difficulty, botched)
+
+
+def _reroll(state: tuple[int, int], who: str, rules: Pools, *, dice: Dice) -> tuple[int, int]:
+    gained, tens = state
+    shown = dice.pick_many(rules._tables[False, True], tens, who=who, reason="a Mega reroll")
+    tens = shown.count("ten")
+    return gained + shown.count("success") + tens, tens
+
+
+def _announce(pool: Pool, dice: Dice) -> None:
+    def listed(parts: tuple[Modifier, ...]) -> str:
+        return f" ({', '.join(map(str, parts))})" if parts else ""
+
+    dice.note(
+        "has {pool:die}{sources} at difficulty {difficulty}{causes}"
+        + (", and {automatic} automatic" if pool.automatic else ""),
+        who=pool.who,
+        kind="pool",
+        pool=total(pool.dice),
+        sources=listed(pool.dice),
+        difficulty=total(pool.difficulty),
+        causes=listed(pool.difficulty),
+        automatic=pool.automatic,
+    )

@@ -1,0 +1,174 @@
+"""The health track, wound penalties and healing."""
+
+from collections import Counter
+from datetime import timedelta
+
+import pytest
+
+from neotroops import aberrant as ab
+
+# The text's example. By the formula her levels have the penalties 0 0 1 1 1 2 2 2 3 3 3.
+ADA = ab.Character("Ada", strength=4, stamina=4, willpower=3)
+PRINTED = ab.STANDARD.updated(wounds={"track": "printed"})
+HOUR = timedelta(hours=1)
+
+
+def levels(character):
+    return character.health_levels, character.incapacitated_levels, character.dying_levels
+
+
+def marks(character):
+    return character.condition.bashing, character.condition.lethal, character.condition.aggravated
+
+
+def last_level(level, kind, character=ADA, **care):
+    """The hours that the last of so many levels takes to heal."""
+    whole, rest = (ab.healing_time(character.with_condition(**{kind: n}), **care) for n in (level, level - 1))
+    return (whole - rest) / HOUR
+
+
+def test_the_texts_example_under_both_of_its_readings():
+    assert levels(ADA) == (11, 4, 16)
+    assert Counter(ab.wound_track(ADA, rules=PRINTED)) == {0: 2, 1: 2, 2: 2, 3: 2, 4: 2, 5: 1}
+    assert ab.wound_track(ADA) == (0, 0, 1, 1, 1, 2, 2, 2, 3, 3, 3)
+
+
+@pytest.mark.parametrize(
+    ("traits", "expected"),
+    [
+        ({"quantum": 3}, (14, 4, 16)),
+        ({"psi": 2}, (13, 4, 16)),
+        ({"mega_stamina": 2}, (23, 8, 24)),
+        ({"mega_strength": 2}, (13, 4, 24)),
+        ({"mega_dexterity": 2}, (13, 4, 16)),
+        ({"extra_health_levels": 4}, (15, 4, 16)),
+    ],
+)
+def test_what_adds_levels(traits, expected):
+    assert levels(ADA.updated(**traits)) == expected
+
+
+def test_extra_health_levels_cost_a_point_for_two():
+    assert [ADA.updated(extra_health_levels=n).extra_health_cost for n in (0, 2, 3, 6)] == [0, 1, 2, 3]
+
+
+def test_the_edges_of_each_state():
+    hurt = [ab.take_damage(ADA, n, "lethal") for n in (0, 11, 12, 14, 15, 30, 31, 500)]
+    states = ["unhurt", "wounded", "incapacitated", "incapacitated", "dying", "dying", "dead", "dead"]
+    assert [each.state for each in hurt] == states
+    assert [each.in_action for each in hurt] == [True] * 2 + [False] * 6
+    assert [each.alive for each in hurt] == [True] * 6 + [False] * 2
+    assert hurt[-1] == hurt[-2]
+
+
+@pytest.mark.parametrize(
+    ("traits", "damage", "penalty"),
+    [
+        ({}, 8, 2),
+        ({}, 20, 3),
+        ({"resistance": 1}, 9, 3),
+        ({"resistance": 2}, 7, 1),
+        ({"mega_stamina": 1}, 7, 1),
+        ({"high_pain_tolerance": True}, 9, 2),
+        ({"high_pain_tolerance": True, "pain_editor": True}, 9, 1),
+        ({"pain_editor": True}, 1, 0),
+        ({"low_pain_tolerance": True}, 0, 0),
+        ({"low_pain_tolerance": True}, 1, 1),
+    ],
+)
+def test_wound_penalty(traits, damage, penalty):
+    assert ab.wound_penalty(ADA.updated(**traits).with_condition(lethal=damage)) == penalty
+
+
+def test_bashing_that_newly_overflows_turns_lethal_once():
+    assert marks(ab.take_damage(ADA, 15, "bashing")) == (15, 0, 0)
+    beaten = ab.take_damage(ADA, 18, "bashing")
+    assert marks(beaten) == (15, 3, 0)
+    assert marks(ab.take_damage(beaten, 1, "bashing")) == (15, 4, 0)
+    assert marks(ab.take_damage(ADA.with_condition(bashing=14), 3, "aggravated")) == (12, 2, 3)
+
+
+def test_armor_levels_go_first():
+    worn = ab.take_damage(ADA.updated(armor=ab.Armor("plate", health_levels=3)), 2, "lethal")
+    assert (worn.damage, worn.condition.armor_damage) == (0, 2)
+    worn = ab.take_damage(worn, 4, "lethal")
+    assert (worn.damage, worn.condition.armor_damage) == (3, 3)
+
+
+@pytest.mark.parametrize(
+    ("level", "bashing", "lethal"),
+    [(1, 1, 12), (3, 2, 24), (5, 4, 72), (7, 8, 168), (9, 12, 336), (11, 12, 336), (12, 24, 720), (15, 24, 720)],
+)
+def test_each_row_of_the_healing_table(level, bashing, lethal):
+    assert (last_level(level, "bashing", rules=PRINTED), last_level(level, "lethal", rules=PRINTED)) == (
+        bashing,
+        lethal,
+    )
+
+
+@pytest.mark.parametrize(
+    ("staff", "place", "wounded", "incapacitated", "dying"),
+    [
+        (None, None, 168, 720, 3600),  # ranks 3, 5 and 7
+        ("nurse", None, 84, 360, 1800),
+        ("physician", None, 42, 180, 900),
+        (None, "clinic", 72, 336, 720),
+        (None, "hospital", 24, 168, 720),
+        ("nurse", "clinic", 36, 168, 360),
+        ("nurse", "hospital", 12, 84, 360),
+        ("physician", "clinic", 18, 84, 180),
+        ("Physician", "Hospital", 6, 42, 180),
+    ],
+)
+def test_every_kind_of_care(staff, place, wounded, incapacitated, dying):
+    assert [last_level(n, "lethal", staff=staff, place=place) for n in (11, 12, 16)] == [wounded, incapacitated, dying]
+
+
+def test_the_texts_other_figure_for_a_physician_in_a_hospital():
+    rules = ab.STANDARD.updated(places={"hospital": {"easing_with_expert": 4}})
+    assert [last_level(n, "lethal", staff="physician", place="hospital", rules=rules) for n in (11, 12)] == [3, 6]
+    assert last_level(11, "lethal", staff="nurse", place="hospital", rules=rules) == 12
+
+
+@pytest.mark.parametrize(
+    ("intelligence", "medicine", "hours"), [(5, 1, 12), (1, 2, 12), (2, 2, 6), (5, 3, 6), (2, 4, 6), (3, 4, 3)]
+)
+def test_a_carer_counts_as_the_grade_they_qualify_for(intelligence, medicine, hours):
+    assert last_level(1, "lethal", staff=ab.Character("Doc", intelligence=intelligence, medicine=medicine)) == hours
+
+
+def test_pain_tolerance_does_not_count_for_healing():
+    for trait in "high_pain_tolerance", "low_pain_tolerance", "pain_editor":
+        assert last_level(6, "lethal", ADA.updated(**{trait: True})) == 72
+
+
+def test_novas_heal_faster_and_heal_aggravated_damage():
+    nova = ADA.updated(quantum=1)
+    assert [last_level(1, kind, nova) for kind in ("bashing", "lethal", "aggravated")] == [0.5, 6, 12]
+    assert last_level(1, "aggravated", nova.updated(mega_stamina=2), staff="nurse") == 3
+    assert last_level(1, "lethal", ADA.updated(psi=3)) == 12
+
+
+def test_a_baseline_heals_aggravated_damage_only_with_the_best_care_and_no_bonus():
+    burnt = ADA.with_condition(aggravated=3, bashing=1)
+    for staff, place in (None, None), ("physician", "clinic"), ("nurse", "hospital"):
+        assert ab.healing_time(burnt, staff=staff, place=place) is None
+    assert marks(ab.heal(burnt, timedelta(days=999))) == (0, 0, 3)
+    assert last_level(3, "aggravated", staff="physician", place="hospital") == 96
+
+
+def test_the_last_level_heals_first_and_rest_adds_up_until_a_new_wound():
+    hurt = ADA.with_condition(lethal=3, bashing=3)
+    assert ab.healing_time(hurt) == (4 + 2 + 2 + 24 + 12 + 12) * HOUR
+    rested = ab.heal(hurt, 3 * HOUR)
+    assert (marks(rested), marks(ab.heal(rested, HOUR))) == ((3, 3, 0), (2, 3, 0))
+    assert ab.take_damage(rested, 1, "bashing") == hurt.with_condition(bashing=4)
+
+
+def test_rest_taken_alone_is_not_multiplied_by_later_care():
+    rested = ab.heal(ADA.with_condition(lethal=12), 719 * HOUR)
+    assert ab.heal(rested, HOUR, staff="physician", place="hospital").damage == 11
+
+
+def test_the_dead_never_heal():
+    assert ab.healing_time(ADA.with_condition(lethal=31)) is None
