@@ -1,0 +1,99 @@
+"""Hypothesis strategies for X-Plorers."""
+
+from hypothesis import strategies as st
+
+from neotroops.common.checks import flag
+from neotroops.common.errors import InvalidValueError
+from neotroops.common.names import choose
+from neotroops.xplorers import Ruleset, Unit, Weapon, build
+from neotroops.xplorers.arguments import rules_of
+from neotroops.xplorers.weapon import SCALES
+
+_SCORES = st.integers(3, 18)
+
+
+def xplorers_weapons(*, bearer: str = "vehicle") -> st.SearchStrategy[Weapon]:
+    """X-Plorers weapons of every sort that a unit of the `bearer` scale can use. A vehicle can use any scale."""
+    scales = SCALES[: SCALES.index(choose("bearer", bearer, SCALES)) + 2]
+    return st.builds(
+        Weapon,
+        name=st.just("Weapon"),
+        damage=st.builds("{}d{}{:+}".format, st.integers(1, 3), st.sampled_from([6, 3, 4, 8, 10]), st.integers(-2, 3)),
+        scale=st.sampled_from([None, *scales]),
+        kind=st.sampled_from(["kinetic", "beam", "laser", "plasma", "heat"]),
+        close_combat=st.booleans(),
+        twin_linked=st.booleans(),
+        cost=st.integers(1, 2),
+    )
+
+
+def xplorers_units(*, rules: Ruleset | None = None, damaged: bool = False) -> st.SearchStrategy[Unit]:
+    """X-Plorers units: plain ones of each scale, and legal builds on every chassis of the rules, with any systems.
+
+    With `damaged` they may have lost hit points, be out of action, or have their Repair Systems shut down.
+    """
+    rules = rules_of(rules)
+    units = st.sampled_from(SCALES).flatmap(_plain) | _built(rules)
+    return units.flatmap(lambda unit: _damaged(unit, rules)) if flag("damaged", damaged) else units
+
+
+def _armament(scale: str) -> st.SearchStrategy[list[Weapon]]:
+    return st.lists(xplorers_weapons(bearer=scale), max_size=3).map(
+        lambda weapons: [weapon.updated(name=f"Weapon {number}") for number, weapon in enumerate(weapons, 1)]
+    )
+
+
+def _plain(scale: str) -> st.SearchStrategy[Unit]:
+    return st.builds(
+        Unit,
+        name=st.just(f"{scale.title()} unit"),
+        scale=st.just(scale),
+        max_hit_points=st.integers(1, 30),
+        armor_class=st.integers(10, 20),
+        physique=_SCORES,
+        agility=_SCORES,
+        intelligence=_SCORES,
+        attack_bonus=st.integers(0, 6),
+        save_number=st.none() | st.integers(8, 18),
+        ports=st.booleans(),
+        weapons=_armament(scale),
+    )
+
+
+@st.composite
+def _built(draw: st.DrawFn, rules: Ruleset) -> Unit:
+    key = draw(st.sampled_from(list(rules.chassis)))
+    chassis = rules.chassis[key]
+    pilot = draw(_plain("personal")).updated(weapons=())
+    unit = build(key, pilot=pilot, rules=rules)
+    systems: dict[str, int] = {}
+    weapons: list[Weapon] = []
+    # Parts are offered one at a time and `build` is the judge, so this follows any house rules.
+    offers = draw(st.lists(st.sampled_from(list(rules.systems)), unique=True, max_size=6))
+    parts: list[str | Weapon] = [*offers, *draw(_armament(chassis.scale))]
+    for part in parts:
+        more_systems, more_weapons = systems, weapons
+        if isinstance(part, str):
+            more_systems = {**systems, part: draw(st.sampled_from(rules.systems[part].costs(chassis.kind)))}
+        else:
+            more_weapons = [*weapons, part]
+        try:
+            unit = build(key, pilot=pilot, systems=more_systems, weapons=more_weapons, rules=rules)
+        except InvalidValueError:
+            continue
+        systems, weapons = more_systems, more_weapons
+    return unit
+
+
+def _damaged(unit: Unit, rules: Ruleset) -> st.SearchStrategy[Unit]:
+    repairs = any(rules.systems[name].repair for name in unit.systems)
+    return st.builds(
+        lambda lost, suit_lost, shut_down: unit.with_condition(
+            hit_points=unit.max_hit_points - lost,
+            suit_hit_points=unit.max_suit_hit_points - suit_lost,
+            repair_shut_down=shut_down,
+        ),
+        st.integers(0, unit.max_hit_points),
+        st.integers(0, unit.max_suit_hit_points),
+        st.booleans() if repairs else st.just(False),
+    )

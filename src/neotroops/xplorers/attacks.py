@@ -1,0 +1,154 @@
+"""Attacks, within a scale and across scales."""
+
+from collections.abc import Mapping
+from typing import Literal
+
+from neotroops.chance import Dice, Modifier
+from neotroops.common.checks import flag, instance, refusal
+from neotroops.common.errors import IllegalActionError
+from neotroops.common.value import Record, frozen
+from neotroops.xplorers.arguments import Bonuses, given_bonuses, rules_of, systems_of
+from neotroops.xplorers.d20 import SIDES, face_needed, roll_d20
+from neotroops.xplorers.damage import coating_against, halved, note_loss, wounded
+from neotroops.xplorers.ruleset import Ruleset
+from neotroops.xplorers.timing import checked_phase, hindrance
+from neotroops.xplorers.unit import Unit
+from neotroops.xplorers.weapon import RANK, DamageDice, Weapon, scales_above
+
+
+@frozen
+class AttackPlan(Record):
+    """An attack before its dice.
+
+    `armor_class` is the defender's against this weapon, and `needs` the lowest face that hits it. `target_scale`
+    compares the defender with the weapon. `coating` names a system that will halve the damage.
+    """
+
+    weapon: Weapon
+    target_scale: Literal["smaller", "same", "larger"]
+    armor_class: int
+    needs: int
+    coating: str | None
+    _bonuses: Bonuses
+    _dice: DamageDice
+
+    @property
+    def modifiers(self) -> tuple[Modifier, ...]:
+        """What is added to the d20, each with its reason."""
+        return tuple(Modifier(*bonus) for bonus in self._bonuses)
+
+    @property
+    def damage(self) -> str:
+        """The damage dice after scaling. Against a larger target only a natural 20 rolls them."""
+        return str(self._dice)
+
+    def __repr__(self) -> str:
+        return f"<AttackPlan {self.weapon.name}: needs {self.needs} against AC {self.armor_class}, for {self.damage}>"
+
+
+@frozen
+class AttackResult(Record):
+    """Both units after an attack. `damage` is after scaling and coatings, and before any cap at hit points."""
+
+    attacker: Unit
+    defender: Unit
+    hit: bool
+    critical: bool
+    damage: int
+
+
+def plan_attack(
+    attacker: Unit,
+    weapon: Weapon | str,
+    defender: Unit,
+    *,
+    moved: bool = False,
+    phase: int | None = None,
+    modifiers: Mapping[str, int] | None = None,
+    rules: Ruleset | None = None,
+) -> AttackPlan:
+    """What `attack` would roll for, without rolling. It refuses what `attack` refuses."""
+    rules = rules_of(rules, attacker=attacker, defender=defender)
+    if isinstance(weapon, str):
+        weapon = attacker.weapon(weapon)
+    elif not isinstance(weapon, Weapon):
+        raise refusal("weapon", "a Weapon, or the name of one that the attacker has", weapon)
+    given = given_bonuses(modifiers)
+    if reason := hindrance(attacker, weapon, checked_phase(phase, rules), flag("moved", moved), rules):
+        raise IllegalActionError(f"{attacker.name} cannot attack with {weapon.name}: {reason}")
+
+    attribute = "physique" if weapon.close_combat else "agility"
+    aids = [(rules.attributes.bonus(getattr(attacker, attribute)), attribute)]
+    aids += [(system.attack_bonus, system.name) for system in systems_of(attacker, rules)]
+    bonuses = ((attacker.attack_bonus, "attack bonus"), *[aid for aid in aids if aid[0]], *given)
+
+    armor_class = defender.armor + defender.stealth + rules.attributes.bonus(defender.agility)
+    damage, gap = weapon._dice, RANK[weapon.scale or attacker.scale] - RANK[defender.scale]
+    if gap < 0:
+        armor_class += rules.scaling.added_armor
+    elif gap > 0:
+        damage = damage.times(rules.scaling.damage_multiplier)
+        if not (weapon.close_combat and scales_above(weapon, attacker.scale) > 0):
+            armor_class -= min(rules.scaling.ignored_armor, max(0, defender.armor - rules.base.unarmored))
+    # A natural 1 always misses, and a natural 20 always hits.
+    needs = min(SIDES, max(2, face_needed(armor_class, bonuses)))
+    coating = coating_against(defender, weapon.kind, rules)
+    return AttackPlan(
+        weapon, "larger" if gap < 0 else "smaller" if gap else "same", armor_class, needs, coating, bonuses, damage
+    )
+
+
+def attack(
+    attacker: Unit,
+    weapon: Weapon | str,
+    defender: Unit,
+    *,
+    moved: bool = False,
+    phase: int | None = None,
+    modifiers: Mapping[str, int] | None = None,
+    dice: Dice,
+    rules: Ruleset | None = None,
+) -> AttackResult:
+    """One attack, with any Weapon or with one of the attacker's by name.
+
+    `moved` says that the attacker moves in this action; `phase`, if given, holds it to the schedule. `modifiers`
+    add to the d20, as in `{"long range": -2}`.
+
+    Dice: a d20, or two for a twin-linked weapon; then the damage dice, unless the attack misses, glances off a
+    larger target, or does its maximum to a smaller one.
+    """
+    plan = plan_attack(attacker, weapon, defender, moved=moved, phase=phase, modifiers=modifiers, rules=rules)
+    return strike(attacker, plan, defender, dice=instance("dice", dice, Dice), rules=rules_of(rules))
+
+
+def strike(attacker: Unit, plan: AttackPlan, defender: Unit, *, dice: Dice, rules: Ruleset) -> AttackResult:
+    """Roll a planned attack."""
+    who, weapon = attacker.name, plan.weapon
+    reason = f"{weapon.name} at {defender.name}, AC {plan.armor_class}"
+    extra = int(weapon.twin_linked)
+    roll = roll_d20(_attack_roll, plan.needs, bonuses=plan._bonuses, who=who, reason=reason, extra=extra, dice=dice)
+    if roll == "miss":
+        return AttackResult(attacker, defender, False, False, 0)
+    critical = roll == "natural 20"
+    if plan.target_scale == "larger" and not critical:
+        damage = rules.scaling.glancing_damage
+        dice.note("does only {damage} damage to a larger target", who=who, kind="glancing hit", damage=damage)
+    elif plan.target_scale == "smaller" and critical:
+        damage = max(rules.base.least_damage, plan._dice.most)
+        dice.note("does the maximum of {damage} to a smaller target", who=who, kind="maximum damage", damage=damage)
+    else:
+        damage = max(rules.base.least_damage, plan._dice.roll(dice, who, "damage"))
+    if plan.coating is not None:
+        damage = halved(damage)
+        text = "halves the damage to {damage} with {system}"
+        dice.note(text, who=defender.name, kind="coating", damage=damage, system=plan.coating)
+    struck = wounded(defender, damage)
+    if dice.recording:
+        note_loss(defender, struck, dice)
+    return AttackResult(attacker, struck, True, critical, damage)
+
+
+def _attack_roll(face: int, needs: int) -> str:
+    if face == SIDES:
+        return "natural 20"
+    return "hit" if face >= needs else "miss"

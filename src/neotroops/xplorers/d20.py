@@ -1,0 +1,30 @@
+"""A d20 with bonuses, asked of the dice as a table so that `odds` branches only on what matters."""
+
+from collections.abc import Callable
+from functools import lru_cache
+from typing import TypeVar
+
+from neotroops.chance import Dice, Modifier, Table
+from neotroops.xplorers.arguments import Bonuses
+
+T = TypeVar("T")
+
+SIDES = 20
+
+
+def face_needed(target: int, bonuses: Bonuses) -> int:
+    return target - sum([value for value, _ in bonuses])
+
+
+def roll_d20(
+    read: Callable[..., T], *terms: int, bonuses: Bonuses, who: str, reason: str, extra: int = 0, dice: Dice
+) -> T:
+    """Roll a d20, or the best of `extra` more, and give `read(face, *terms)`. `bonuses` only explain the roll."""
+    modifiers = [Modifier(*bonus) for bonus in bonuses] if dice.recording else ()
+    result: T = dice.pick(_table(read, terms), modifier=extra, who=who, reason=reason, modifiers=modifiers)
+    return result
+
+
+@lru_cache(maxsize=512)
+def _table(read: Callable[..., T], terms: tuple[int, ...]) -> Table[T]:
+    return Table({face: read(face, *terms) for face in range(1, SIDES + 1)}, sides=SIDES)

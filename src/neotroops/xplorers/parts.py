@@ -1,0 +1,135 @@
+"""What machines are built from: chassis and systems, as the rules list them."""
+
+from collections.abc import Iterator, Sequence
+from typing import Annotated, Literal, get_args
+
+from neotroops.common.checks import Between, Bonus, Count, Measure, Name, Origin, Positive
+from neotroops.common.errors import Fault
+from neotroops.common.value import Value, frozen
+from neotroops.xplorers.weapon import DamageKind, Scale, notation_faults
+
+Kind = Literal["armor", "vehicle", "mecha", "starship"]
+Share = Annotated[float, Between(0, 1)]
+
+
+@frozen
+class Chassis(Value):
+    """A suit of armor, or the body of a vehicle, a mecha or a starship.
+
+    The `physique` and `agility` of a suit or a mecha add to its pilot's, with `port_bonus` more on both for
+    cybernetic ports; on the others they are the scores. With no `speed` it moves as its pilot does. Weapons are
+    limited by `arm_mounts` (each an AV or a twin-linked Personal weapon), or by the weapon points, or by nothing.
+    """
+
+    name: Name
+    kind: Kind
+    hit_points: Positive
+    armor_class: Count
+    physique: Bonus
+    agility: Bonus
+    system_points: Count
+    scale: Scale = "vehicle"
+    size: Annotated[int, Between(1, 100)] = 1
+    speed: Measure | None = None
+    flies: bool = False
+    port_bonus: Bonus = 0
+    environment_bonus: Bonus = 0
+    weapon_points: Count | None = None
+    arm_weapon_points: Count = 0
+    arm_mounts: Count | None = None
+    cost: Measure | None = None
+    origin: Origin = "user"
+
+    @property
+    def humanoid(self) -> bool:
+        """Whether it has arms and legs: a suit or a mecha."""
+        return self.kind in ("armor", "mecha")
+
+    def _faults(self) -> Iterator[Fault]:
+        if (self.kind == "starship") != (self.scale == "starship"):
+            yield Fault(("scale",), f'must be "starship" for a starship and for nothing else, not {self.scale!r}')
+        for key in () if self.humanoid else ("physique", "agility"):
+            if getattr(self, key) < 1:
+                yield Fault((key,), f"is a {self.kind}'s own score, so must be 1 or more, not {getattr(self, key)}")
+
+
+@frozen
+class Jump(Value):
+    """A `share` of the move across while rising to `height`, or `straight_up`."""
+
+    share: Share
+    height: Measure
+    straight_up: Measure
+
+
+@frozen
+class Stealth(Value):
+    """Armor class that is not physical, and how near sensors must be: with no roll, and with a save."""
+
+    armor_class: Count
+    seen_within: Measure
+    found_within: Measure
+
+
+@frozen
+class Repair(Value):
+    """The dice of `hit_points` that a save restores, and the highest face of that save which shuts the system down."""
+
+    hit_points: Name
+    shuts_down_on: Annotated[int, Between(0, 19)]
+
+    def _faults(self) -> Iterator[Fault]:
+        return notation_faults("hit_points", self.hit_points)
+
+
+@frozen
+class Teleport(Value):
+    """How far a teleporter reaches, and its `scatter` for each point by which the save is missed."""
+
+    range: Measure
+    scatter: Measure
+
+
+@frozen
+class System(Value):
+    """Equipment bought with system points. Its effects are data, so house rules can combine them in new systems.
+
+    It costs `points` (`armor_points` in a suit, if given), or any number up to `most_points`, and `fits` some kinds
+    of chassis. `bite` makes the unit an animal.
+    """
+
+    name: Name
+    points: Positive
+    most_points: Positive | None = None
+    armor_points: Positive | None = None
+    fits: Sequence[Kind] = get_args(Kind)
+    physique: Bonus = 0
+    agility: Bonus = 0
+    attack_bonus: Bonus = 0
+    maneuver_bonus: Bonus = 0
+    armor_per_point: Count = 0
+    hit_points_per_point: Count = 0
+    mecha_hit_points_per_point: Count | None = None
+    seats_per_point: Count = 0
+    extra_moves: Count = 0
+    crosses: Sequence[Name] = ()
+    halves: Sequence[DamageKind] = ()
+    sensor_range: Measure | None = None
+    jump: Jump | None = None
+    stealth: Stealth | None = None
+    repair: Repair | None = None
+    teleport: Teleport | None = None
+    transforms: bool = False
+    bite: Name | None = None
+    origin: Origin = "user"
+
+    def _faults(self) -> Iterator[Fault]:
+        if self.most_points is not None and self.most_points < self.points:
+            yield Fault(("most_points",), f"must be at least its points, {self.points}, not {self.most_points}")
+        if self.bite is not None:
+            yield from notation_faults("bite", self.bite)
+
+    def costs(self, kind: Kind) -> range:
+        """The points that may be spent on it in a chassis of this kind."""
+        least = self.armor_points if kind == "armor" and self.armor_points else self.points
+        return range(least, max(least, self.most_points or 0) + 1)

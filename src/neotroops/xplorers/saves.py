@@ -1,0 +1,95 @@
+"""Saving throws, maneuvers and sensors."""
+
+from collections.abc import Callable, Mapping
+from typing import TypeVar
+
+from neotroops.chance import Dice
+from neotroops.common.checks import flag, instance, number
+from neotroops.common.names import choose
+from neotroops.xplorers.arguments import Bonuses, chassis_of, given_bonuses, require_in_action, rules_of, systems_of
+from neotroops.xplorers.d20 import face_needed, roll_d20
+from neotroops.xplorers.ruleset import Ruleset
+from neotroops.xplorers.unit import Unit
+
+T = TypeVar("T")
+
+_ATTRIBUTES = ("physique", "agility", "intelligence")
+
+
+def save(
+    unit: Unit,
+    attribute: str,
+    *,
+    environmental: bool = False,
+    breach_counts: bool = False,
+    modifiers: Mapping[str, int] | None = None,
+    dice: Dice,
+    rules: Ruleset | None = None,
+) -> bool:
+    """Whether a saving throw on "physique", "agility" or "intelligence" reaches the unit's save number.
+
+    A suit adds its bonus to an `environmental` save, unless it has no hit points left and `breach_counts`.
+    Dice: one d20.
+    """
+    rules = rules_of(rules, unit=unit)
+    attribute, bonuses = choose("attribute", attribute, _ATTRIBUTES), given_bonuses(modifiers)
+    leaks = flag("breach_counts", breach_counts) and unit.max_suit_hit_points > 0 and not unit.suit_hit_points
+    chassis = chassis_of(unit, rules)
+    if flag("environmental", environmental) and chassis and chassis.environment_bonus and not leaks:
+        bonuses = ((chassis.environment_bonus, chassis.name), *bonuses)
+    return roll_save(unit, attribute, f"{attribute} save", _made, bonuses=bonuses, dice=dice, rules=rules) == "made"
+
+
+def maneuver(
+    unit: Unit, *, modifiers: Mapping[str, int] | None = None, dice: Dice, rules: Ruleset | None = None
+) -> bool:
+    """Whether a maneuver succeeds: an Agility save, which a Hover System makes harder. Dice: one d20."""
+    rules = rules_of(rules, unit=unit)
+    handling = [(system.maneuver_bonus, system.name) for system in systems_of(unit, rules) if system.maneuver_bonus]
+    bonuses = (*handling, *given_bonuses(modifiers))
+    require_in_action(unit, "maneuver")
+    return roll_save(unit, "agility", "maneuver", _made, bonuses=bonuses, dice=dice, rules=rules) == "made"
+
+
+def detects(observer: Unit, target: Unit, *, distance: float, dice: Dice, rules: Ruleset | None = None) -> bool:
+    """Whether Advanced Sensors find a target `distance` metres away. Without them, False: eyes are not ruled on.
+
+    Dice: one d20, an Intelligence save, only for a target with Stealth Coating that is neither near nor too far.
+    """
+    rules = rules_of(rules, observer=observer, target=target)
+    distance, dice = number("distance", distance, 0), instance("dice", dice, Dice)
+    ranges = [system.sensor_range for system in systems_of(observer, rules) if system.sensor_range is not None]
+    coatings = [system.stealth for system in systems_of(target, rules) if system.stealth]
+    if not observer.in_action or not ranges or distance > max(ranges):
+        found = False
+    elif all(distance <= coating.seen_within for coating in coatings):
+        found = True
+    elif any(distance > max(coating.seen_within, coating.found_within) for coating in coatings):
+        found = False
+    else:
+        found = roll_save(observer, "intelligence", "sensor save", _made, dice=dice, rules=rules) == "made"
+    text = "detects {target} at {distance} m" if found else "does not detect {target} at {distance} m"
+    dice.note(text, who=observer.name, kind="detection", target=target.name, distance=distance, found=found)
+    return found
+
+
+def roll_save(
+    unit: Unit,
+    attribute: str,
+    purpose: str,
+    read: Callable[..., T],
+    *terms: int,
+    bonuses: Bonuses = (),
+    dice: Dice,
+    rules: Ruleset,
+) -> T:
+    """Roll a save, and give `read(face, the face needed, *terms)`."""
+    instance("dice", dice, Dice)
+    target = unit.save_number or rules.base.save_number
+    bonuses = ((rules.attributes.bonus(getattr(unit, attribute)), attribute), *bonuses)
+    needed = face_needed(target, bonuses)
+    return roll_d20(read, needed, *terms, bonuses=bonuses, who=unit.name, reason=f"{purpose} of {target}", dice=dice)
+
+
+def _made(face: int, needed: int) -> str:
+    return "made" if face >= needed else "failed"

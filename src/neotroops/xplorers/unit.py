@@ -1,0 +1,128 @@
+"""A person, a suit with its wearer, a vehicle, a mecha or a starship."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Self
+
+import attrs
+
+from neotroops.common.catalog import Catalog
+from neotroops.common.checks import Bonus, Count, Measure, Name, Positive, flag, whole
+from neotroops.common.errors import Fault, Faults
+from neotroops.common.names import choose, normal, unknown
+from neotroops.common.value import Value, changed, frozen
+from neotroops.xplorers.ruleset import STANDARD, Attributes
+from neotroops.xplorers.weapon import SCALES, Scale, Weapon, armament_faults
+
+
+@frozen
+class Condition(Value):
+    """What a fight changes in a unit."""
+
+    damage: Count = 0
+    suit_damage: Count = 0
+    repair_shut_down: bool = False
+
+
+@frozen
+class Form(Value):
+    """The fields of a unit that Transformation Gear exchanges."""
+
+    scale: Scale
+    armor: Count
+    physique: Positive
+    agility: Positive
+    chassis: Name | None = None
+    speed: Measure | None = None
+    hands: bool | None = None
+
+
+@frozen
+class Unit(Value):
+    """Anything that fights. Write a person or a starship out; get suits, vehicles and mecha from `build`.
+
+    Give `armor_class` as a table lists it, before the Agility bonus: it is kept as `.armor`, and `.armor_class` is
+    the whole. `speed` (a move in a round of its own scale) and `save_number` default to the rules' for a person.
+    `ports` are cybernetic ports. The fields from `chassis` on are filled in by `build`.
+    """
+
+    name: Name
+    max_hit_points: Positive = attrs.field(kw_only=True)
+    scale: Scale = attrs.field(default="personal", kw_only=True)
+    armor: Count = attrs.field(default=10, kw_only=True, alias="armor_class")
+    physique: Positive = attrs.field(default=10, kw_only=True)
+    agility: Positive = attrs.field(default=10, kw_only=True)
+    intelligence: Positive = attrs.field(default=10, kw_only=True)
+    attack_bonus: Bonus = attrs.field(default=0, kw_only=True)
+    save_number: Positive | None = attrs.field(default=None, kw_only=True)
+    speed: Measure | None = attrs.field(default=None, kw_only=True)
+    ports: bool = attrs.field(default=False, kw_only=True)
+    _hands: bool | None = attrs.field(default=None, kw_only=True, alias="hands")
+    weapons: Sequence[Weapon] = attrs.field(default=(), kw_only=True)
+    chassis: Name | None = attrs.field(default=None, kw_only=True)
+    systems: Mapping[str, Positive] = attrs.field(default=Catalog(), kw_only=True)
+    max_suit_hit_points: Count = attrs.field(default=0, kw_only=True)
+    stealth: Count = attrs.field(default=0, kw_only=True)
+    seats: Count = attrs.field(default=0, kw_only=True)
+    other_form: Form | None = attrs.field(default=None, kw_only=True)
+    ruleset: Name | None = attrs.field(default=None, kw_only=True)
+    # Kept only where house rules changed it, so that `.armor_class` is right without them.
+    _attributes: Attributes | None = attrs.field(default=None, kw_only=True, alias="attributes")
+    condition: Condition = attrs.field(default=Condition(), kw_only=True)
+
+    def _faults(self) -> Iterator[Fault]:
+        for key, most in (("damage", self.max_hit_points), ("suit_damage", self.max_suit_hit_points)):
+            if (taken := getattr(self.condition, key)) > most:
+                yield Fault(("condition", key), f"must be from 0 to {most}, not {taken}")
+        bearer = self.scale if self.other_form is None else min(self.scale, self.other_form.scale, key=SCALES.index)
+        for fault in armament_faults(self.weapons, bearer):
+            yield Fault(("weapons",), fault)
+
+    @property
+    def hit_points(self) -> int:
+        """The hit points left. In a suit they are the wearer's, and `suit_hit_points` are lost first."""
+        return self.max_hit_points - self.condition.damage
+
+    @property
+    def suit_hit_points(self) -> int:
+        """The hit points that its suit has left, or 0 with no suit."""
+        return self.max_suit_hit_points - self.condition.suit_damage
+
+    @property
+    def in_action(self) -> bool:
+        """Whether it can still fight."""
+        return self.condition.damage < self.max_hit_points
+
+    @property
+    def armor_class(self) -> int:
+        """Armor, stealth and the Agility bonus together: what an attacker of its own scale must reach."""
+        return self.armor + self.stealth + (self._attributes or STANDARD.attributes).bonus(self.agility)
+
+    @property
+    def hands(self) -> bool:
+        """Whether it can use handheld weapons. Unless stated, only a Personal-scale unit can."""
+        return self.scale == "personal" if self._hands is None else self._hands
+
+    def weapon(self, name: str) -> Weapon:
+        """One of its weapons, by name."""
+        if isinstance(name, str):
+            for weapon in self.weapons:
+                if weapon.name == name or normal(weapon.name) == normal(name):
+                    return weapon
+        raise unknown("weapon", name, [weapon.name for weapon in self.weapons])
+
+    def with_condition(self, **changes: int | bool) -> Self:
+        """A checked copy with other `hit_points`, `suit_hit_points` or `repair_shut_down`."""
+        faults, condition = Faults(), self.condition
+        for key, value in changes.items():
+            with faults.at():
+                match choose("condition", key, ("hit_points", "suit_hit_points", "repair_shut_down")):
+                    case "hit_points":
+                        most = self.max_hit_points
+                        condition = changed(condition, damage=most - whole(key, value, 0, most))
+                    case "suit_hit_points":
+                        most = self.max_suit_hit_points
+                        condition = changed(condition, suit_damage=most - whole(key, value, 0, most))
+                    case _:
+                        condition = changed(condition, repair_shut_down=flag(key, value))
+        faults.raise_any(self.name)
+        return changed(self, condition=condition)

@@ -1,0 +1,79 @@
+import pickle
+
+from hypothesis import find, given, settings
+from hypothesis import strategies as st
+
+import neotroops as nt
+from neotroops import xplorers as xp
+from neotroops.common.errors import IllegalActionError
+from neotroops.testing.xplorers import xplorers_units, xplorers_weapons
+
+UNITS = xplorers_units(damaged=True)
+FRESH = xplorers_units()
+WEAPONS = xplorers_weapons(bearer="personal")
+SEEDS = st.integers(0, 10**6)
+HOUSE = xp.STANDARD.updated(systems={"wings": {"points": 1, "crosses": ["air"]}})
+
+
+def total(unit):
+    return unit.hit_points + unit.suit_hit_points
+
+
+@given(UNITS)
+def test_a_unit_survives_json_and_pickle(unit):
+    assert nt.from_json(nt.to_json(unit)) == unit == pickle.loads(pickle.dumps(unit)) == unit.updated()
+
+
+@given(UNITS, xplorers_weapons(), UNITS, SEEDS)
+def test_an_attack_is_refused_or_stays_in_bounds_and_replays(attacker, weapon, defender, seed):
+    dice = nt.RecordingDice(nt.Dice(seed))
+    try:
+        result = xp.attack(attacker, weapon, defender, dice=dice)
+    except IllegalActionError:
+        assert not attacker.in_action or (attacker.scale, weapon.scale) == ("personal", "starship")
+        assert not dice.faces
+        return
+    assert total(result.defender) == max(0, total(defender) - result.damage)
+    assert result.hit == (result.damage > 0)
+    assert result.defender == result.defender.updated()
+    assert result == xp.attack(attacker, weapon, defender, dice=nt.ScriptedDice(dice.faces))
+    assert result == xp.attack(attacker, weapon, defender, dice=nt.Dice(seed))
+
+
+@settings(max_examples=30)
+@given(FRESH, WEAPONS, FRESH)
+def test_armor_never_helps_the_attacker_nor_twin_linking_the_defender(attacker, weapon, defender):
+    def mean(weapon, defender):
+        return nt.odds(lambda dice: xp.attack(attacker, weapon, defender, dice=dice).damage).mean()
+
+    armored = defender.updated(armor_class=defender.armor + 1)
+    assert mean(weapon, armored) <= mean(weapon, defender) <= mean(weapon.updated(twin_linked=True), defender)
+
+
+@settings(max_examples=25)
+@given(st.lists(UNITS, min_size=1, max_size=3), st.lists(FRESH, min_size=1, max_size=3), SEEDS)
+def test_any_fight_plays_stays_valid_and_replays(red, blue, seed):
+    fight, dice = xp.Fight({"red": red, "blue": blue}), nt.RecordingDice(nt.Dice(seed))
+    after = xp.play(fight, max_rounds=5, dice=dice)
+    assert after == xp.play(xp.Fight({"blue": blue, "red": red}), max_rounds=5, dice=nt.ScriptedDice(dice.faces))
+    assert nt.from_json(nt.to_json(dice.log)) == dice.log
+    for before, unit in zip(red + blue, after.sides["red"] + after.sides["blue"], strict=True):
+        assert unit == unit.updated()
+        assert before.in_action or not unit.in_action
+
+
+@given(FRESH, st.sampled_from(["open", "rough", "water", "air"]))
+def test_moves_by_phase_add_up_to_moves_by_round(unit, terrain):
+    by_phase = sum(xp.movement(unit, terrain=terrain, phase=phase) for phase in (1, 2, 3, 4))
+    assert by_phase == xp.movement(unit, terrain=terrain) * {"personal": 4, "vehicle": 2, "starship": 1}[unit.scale]
+    assert unit.hit_points == unit.max_hit_points
+
+
+def test_the_strategies_reach_house_systems_and_damage():
+    quickly = settings(max_examples=500, phases=["generate"])
+    unit = find(
+        xplorers_units(rules=HOUSE, damaged=True),
+        lambda u: "wings" in u.systems and u.condition.damage,
+        settings=quickly,
+    )
+    assert xp.movement(unit.with_condition(hit_points=1), terrain="air", rules=HOUSE) > 0
