@@ -36,7 +36,7 @@ def describe_note(note: "Note") -> str:
         value = note.details[match[1]]
         if isinstance(value, int | float) and match[2]:
             return counted(value, match[2])
-        return f"{round(value, 1):g}" if isinstance(value, float) else str(value)
+        return f"{round(value, 1):.13g}" if isinstance(value, float) else str(value)
 
     text = _DETAIL.sub(detail, note.text)
     return f"{note.who} {text}" if note.who else text

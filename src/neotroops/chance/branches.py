@@ -34,7 +34,7 @@ def successes(budget: Budget, count: int, target: int, sides: int, modifier: int
         return (count,), (1,), 1
     rolled, good, bad = count + abs(modifier), sides - target + 1, target - 1
     if rolled > 50:
-        budget.spend(rolled * (1 + (rolled * sides.bit_length() >> 12)))
+        budget.spend(rolled * (1 + (rolled * sides.bit_length() >> 9)))
     weights, ways = [0] * (count + 1), bad**rolled
     for reached in range(rolled + 1):
         weights[kept_among(reached, count, modifier)] += ways
@@ -44,7 +44,8 @@ def successes(budget: Budget, count: int, target: int, sides: int, modifier: int
 
 def row(budget: Budget, table: Table[Any], modifier: int) -> Branches:
     rolled, sides = 1 + abs(modifier), table.sides
-    budget.spend(arithmetic(len(table._rows) * 4, rolled * sides.bit_length()))
+    # The cache keeps the table alive, and a table holds a word for each face.
+    budget.spend(arithmetic(len(table._rows) * 4, rolled * sides.bit_length()) + (sides >> 3))
     results: list[Any] = []
     weights: list[int] = []
     for low, high, result in table._rows:
@@ -61,7 +62,10 @@ def row(budget: Budget, table: Table[Any], modifier: int) -> Branches:
 
 def rows(budget: Budget, table: Table[Any], count: int) -> Branches:
     results, ways, sides = row(budget, table, 0)
-    _afford(budget, comb(count + len(results) - 1, count), count)
+    mixes = comb(count + len(results) - 1, count)
+    _afford(budget, mixes, count)
+    if count > 50:
+        budget.spend(arithmetic(mixes * len(results), count * count.bit_length()))
     answers, weights, orders = [], [], factorial(count)
     for picked in combinations_with_replacement(range(len(results)), count):
         weight = orders

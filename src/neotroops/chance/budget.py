@@ -1,5 +1,7 @@
 """The work that one `odds` call may do, and how it stops."""
 
+from collections.abc import Iterable
+from math import lcm
 from typing import Any, NoReturn
 
 from neotroops.common.errors import LimitError
@@ -39,6 +41,14 @@ class Budget:
                     "`dice.repeat` or `dice.until` so that equal states merge, or raise `budget`"
                 )
             )
+
+    def lcm(self, numbers: Iterable[int]) -> int:
+        """Paid for as it grows: the least common multiple of many small numbers can be vast."""
+        common = 1
+        for number in set(numbers):
+            common = lcm(common, number)
+            self.spend(common.bit_length() >> 11)
+        return common
 
 
 def arithmetic(operations: int, bits: int) -> int:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from fractions import Fraction
-from math import gcd, lcm
+from math import gcd
 from typing import Any
 
 from neotroops.chance.branches import Branches
@@ -54,23 +54,27 @@ class Chain:
 
     def _advance(self, weights: dict[int, int], total: int) -> Weights:
         moves = [self._move(state) for state in weights]
-        common = lcm(*[move[1] for move in moves])
+        common = self._budget.lcm([move[1] for move in moves])
+        total *= common
         merged: dict[int, int] = {}
         self._budget.spend(2 + arithmetic(sum([len(move[0]) for move in moves]), total.bit_length()))
         for weight, (targets, ways) in zip(weights.values(), moves, strict=True):
             share = weight * (common // ways)
             for target, way in targets.items():
                 merged[target] = merged.get(target, 0) + share * way
-        return merged, total * common
+        return merged, total
 
     def until(self, state: Any, done: Callable[[Any], bool], *, reusable: bool) -> Branches:
         start = self._states.number(state)
-        if not reusable or (start, done) not in self._solved:
+        solved = self._solved.get((start, done)) if reusable else None
+        if solved is None:
             ends = self._absorb(start, self._explore(start, done))
-            total = lcm(*[chance.denominator for chance in ends.values()])
+            total = self._budget.lcm([chance.denominator for chance in ends.values()])
             weights = {end: chance.numerator * (total // chance.denominator) for end, chance in ends.items()}
-            self._solved[start, done] = self._branches(weights, total)
-        return self._solved[start, done]
+            solved = self._branches(weights, total)
+            if reusable:
+                self._solved[start, done] = solved
+        return solved
 
     def _explore(self, start: int, done: Callable[[Any], bool]) -> dict[int, Chances]:
         """The transitions of every unfinished state that can be reached."""
@@ -109,7 +113,10 @@ class Chain:
     def _pour(self, chances: Chances, state: int, exits: Chances) -> None:
         share = chances.pop(state, None)
         if share is not None:
-            self._budget.spend(arithmetic(len(exits) * _FRACTION_COST, share.denominator.bit_length()))
+            ours, theirs = share.denominator.bit_length(), next(iter(exits.values())).denominator.bit_length()
+            # Reducing a product of two long fractions takes far longer than multiplying them.
+            reducing = len(exits) * ours * theirs >> 17
+            self._budget.spend(arithmetic(len(exits) * _FRACTION_COST, ours + theirs) + reducing)
             for target, chance in exits.items():
                 chances[target] = chances.get(target, 0) + share * chance
 

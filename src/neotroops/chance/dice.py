@@ -3,6 +3,7 @@
 import random
 from collections.abc import Callable, Sequence
 from contextvars import ContextVar
+from numbers import Integral, Real
 from typing import Any, NoReturn, Protocol, TypeVar
 
 from neotroops.chance.log import Modifier
@@ -24,6 +25,8 @@ class Source(Protocol):
 
 class Solve(Protocol):
     def abort(self, error: Exception) -> NoReturn: ...
+
+    def spend(self, work: int) -> None: ...
 
 
 # Set while `odds` runs a function in this thread: any other dice rolled then would go uncounted.
@@ -50,7 +53,7 @@ class Dice:
     def __init__(self, source: int | str | Source | None = None) -> None:
         if source is None:
             source = random.Random()
-        elif not hasattr(source, "random"):
+        elif isinstance(source, type) or not callable(getattr(source, "random", None)):
             source = random.Random(seed_text(source))
         self._source: Any = source
         self._bind()
@@ -61,7 +64,7 @@ class Dice:
 
     def _draw(self) -> float:
         drawn = self._source.random()
-        if not 0 <= drawn < 1:
+        if not isinstance(drawn, float | Real) or not 0 <= float(drawn) < 1:
             raise refusal("source.random()", "from 0 up to but not including 1", drawn)
         return float(drawn)
 
@@ -209,9 +212,9 @@ def seed_text(seed: object) -> str:
     """Random hashes text with SHA-512, the same everywhere; given a number it would treat 1 and -1 alike."""
     if isinstance(seed, str):
         return f"text {seed!a}"
-    if isinstance(seed, bool) or not hasattr(seed, "__index__"):
+    if isinstance(seed, bool) or not isinstance(seed, Integral):
         raise refusal("seed", "a whole number or text", seed)
-    return f"number {seed.__index__():x}"
+    return f"number {int(seed):x}"
 
 
 def _dice(count: object) -> int:

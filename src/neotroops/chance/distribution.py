@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction
+from functools import cached_property
 from numbers import Rational, Real
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
@@ -18,11 +19,19 @@ T = TypeVar("T")
 U = TypeVar("U")
 
 
+def _is_truth(outcome: object) -> bool:
+    # By name, so that NumPy's counts too.
+    return type(outcome).__name__ in ("bool", "bool_")
+
+
 class Distribution(Mapping[T, Fraction]):
     """A read-only mapping of outcome to chance, as `odds` returns it. An outcome that cannot occur has 0."""
 
     _weights: dict[T, int]
     _total: int
+
+    def __init__(self, *args: object, **options: object) -> None:
+        raise InvalidValueError(f"a {type(self).__name__} is not built directly; `odds` and `simulate` return them")
 
     @classmethod
     def _of(cls, weights: dict[T, int], total: int) -> Self:
@@ -30,12 +39,19 @@ class Distribution(Mapping[T, Fraction]):
         made._weights, made._total = weights, total
         return made
 
+    @cached_property
+    def _kinds(self) -> tuple[dict[Any, bool], set[bool]]:
+        """Whether each outcome is a truth value, and which of the two answers occur."""
+        truths = {each: _is_truth(each) for each in self._weights if each is not None}
+        return truths, set(truths.values())
+
     def _weight(self, outcome: Any) -> int:
         # True == 1, so d[True] on counts would quietly give the chance of exactly 1.
         if isinstance(outcome, int | float):
-            kinds = {type(each) is bool for each in self._weights if each == outcome}
-            kinds = kinds or {type(each) is bool for each in self._weights if each is not None}
-            if kinds and (type(outcome) is bool) not in kinds:
+            truths, kinds = self._kinds
+            if outcome in truths:
+                kinds = {truths[outcome]}
+            if kinds and _is_truth(outcome) not in kinds:
                 raise InvalidValueError(
                     f"the outcomes are like {shown(next(iter(self._weights)))}, not like {shown(outcome)}; "
                     "ask a question with `probability`, as in probability(lambda x: x >= 1)"
@@ -85,9 +101,14 @@ class Distribution(Mapping[T, Fraction]):
         total = Fraction(0)
         outcome: Any
         for outcome, weight in self._weights.items():
+            if _is_truth(outcome):
+                outcome = bool(outcome)
             if not isinstance(outcome, Real) or abs(outcome) == math.inf:
                 raise InvalidValueError(f"{shown(outcome)} has no mean; `map` the outcomes to finite numbers first")
-            total += Fraction(outcome if isinstance(outcome, Rational) else float(outcome)) * weight
+            if isinstance(outcome, Rational):  # A NumPy integer would overflow.
+                total += Fraction(int(outcome.numerator) * weight, int(outcome.denominator))
+            else:
+                total += Fraction(float(outcome)) * weight
         return total / self._total
 
     def map(self, function: Callable[[T], U]) -> "Distribution[U]":
@@ -96,6 +117,8 @@ class Distribution(Mapping[T, Fraction]):
 
     def _regrouped(self, function: Callable[[T], U]) -> tuple[dict[U, int], dict[U, T]]:
         """The new weights, and for each new outcome the first old one behind it."""
+        if not callable(function):
+            raise InvalidValueError(f"`map` takes a function of the outcome, not {shown(function)}")
         index = Index("an outcome")
         weights: dict[U, int] = {}
         sources: dict[U, T] = {}

@@ -1,15 +1,19 @@
 """Dice that deal in faces: scripted ones and recording ones."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Set, Sized
+from itertools import islice
+from numbers import Integral, Real
 from typing import Any, TypeVar
 
 from neotroops.chance.dice import Dice, refuse_while_solving, results_of
 from neotroops.chance.log import Log, Modifier, Note, Roll
 from neotroops.chance.table import Table
 from neotroops.common.checks import instance, refusal, whole
-from neotroops.common.errors import InvalidValueError, NeedDice
+from neotroops.common.errors import InvalidValueError, LimitError, NeedDice
 
 T = TypeVar("T")
+
+MOST_STREAMED_FACES = 1_000_000
 
 
 class FaceDice(Dice):
@@ -32,8 +36,12 @@ class ScriptedDice(FaceDice):
     """Dice that show the given faces in order: a replay, a test, or what a player rolled at the table."""
 
     def __init__(self, faces: Iterable[int]) -> None:
-        if not isinstance(faces, Iterable) or isinstance(faces, str):
+        if not isinstance(faces, Iterable) or isinstance(faces, str | bytes | Set | Mapping):
             raise refusal("faces", "a list of whole numbers", faces)
+        if not isinstance(faces, Sized):
+            faces = list(islice(faces, MOST_STREAMED_FACES + 1))
+            if len(faces) > MOST_STREAMED_FACES:
+                raise LimitError(f"an iterator may give a script {MOST_STREAMED_FACES:,} faces at most; is it endless?")
         self._script = tuple(whole("faces", face) for face in faces)
         self._used = 0
 
@@ -80,7 +88,7 @@ class RecordingDice(FaceDice):
     def note(self, text: str, /, *, who: str = "", kind: str = "note", **details: str | float | None) -> None:
         """Add a line to the log."""
         # Other dice ignore notes, so recording must not refuse one.
-        plain = {key: detail if _storable(detail) else str(detail) for key, detail in details.items()}
+        plain = {key: _storable(detail) for key, detail in details.items()}
         self._add(Note(str(text), str(who), str(kind), plain))
 
     def _add(self, event: Roll | Note) -> None:
@@ -130,5 +138,9 @@ def _explained(modifier: int, modifiers: Sequence[Modifier]) -> Sequence[Modifie
     return modifiers or ((Modifier(modifier, "modifier"),) if modifier else ())
 
 
-def _storable(detail: object) -> bool:
-    return detail is None or isinstance(detail, str) or (isinstance(detail, int | float) and abs(detail) < 1e12)
+def _storable(detail: Any) -> Any:
+    if detail is None or isinstance(detail, str | bool):
+        return detail
+    if isinstance(detail, Real) and detail < 1e12 and -detail < 1e12:
+        return int(detail) if isinstance(detail, Integral) else float(detail)
+    return str(detail)

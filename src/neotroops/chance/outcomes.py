@@ -2,10 +2,13 @@
 
 import dataclasses
 import types
+from fractions import Fraction
+from functools import cached_property
 from typing import Any
 
 import attrs
 
+from neotroops.chance.budget import RUN_COST
 from neotroops.common.errors import OddsError
 from neotroops.common.names import shown
 from neotroops.common.value import Record
@@ -13,16 +16,42 @@ from neotroops.common.value import Record
 PLAIN = frozenset({int, bool, str, bytes, types.NoneType})
 
 
-def _parts(value: Any) -> tuple[Any, ...]:
+def has_parts(value: Any) -> bool:
+    kind = type(value)
+    return isinstance(value, tuple | frozenset) or attrs.has(kind) or dataclasses.is_dataclass(kind)
+
+
+def parts(value: Any) -> tuple[Any, ...]:
     if isinstance(value, tuple):
         return value
     if isinstance(value, frozenset):
-        return tuple(sorted(value, key=hash))
+        return tuple(value)
     if attrs.has(type(value)):
         return attrs.astuple(value, recurse=False)
-    if dataclasses.is_dataclass(value):
+    if dataclasses.is_dataclass(type(value)):
         return tuple(getattr(value, field.name) for field in dataclasses.fields(value))
     return ()
+
+
+def attributes(value: Any) -> dict[str, Any]:
+    """The public attributes of any object, without those that are only cached."""
+    return {
+        name: held
+        for name, held in getattr(value, "__dict__", {}).items()
+        if not name.startswith("_") and not isinstance(getattr(type(value), name, None), cached_property)
+    }
+
+
+def size(value: Any) -> int:
+    """Roughly the number of small values in this one, itself aside: the work of hashing, comparing and keeping it."""
+    if isinstance(value, int):
+        return value.bit_length() >> 8
+    if isinstance(value, str | bytes):
+        return len(value) >> 5
+    if value is None or isinstance(value, Record | type | types.FunctionType):
+        return 0
+    held = value.as_integer_ratio() if type(value) is Fraction else parts(value)
+    return len(held) + sum(map(size, held))
 
 
 def flaw(value: Any) -> str:
@@ -36,11 +65,11 @@ def flaw(value: Any) -> str:
         return f"a {kind.__name__} is compared by identity, so equal results would count apart; use a frozen value"
     if value != value:
         return "NaN is not equal to itself"
-    return next(filter(None, map(flaw, _parts(value))), "")
+    return next(filter(None, map(flaw, parts(value))), "")
 
 
 def _constant(value: object) -> bool:
-    return isinstance(value, type) or (isinstance(value, types.FunctionType) and "<" not in value.__qualname__)
+    return isinstance(value, type | types.FunctionType) and "<" not in value.__qualname__
 
 
 def check(value: object, role: str) -> None:
@@ -55,9 +84,17 @@ def same_types(first: Any, second: Any) -> bool:
     kind = type(first)
     if kind is not type(second):
         return False
-    if kind in PLAIN or isinstance(first, Record):
+    if kind in PLAIN or kind is float or isinstance(first, Record):
         return True
-    return all(map(_alike, _parts(first), _parts(second)))
+    if kind is tuple:
+        return all(map(same_types, first, second))
+    if isinstance(first, frozenset):
+        twins = {member: member for member in second}
+        return all(same_types(member, twins[member]) for member in first)
+    if has_parts(first):
+        return all(map(_alike, parts(first), parts(second)))
+    held = attributes(second)
+    return all(_alike(value, held.get(name)) for name, value in attributes(first).items())
 
 
 def _alike(first: Any, second: Any) -> bool:
@@ -75,10 +112,12 @@ def clash(first: object, second: object) -> OddsError:
 class Index:
     """Numbers distinct values in order of first sight, and refuses those that cannot be merged soundly."""
 
-    __slots__ = ("_numbers", "_role", "values")
+    __slots__ = ("_numbers", "_role", "costs", "values")
 
     def __init__(self, role: str) -> None:
         self.values: list[Any] = []
+        # The work of a run that ends in each value. Its size counts, or a growing state would fill memory.
+        self.costs: list[int] = []
         self._numbers: dict[Any, int] = {}
         self._role = role
 
@@ -92,6 +131,7 @@ class Index:
         if found == len(values):
             if type(value) not in PLAIN:
                 check(value, self._role)
+            self.costs.append(RUN_COST + (size(value) >> 1))
             values.append(value)
         elif values[found] is not value and not same_types(values[found], value):
             raise clash(values[found], value)

@@ -1,17 +1,16 @@
 """Exact odds: run a function once down every branch of its dice."""
 
-import types
 from collections.abc import Callable, Sequence
-from math import lcm
 from typing import Any, NoReturn, TypeVar
 
 from neotroops.chance import branches
-from neotroops.chance.budget import DEFAULT_BUDGET, REQUEST_COST, RUN_COST, Abort, Budget, arithmetic
+from neotroops.chance.budget import DEFAULT_BUDGET, REQUEST_COST, Abort, Budget, arithmetic
 from neotroops.chance.chains import Chain, Weights, reduced
 from neotroops.chance.dice import SOLVING, Dice
 from neotroops.chance.distribution import Distribution
 from neotroops.chance.log import Modifier
-from neotroops.chance.outcomes import Index, flaw, same_types
+from neotroops.chance.outcomes import Index, same_types
+from neotroops.chance.purity import fixed, self_contained, snapshot
 from neotroops.chance.rule import check_rule
 from neotroops.chance.table import Table
 from neotroops.common.checks import whole
@@ -28,6 +27,9 @@ _IMPURE = (
 _ENDLESS = (
     f"one run asked the dice more than {MOST_REQUESTS} times or recursed without end. "
     "Write a reroll with `dice.until` and a long loop with `dice.repeat`"
+)
+_SIDE_EFFECT = (
+    "a loop's step changed a variable or an object outside itself. It must be pure: keep all that changes in its state"
 )
 _WRONG_DICE = "dice were used outside the function they were given to; a loop's step must use its own `dice` argument"
 
@@ -51,6 +53,10 @@ def odds(fn: Callable[..., T], *, budget: int = DEFAULT_BUDGET) -> Distribution[
         if work.failure is None:
             check_rule(fn)
             raise
+    finally:
+        outer = SOLVING.get()
+        if outer is not None:
+            outer.spend(work.size - max(work.left, 0))
     if work.failure is not None:
         raise work.failure
     return Distribution._of(dict(zip(outcomes.values, weights.values(), strict=True)), total)
@@ -66,13 +72,18 @@ class _Branching(Dice):
         self._depth = self._position = 0
         self._weight = self._total_weight = 1
         self._suspect = False
+        # During a rerun, what each loop was given.
+        self._loops: list[Any] | None = None
 
     def abort(self, error: Exception) -> NoReturn:
         self._budget.abort(error)
 
+    def spend(self, work: int) -> None:
+        self._budget.spend(work)
+
     def explore(self, fn: Callable[..., Any], args: tuple[Any, ...], outcomes: Index, *, twice: bool) -> Weights:
         """Weights by outcome number. With `twice`, the first and last paths are rerun to catch impurity."""
-        path, budget, number = self._path, self._budget, outcomes.number
+        path, budget, number, costs = self._path, self._budget, outcomes.number, outcomes.costs
         by_total: dict[int, dict[int, int]] = {}
         self._suspect = twice
         token = SOLVING.set(self)
@@ -88,7 +99,7 @@ class _Branching(Dice):
                 if weights is None:
                     weights = by_total[total] = {}
                 weights[outcome] = weights.get(outcome, 0) + self._weight
-                budget.left -= RUN_COST + REQUEST_COST * depth + (total.bit_length() >> 10)
+                budget.left -= costs[outcome] + REQUEST_COST * depth + (total.bit_length() >> 8)
                 if budget.left < 0 or budget.failure is not None:
                     budget.spend(0)
                     raise Abort
@@ -109,9 +120,17 @@ class _Branching(Dice):
             SOLVING.reset(token)
 
     def _rerun(self, fn: Callable[..., Any], args: tuple[Any, ...], outcomes: Index, outcome: int) -> None:
-        depth, self._position, self._suspect = self._depth, 0, False
+        loops = self._replay(fn, args, outcomes, outcome)
+        # A replayed loop skips its steps, so a change in what they are given shows only by comparing two replays.
+        if loops and loops != self._replay(fn, args, outcomes, outcome):
+            self.abort(OddsError(_IMPURE))
+        self._suspect, self._loops = False, None
+
+    def _replay(self, fn: Callable[..., Any], args: tuple[Any, ...], outcomes: Index, outcome: int) -> list[Any]:
+        depth, self._position, self._loops = self._depth, 0, []
         if outcomes.number(fn(*args, dice=self)) != outcome or not self._position == self._depth == depth:
             self.abort(OddsError(_IMPURE))
+        return self._loops
 
     def _ask(self, request: tuple[Any, ...], loop: tuple[Any, ...] = ()) -> Any:
         position = self._position
@@ -148,11 +167,18 @@ class _Branching(Dice):
         # While the loop is solved, no dice but its steps' own may be used.
         token = SOLVING.set(self._budget)
         try:
-            chain = self._chain(step, args)
-            if isinstance(end, int):
+            shared = self_contained(step) and fixed(args)
+            chain = self._shared_chain(step, args) if shared else _new_chain(self._budget, step, args)
+            if shared and isinstance(end, int):
                 return chain.repeat(state, end)
-            self._suspect |= not _closure_free(end)
-            return chain.until(state, end, reusable=_closure_free(end))
+            if shared and not isinstance(end, int) and self_contained(end):
+                return chain.until(state, end, reusable=True)
+            # Later runs skip the steps, so whatever a step changed would be missing from them.
+            self._suspect, before = True, _given(step, args, end)
+            solved = chain.repeat(state, end) if isinstance(end, int) else chain.until(state, end, reusable=False)
+            if before != _given(step, args, end):
+                raise OddsError(_SIDE_EFFECT)
+            return solved
         except RecursionError:
             self.abort(OddsError(_ENDLESS))
         except Exception as error:
@@ -161,12 +187,8 @@ class _Branching(Dice):
         finally:
             SOLVING.reset(token)
 
-    def _chain(self, step: Callable[..., Any], args: tuple[Any, ...]) -> Chain:
+    def _shared_chain(self, step: Callable[..., Any], args: tuple[Any, ...]) -> Chain:
         budget = self._budget
-        if not _closure_free(step) or flaw(args):
-            # Later runs skip the steps, so one that changes its surroundings shows up in a rerun.
-            self._suspect = True
-            return _new_chain(budget, step, args)
         known = budget.cache.setdefault((step, args), [])
         for known_args, chain in known:
             if same_types(known_args, args):
@@ -193,14 +215,18 @@ class _Branching(Dice):
         return self._ask((branches.rows, table, count))  # type: ignore[no-any-return]
 
     def _repeat(self, step: Callable[..., T], state: T, times: int, args: tuple[Any, ...]) -> T:
+        if self._loops is not None:
+            self._loops.append(_given(step, args, times))
         return self._ask(("repeat", state, times), (step, state, args, times))  # type: ignore[no-any-return]
 
     def _until(self, step: Callable[..., T], state: T, done: Callable[[T], bool], args: tuple[Any, ...]) -> T:
+        if self._loops is not None:
+            self._loops.append(_given(step, args, done))
         return self._ask(("until", state), (step, state, args, done))  # type: ignore[no-any-return]
 
 
-def _closure_free(function: object) -> bool:
-    return type(function) is types.FunctionType and function.__closure__ is None
+def _given(step: Callable[..., Any], args: tuple[Any, ...], end: object) -> list[Any]:
+    return [snapshot(step), snapshot(args), snapshot(end)]
 
 
 def _new_chain(budget: Budget, step: Callable[..., Any], args: tuple[Any, ...]) -> Chain:
@@ -216,7 +242,7 @@ def _common(by_total: dict[int, dict[int, int]], budget: Budget) -> Weights:
     if len(by_total) == 1:
         total, weights = by_total.popitem()
         return weights, total
-    common = lcm(*by_total)
+    common = budget.lcm(by_total)
     merged: dict[int, int] = {}
     for total, weights in by_total.items():
         budget.spend(arithmetic(len(weights), common.bit_length()))

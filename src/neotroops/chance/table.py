@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from typing import Any, Generic, TypeVar, get_args
 
+from neotroops.chance.outcomes import same_types
 from neotroops.common.checks import Origin, refusal, whole
 from neotroops.common.errors import Faults, InvalidValueError
 from neotroops.common.names import choose, normal, shown
@@ -53,7 +54,7 @@ class Table(Generic[T]):
         return self._rows[self._row_of_face[whole("face", face, 1, self._sides) - 1]][2]
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Table) and self._identity == other._identity
+        return isinstance(other, Table) and self._identity == other._identity and same_types(self._rows, other._rows)
 
     def __hash__(self) -> int:
         return self._hash

@@ -56,4 +56,4 @@ def choose(what: str, name: object, known: Iterable[str]) -> str:
 def counted(count: float, noun: str) -> str:
     """'1 hit', '2 hits'."""
     plural = "dice" if noun == "die" else f"{noun}s"
-    return f"{count:g} {noun if count == 1 else plural}"
+    return f"{count:.13g} {noun if count == 1 else plural}"

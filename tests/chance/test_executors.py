@@ -1,0 +1,89 @@
+"""The same simulation on real threads, processes and a Dask cluster."""
+
+import multiprocessing
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from functools import partial
+
+import pytest
+from chance.samples import add_die, as_list, d6, overreach, skirmish
+
+from neotroops.chance import simulate
+from neotroops.common.errors import InvalidValueError, LimitError, OddsError
+
+
+@pytest.fixture(scope="module")
+def threads():
+    with ThreadPoolExecutor(3) as pool:
+        yield pool
+
+
+@pytest.fixture(scope="module")
+def processes():
+    with ProcessPoolExecutor(2, mp_context=multiprocessing.get_context("spawn")) as pool:
+        yield pool
+
+
+@pytest.fixture(scope="module")
+def client():
+    from distributed import Client, LocalCluster
+
+    # Without a dashboard the scheduler still serves a health page, which is kept on loopback too.
+    options = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}
+    with (
+        LocalCluster(
+            n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None, scheduler_kwargs=options
+        ) as cluster,
+        Client(cluster, set_as_default=False) as client,
+    ):
+        yield client
+
+
+@pytest.fixture(scope="module")
+def dask(client):
+    with client.get_executor() as executor:
+        yield executor
+
+
+@pytest.fixture(params=["threads", "processes", "dask"])
+def executor(request):
+    return request.getfixturevalue(request.param)
+
+
+@pytest.mark.parametrize("trials", [1, 101, 3_000])
+def test_results_are_identical_everywhere(executor, trials):
+    serial, parallel = (simulate(skirmish, trials=trials, seed=7, executor=each) for each in (None, executor))
+    assert list(parallel.counts.items()) == list(serial.counts.items())
+    assert sum(parallel.counts.values()) == trials
+    for outcome in serial:
+        trial = parallel.find(outcome.__eq__)
+        assert trial == serial.find(outcome.__eq__)
+        assert skirmish(parallel.dice_for(trial)) == outcome
+
+
+def test_a_workers_error_reaches_the_caller(executor):
+    first_six = simulate(d6, trials=101, seed=3).find(lambda face: face == 6)
+    with pytest.raises(LimitError, match="^a roll may have 10,000 dice at most, not 10001") as caught:
+        simulate(overreach, trials=10**9, seed=3, executor=executor)
+    assert caught.value.__notes__ == [f"in trial {first_six} of seed 3"]
+    with pytest.raises(OddsError, match="a list is not hashable"):
+        simulate(as_list, executor=executor)
+    assert simulate(partial(add_die, 1, 1), trials=9, executor=executor).counts == {2: 9}
+
+
+def test_a_lambda_on_a_process_pool_is_explained(processes):
+    def nested(dice):
+        return 1
+
+    for rule in (lambda dice: 1, nested, partial(add_die, lambda: 1)):
+        with pytest.raises(InvalidValueError, match="^a process pool cannot pickle a lambda .* functools.partial"):
+            simulate(rule, executor=processes)
+
+
+@pytest.mark.parametrize("name", ["threads", "dask"])
+def test_a_lambda_runs_elsewhere(request, name):
+    assert simulate(lambda dice: dice.total(3, 1), trials=9, executor=request.getfixturevalue(name)).counts == {3: 9}
+
+
+def test_a_dask_client_itself_is_not_an_executor(client):
+    with pytest.raises(InvalidValueError, match=r"client.get_executor\(\)"):
+        simulate(d6, executor=client)
