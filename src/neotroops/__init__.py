@@ -1,5 +1,144 @@
-"""A rules engine for Neo-Troops IV."""
+"""A rules engine for Neo-Troops IV. Each rule is a function of its dice: roll, replay, explain, solve or sample it."""
 
-from neotroops.chance import *  # noqa: F403
-from neotroops.common.errors import *  # noqa: F403
-from neotroops.files.saving import from_dict, from_json, to_dict, to_json  # noqa: F401
+from neotroops.chance import (
+    Dice,
+    Distribution,
+    Log,
+    Modifier,
+    Note,
+    RecordingDice,
+    Roll,
+    ScriptedDice,
+    Simulation,
+    Table,
+    odds,
+    simulate,
+)
+from neotroops.common.errors import (
+    FileError,
+    IllegalActionError,
+    InvalidValueError,
+    LimitError,
+    NeedDice,
+    NeoTroopsError,
+    OddsError,
+    UnknownNameError,
+)
+from neotroops.files.saving import from_dict, from_json, to_dict, to_json
+from neotroops.model.catalogue import UNARMORED, Armor, BoostUp, Effect, Warhead, Weapon
+from neotroops.model.condition import Condition
+from neotroops.model.entity import Entity
+from neotroops.model.hit import Explosion, Hit
+from neotroops.model.item import Gear, Item, ItemCondition
+from neotroops.model.numbers import Signature
+from neotroops.model.ruleset import Ruleset
+from neotroops.model.standard import STANDARD, export_rules, load_rules
+from neotroops.rules.attacks import Attack, GroupAttack, attack, attack_group, volley
+from neotroops.rules.blasts import take_blast
+from neotroops.rules.campaign import add_boost_up, new_mission, refit, resupply
+from neotroops.rules.cumulative import combine_explosions
+from neotroops.rules.damage import Aftermath, take_hit, take_hits
+from neotroops.rules.drugs import use_drugs
+from neotroops.rules.firing import Impact, Shot, fire, scatter
+from neotroops.rules.healing import exert, first_aid, regenerate
+from neotroops.rules.movement import Athletics, athletics
+from neotroops.rules.planning import AttackPlan, Verdict, can_attack, plan_attack
+from neotroops.rules.random_varans import random_varan
+from neotroops.rules.repairs import Repair, repair
+from neotroops.rules.saves import Save, armor_save
+from neotroops.rules.signatures import shut_down, signature, spot, start_up
+from neotroops.rules.tests import RolledTest, roll_test, successes
+from neotroops.rules.transfers import Transfer, hand_over, move_ammo, move_slot
+from neotroops.rules.turn_end import end_turn
+from neotroops.rules.varans import build_varan
+
+__all__ = [
+    "STANDARD",
+    "UNARMORED",
+    "Aftermath",
+    "Armor",
+    "Athletics",
+    "Attack",
+    "AttackPlan",
+    "BoostUp",
+    "Condition",
+    "Dice",
+    "Distribution",
+    "Effect",
+    "Entity",
+    "Explosion",
+    "FileError",
+    "Gear",
+    "GroupAttack",
+    "Hit",
+    "IllegalActionError",
+    "Impact",
+    "InvalidValueError",
+    "Item",
+    "ItemCondition",
+    "LimitError",
+    "Log",
+    "Modifier",
+    "NeedDice",
+    "NeoTroopsError",
+    "Note",
+    "OddsError",
+    "RecordingDice",
+    "Repair",
+    "Roll",
+    "RolledTest",
+    "Ruleset",
+    "Save",
+    "ScriptedDice",
+    "Shot",
+    "Signature",
+    "Simulation",
+    "Table",
+    "Transfer",
+    "UnknownNameError",
+    "Verdict",
+    "Warhead",
+    "Weapon",
+    "add_boost_up",
+    "armor_save",
+    "athletics",
+    "attack",
+    "attack_group",
+    "build_varan",
+    "can_attack",
+    "combine_explosions",
+    "end_turn",
+    "exert",
+    "export_rules",
+    "fire",
+    "first_aid",
+    "from_dict",
+    "from_json",
+    "hand_over",
+    "load_rules",
+    "move_ammo",
+    "move_slot",
+    "new_mission",
+    "odds",
+    "plan_attack",
+    "random_varan",
+    "refit",
+    "regenerate",
+    "repair",
+    "resupply",
+    "roll_test",
+    "scatter",
+    "shut_down",
+    "signature",
+    "simulate",
+    "spot",
+    "start_up",
+    "successes",
+    "take_blast",
+    "take_hit",
+    "take_hits",
+    "to_dict",
+    "to_json",
+    "use_drugs",
+    "volley",
+]

@@ -1,7 +1,7 @@
 """Every error the library raises."""
 
 from collections.abc import Iterable
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple
 
 
 class Fault(NamedTuple):
@@ -79,20 +79,8 @@ class NeedDice(NeoTroopsError):
 class Faults(list[Fault]):
     """Gathers faults, so that all of them can be reported at once: `with faults.at("armor"): ...`."""
 
-    _keys: tuple[str | int, ...] = ()
-
-    def at(self, *keys: str | int) -> Self:
-        self._keys = keys
-        return self
-
-    def __enter__(self) -> None:
-        pass
-
-    def __exit__(self, kind: Any, error: BaseException | None, traceback: Any) -> bool:
-        if not isinstance(error, InvalidValueError):
-            return False
-        self.extend(fault.under(*self._keys) for fault in error.faults)
-        return True
+    def at(self, *keys: str | int) -> "_Gathering":
+        return _Gathering(self, keys)
 
     def add(self, message: str, *keys: str | int) -> None:
         self.append(Fault(keys, message))
@@ -100,3 +88,19 @@ class Faults(list[Fault]):
     def raise_any(self, subject: str = "") -> None:
         if self:
             raise InvalidValueError(self, subject)
+
+
+class _Gathering:
+    __slots__ = ("_faults", "_keys")
+
+    def __init__(self, faults: Faults, keys: tuple[str | int, ...]) -> None:
+        self._faults, self._keys = faults, keys
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: Any, error: BaseException | None, traceback: Any) -> bool:
+        if not isinstance(error, InvalidValueError):
+            return False
+        self._faults.extend(fault.under(*self._keys) for fault in error.faults)
+        return True

@@ -75,7 +75,7 @@ class Value(Record):
 def frozen(cls: type[V]) -> type[V]:
     """Declare a Record or a Value."""
     own_hash = cls.__dict__.get("__hash__") or Record.__hash__
-    built: Any = attrs.frozen(cls, slots=False, repr=False, unsafe_hash=False)
+    built: Any = attrs.frozen(cls, slots=False, repr=False, unsafe_hash=False, eq="__eq__" not in cls.__dict__)
     built.__hash__ = own_hash
     built._key = attrgetter(*(field.name for field in attrs.fields(built)))
     return built  # type: ignore[no-any-return]

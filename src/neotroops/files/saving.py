@@ -20,6 +20,7 @@ _KINDS = {
     "log": ("neotroops.chance.log", "Log"),
     "battle": ("neotroops.skirmish.battle", "Battle"),
     "xplorers unit": ("neotroops.xplorers", "Unit"),
+    "xplorers fight": ("neotroops.xplorers", "Fight"),
     "aberrant character": ("neotroops.aberrant", "Character"),
     "aberrant unit": ("neotroops.aberrant", "Unit"),
 }

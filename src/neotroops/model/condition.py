@@ -1,0 +1,59 @@
+"""The part of an entity that changes in play."""
+
+from collections.abc import Sequence
+from typing import Annotated, Literal
+
+from neotroops.common.checks import Between, Count, Measure
+from neotroops.common.value import Value, frozen
+from neotroops.model.catalogue import System
+from neotroops.model.item import ItemCondition
+
+Limb = Literal["left arm", "right arm", "legs"]
+Tally = Annotated[int, Between(0)]
+
+WOUNDS = {"head": "head_wounds", "legs": "leg_wounds", "left arm": "left_arm_wounds", "right arm": "right_arm_wounds"}
+
+
+@frozen
+class Condition(Value):
+    """An entity's damage, ammo and passing states.
+
+    A system is listed once for each level of damage: in `damaged_systems`, or in `lost_systems` if it is beyond
+    field repair, like `lost_armor_points`. The `..._change` fields come from damage effects. `doses` counts drugs
+    taken this mission, and `dosed` is this turn's. `rested` is the minutes towards the next regeneration.
+    `items` runs parallel to the entity's `items`.
+    """
+
+    hit_points: Count
+    armor_points: Count = 0
+    lost_armor_points: Count = 0
+    head_wounds: Tally = 0
+    leg_wounds: Tally = 0
+    left_arm_wounds: Tally = 0
+    right_arm_wounds: Tally = 0
+    severed: Sequence[Limb] = ()
+    drive_hits: Tally = 0
+    damaged_systems: Sequence[System] = ()
+    lost_systems: Sequence[System] = ()
+    agility_change: int = 0
+    sensors_change: int = 0
+    attacks_change: int = 0
+    move_change: float = 0
+    disabled: bool = False
+    burning: bool = False
+    just_ignited: bool = False
+    cloak_off: bool = False
+    doses: Tally = 0
+    dosed: bool = False
+    regenerating: bool = False
+    rested: Measure = 0
+    items: Sequence[ItemCondition] = ()
+
+    def _settle(self) -> None:
+        # Order means nothing in these, and equal conditions must compare equal.
+        for name in ("severed", "damaged_systems", "lost_systems"):
+            self.__dict__[name] = tuple(sorted(self.__dict__[name]))
+
+    def damage_to(self, system: str) -> int:
+        """The levels of damage to a system, repairable or not."""
+        return self.damaged_systems.count(system) + self.lost_systems.count(system)

@@ -1,0 +1,121 @@
+"""The things an entity carries, and the state of each."""
+
+from collections.abc import Iterator, Sequence
+from typing import Annotated, Literal
+
+from neotroops.common.checks import Between, Count, Name, Positive
+from neotroops.common.errors import Fault, InvalidValueError
+from neotroops.common.value import Value, frozen
+from neotroops.model.catalogue import Form, Weapon
+from neotroops.model.hit import Explosion
+from neotroops.model.numbers import Few
+
+Arm = Literal["left", "right"]
+
+
+@frozen
+class Gear(Value):
+    """A catalogue name with details, for a build or a stat line: `Gear("rocker", warheads=["frag"])`.
+
+    One warhead name fills the launcher or pack; several name each warhead. `count` is the number of warheads or
+    patches, or of copies of anything else.
+    """
+
+    name: Name
+    warheads: Sequence[Name] = ()
+    count: Few | None = None
+    arm: Arm | None = None
+
+
+@frozen
+class ItemCondition(Value):
+    """The state of an Item's pieces: a gun is one piece, and a stock of warheads has one for each.
+
+    A piece is `ready`, `malfunctioning`, `damaged` (listed with its number of hits), `beyond_repair` or gone.
+    `ammo` is what is left in a gun, a spare load or a pack of patches. `power` concerns energy weapons.
+    """
+
+    ready: Count = 1
+    ammo: Count | None = None
+    malfunctioning: Count = 0
+    damaged: Sequence[Positive] = ()
+    beyond_repair: Count = 0
+    power: Literal["on", "charged", "off", "starting"] = "on"
+
+    @property
+    def pieces(self) -> int:
+        """How many pieces are still there, working or not."""
+        return self.ready + self.malfunctioning + len(self.damaged) + self.beyond_repair
+
+    @property
+    def status(self) -> Literal["ready", "malfunctioning", "damaged", "beyond repair", "gone"]:
+        """The state of the best piece."""
+        if self.ready:
+            return "ready"
+        if self.malfunctioning:
+            return "malfunctioning"
+        if self.damaged:
+            return "damaged"
+        return "beyond repair" if self.beyond_repair else "gone"
+
+
+@frozen
+class Item(Value):
+    """Something carried, and where: a weapon or tool, a stock of like warheads, a gun's spare load, or patches.
+
+    `slot` is the first varan slot it fills. `loaded` warheads are inside the launcher that last precedes them.
+    """
+
+    kind: Literal["weapon", "warheads", "spare ammo", "patches"]
+    weapon: Weapon | None = None
+    warhead: Name | None = None
+    form: Form | None = None
+    explosion: Explosion | None = None
+    count: Annotated[int, Between(1, 10_000)] = 1
+    loaded: bool = False
+    slot: Few | None = None
+    arm: Arm | None = None
+
+    def _faults(self) -> Iterator[str | Fault]:
+        if (self.weapon is None) == (self.kind in ("weapon", "spare ammo")):
+            yield Fault(("weapon",), "is needed by a weapon and by spare ammo, and allowed for nothing else")
+        elif self.kind == "spare ammo" and self.weapon and (self.weapon.fires or not self.weapon.ammo):
+            yield f"{self.weapon.name} takes no spare load"
+        if any((part is None) == (self.kind == "warheads") for part in (self.warhead, self.form, self.explosion)):
+            yield "warhead, form and explosion are needed by warheads, and allowed for nothing else"
+        if (self.loaded and self.kind != "warheads") or (self.count > 1 and self.weapon):
+            yield "only warheads are loaded, and only warheads and patches have a count"
+
+    @property
+    def name(self) -> str:
+        """Such as "Chain Gun", "Chain Gun ammo" or "HE Rocket"."""
+        if self.weapon:
+            return self.weapon.name if self.kind == "weapon" else f"{self.weapon.name} ammo"
+        return f"{self.warhead} {self.form.title()}" if self.form else "Armor Patches"
+
+    @property
+    def fresh(self) -> ItemCondition:
+        """Its condition when whole and full."""
+        if self.weapon:
+            return ItemCondition(ammo=None if self.weapon.fires else self.weapon.ammo)
+        return ItemCondition(ready=self.count) if self.form else ItemCondition(ammo=self.count)
+
+
+def in_pack(item: Item) -> bool:
+    """Whether it is ammunition or a store, which a varan keeps in an ammo slot."""
+    return not item.loaded and (item.kind != "weapon" or (item.weapon is not None and item.weapon.mount == "pack"))
+
+
+def is_natural(item: Item) -> bool:
+    return item.kind == "weapon" and item.weapon is not None and item.weapon.mount == "natural"
+
+
+def as_it_comes(weapon: Weapon) -> list[Item]:
+    """A weapon's items when no ruleset is at hand: itself, and the warheads it comes with."""
+    items = [Item("weapon", weapon)]
+    if weapon.fires:
+        if weapon.blast is None:
+            raise InvalidValueError(f"{weapon.name} needs a `blast` to be loaded with; or take it from a ruleset")
+        stock = Item("warheads", None, weapon.warhead, weapon.fires, weapon.blast, weapon.ammo or 1, bool(weapon.ammo))
+        items.append(stock)
+    return items

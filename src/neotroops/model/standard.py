@@ -1,0 +1,38 @@
+"""The standard rules, and the files that change them."""
+
+from neotroops.common.checks import instance
+from neotroops.files.house_rules import STANDARD_NAME, load_over, rules_for
+from neotroops.files.reading import Path, export_shipped, shipped_data
+from neotroops.files.structuring import structure
+from neotroops.model.entity import Entity
+from neotroops.model.ruleset import Ruleset
+
+_FILES = tuple(f"neotroops/{name}.toml" for name in ("numbers", "tables", "catalogue", "entities"))
+
+STANDARD = structure({"name": STANDARD_NAME, **shipped_data(*_FILES)}, Ruleset)
+
+
+def standard() -> Ruleset:
+    """How STANDARD is pickled: by name, and not as a copy in every chunk of trials."""
+    return STANDARD
+
+
+def load_rules(path: Path, *, rules: Ruleset | None = None) -> Ruleset:
+    """The standard rules, or `rules`, with a TOML file laid over them. A bad file lists every fault."""
+    return load_over(rules_for(rules, STANDARD), path)
+
+
+def export_rules(path: Path) -> None:
+    """Write the standard rules to a new TOML file, to start house rules from. An existing file is left alone."""
+    export_shipped(path, *_FILES)
+
+
+def rules_of(rules: Ruleset | None, entity: Entity, role: str = "entity") -> Ruleset:
+    """The rules for a call about an entity, which is checked too."""
+    if type(entity) is not Entity:
+        instance(role, entity, Entity)
+    if rules is None:
+        if entity.house_rules is None:
+            return STANDARD
+        return rules_for(rules, STANDARD, (entity.name, entity.house_rules.name))
+    return rules if type(rules) is Ruleset else rules_for(rules, STANDARD)

@@ -1,0 +1,84 @@
+"""What never changes in an entity, and the stat lines that a ruleset makes entities from."""
+
+from collections.abc import Iterator, Sequence
+from typing import Literal
+
+import attrs
+
+from neotroops.common.checks import Bonus, Count, Measure, Name, Origin, Positive
+from neotroops.common.errors import Fault
+from neotroops.common.value import Value, frozen
+from neotroops.model.catalogue import NO_BONUS, Armor, BoostUp
+from neotroops.model.item import Gear, Item
+from neotroops.model.numbers import Armament, AttributeRules, Face, Few, Role
+
+MOST_ITEMS = 500
+
+
+@frozen
+class Stats(Value):
+    name: Name
+    max_hit_points: Positive = 1
+    armor: Armor = NO_BONUS
+    kind: Literal["creature", "varan", "vehicle"] = "creature"
+    base_agility: Bonus = attrs.field(default=0, alias="agility")
+    base_melee: Bonus | None = attrs.field(default=None, alias="melee")
+    base_sensors: Bonus = attrs.field(default=0, alias="sensors")
+    base_ranged: Bonus | None = attrs.field(default=None, alias="ranged")
+    base_thrown: Bonus | None = attrs.field(default=None, alias="thrown")
+    base_attacks: Bonus = attrs.field(default=0, alias="attacks")
+    base_move: Measure = attrs.field(default=10, alias="move")
+    base_run: Measure | None = attrs.field(default=None, alias="run")
+    base_jump: Measure = attrs.field(default=2, alias="jump")
+    target: Face | None = None
+    weight: Measure = 80
+    lift: Measure | None = None
+    large: bool = False
+    flies: bool = False
+    cloak: bool = False
+    infrared: bool = False
+    special: bool = False
+    enhanced: bool = False
+    weapons_per_turn: Few = 1
+    damage_table: Name | None = None
+    items: Sequence[Item] = ()
+    origin: Origin = "user"
+
+    def _faults(self) -> Iterator[str | Fault]:
+        if len(self.items) > MOST_ITEMS:
+            yield Fault(("items",), f"may be {MOST_ITEMS} at most, not {len(self.items):,}")
+        holds = None
+        for index, item in enumerate(self.items):
+            if not item.loaded:
+                holds = item.weapon.fires if item.weapon and item.kind == "weapon" else None
+            elif item.form != holds:
+                yield Fault(("items", index), f"loaded {item.name}s must follow a launcher that fires them")
+
+
+@frozen
+class StatLine(Stats):
+    """An entity as a ruleset keeps it. It names its weapons, and may its armor, so a change to one reaches it."""
+
+    armor: Armor | Name = NO_BONUS  # type: ignore[assignment]
+    weapons: Sequence[Name | Gear] = ()
+
+
+@frozen
+class Build(Value):
+    """The choices behind a varan that its items and armor do not show. `armor` is as chosen, before boost-ups."""
+
+    armament: Armament
+    armor: Armor
+    boost_ups: Sequence[BoostUp]
+    role: Role | None = None
+    missions: Count = 0
+    weight_variation: float = 0
+    naked_weight: Measure = 0
+
+
+@frozen
+class HouseRules(Value):
+    """The rules that an entity was built under: their name, and the numbers that its properties need."""
+
+    name: Name
+    attributes: AttributeRules

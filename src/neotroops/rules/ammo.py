@@ -1,0 +1,107 @@
+"""Whether a weapon can fire, what it would fire, and spending that."""
+
+from typing import NamedTuple
+
+from neotroops.common.errors import IllegalActionError
+from neotroops.common.names import choose
+from neotroops.model.catalogue import Weapon
+from neotroops.model.entity import Entity
+from neotroops.model.hit import Explosion
+
+_UNUSABLE = {
+    "malfunctioning": "is malfunctioning, and needs a repair",
+    "damaged": "is damaged, and needs a repair",
+    "beyond repair": "is damaged beyond field repair",
+    "gone": "is destroyed or used up",
+    "off": "is shut down; `start_up` takes a turn",
+    "starting": "is starting up, and will be ready next turn",
+}
+
+
+class Readied(NamedTuple):
+    """A weapon that can fire now."""
+
+    item: int
+    weapon: Weapon
+    most_shots: int
+    # For a launcher, the stock that each of those shots comes from.
+    stocks: tuple[int, ...] = ()
+    # How many of those shots it holds itself; the others need a reload.
+    loaded: int = 1_000_000
+
+
+def ready_weapon(entity: Entity, weapon: str | Weapon, warhead: str | None = None) -> Readied:
+    """The first weapon of that name that can fire."""
+    indexes, named_warhead = entity._inventory.weapon(weapon)
+    refusal = ""
+    for index in indexes:
+        found = readied(entity, index, warhead or named_warhead)
+        if not isinstance(found, str):
+            return found
+        refusal = refusal or f"{entity.name}'s {entity._inventory.names[index]} {found}"
+    raise IllegalActionError(refusal)
+
+
+def readied(entity: Entity, index: int, warhead: str | None = None) -> Readied | str:
+    """One weapon, or why it cannot fire."""
+    inventory, states = entity._inventory, entity.condition.items
+    weapon, state = inventory.weapons[index], states[index]
+    if not state.ready:
+        return _UNUSABLE[state.status]
+    if weapon.energy and state.power in _UNUSABLE:
+        return _UNUSABLE[state.power]
+    if weapon.fires:
+        return _launcher(entity, index, weapon, warhead)
+    if warhead is not None:
+        return "fires no warheads"
+    if not (weapon.hit or weapon.blast):
+        return "is a tool that cannot attack"
+    if state.ammo != 0:
+        return Readied(index, weapon, 1 if weapon.mount == "pack" else weapon.rate_of_fire)
+    if any(states[spare].ammo for spare in inventory.supplies[index]):
+        return Readied(index, weapon, weapon.rate_of_fire, (), 0)
+    return "is out of ammo"
+
+
+def _launcher(entity: Entity, index: int, weapon: Weapon, warhead: str | None) -> Readied | str:
+    items, states = entity.items, entity.condition.items
+    supplies = entity._inventory.supplies[index]
+    if warhead is not None:
+        warhead = choose(f"warhead for {weapon.name}:", warhead, [items[stock].warhead or "" for stock in supplies])
+        supplies = tuple(stock for stock in supplies if items[stock].warhead == warhead)
+    stocks = [stock for stock in supplies for _ in range(min(states[stock].ready, weapon.rate_of_fire))]
+    del stocks[weapon.rate_of_fire :]
+    if not stocks:
+        return f"is out of ammo: no usable {f'{warhead} ' if warhead else ''}{weapon.fires}s are left"
+    loaded = sum(items[stock].loaded for stock in stocks) if weapon.ammo else len(stocks)
+    return Readied(index, weapon, len(stocks), tuple(stocks), loaded)
+
+
+def explosions_fired(entity: Entity, ready: Readied, shots: int) -> tuple[Explosion, ...]:
+    if ready.stocks:
+        return tuple(explosion for stock in ready.stocks[:shots] if (explosion := entity.items[stock].explosion))
+    return (ready.weapon.blast,) * shots if ready.weapon.blast else ()
+
+
+def spend(entity: Entity, ready: Readied, shots: int) -> Entity:
+    """The entity after firing: ammo spent, an energy weapon charged, and any regeneration ended by the exercise."""
+    index, weapon = ready.item, ready.weapon
+    for stock in ready.stocks[:shots]:
+        entity = entity._with_item(stock, ready=entity.condition.items[stock].ready - 1)
+    ammo = entity.condition.items[index].ammo
+    if ammo == 0:
+        spare = next(spare for spare in entity._inventory.supplies[index] if entity.condition.items[spare].ammo)
+        held = entity.condition.items[spare].ammo or 0
+        ammo = min(held, weapon.ammo or held)
+        entity = entity._with_item(spare, ammo=held - ammo)
+    if ammo is not None:
+        entity = entity._with_item(index, ammo=ammo - 1)
+    elif weapon.mount == "pack":
+        entity = entity._with_item(index, ready=0)
+    if weapon.energy:
+        entity = entity._with_item(index, power="charged")
+    return exerted(entity) if entity.condition.regenerating else entity
+
+
+def exerted(entity: Entity) -> Entity:
+    return entity._but(regenerating=False, rested=0)

@@ -1,0 +1,157 @@
+"""Equipment and electronics damage."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from neotroops.chance.dice import MOST_DICE, Dice
+from neotroops.common.value import changed
+from neotroops.model.entity import Entity
+from neotroops.model.hit import Explosion, Hit
+from neotroops.model.item import Item, ItemCondition
+from neotroops.model.ruleset import Ruleset
+from neotroops.rules.tests import explained
+from neotroops.rules.wounds import systems_damaged
+
+
+def electronics_damage(entity: Entity, count: int, dice: Dice, rules: Ruleset) -> Entity:
+    if entity.kind == "creature":
+        return entity
+    systems = ("sensors",) * count
+    if entity.kind == "varan":
+        systems = dice.pick_many(rules.tables["electronics"], count, who=entity.name, reason="electronics damage")
+    return entity._but(damaged_systems=systems_damaged(entity, systems, dice))
+
+
+def equipment_damage(
+    entity: Entity, count: int, hit: Hit, dice: Dice, rules: Ruleset
+) -> tuple[Entity, list[Explosion]]:
+    """Roll where each of one hit's results strikes, then the effects item by item. Returns what they set off."""
+    blasts: list[Explosion] = []
+    if not entity._inventory.equipment:
+        return entity, blasts
+    strikes: Counter[int] = Counter()
+    for _ in range(count):
+        strikes.update(_struck(entity, dice, rules))
+    for index, times in sorted(strikes.items()):
+        entity = _strike(entity, index, times, hit, blasts, dice, rules)
+    return entity, blasts
+
+
+def _struck(entity: Entity, dice: Dice, rules: Ruleset) -> list[int]:
+    inventory, items, who = entity._inventory, entity.items, entity.name
+    if entity.build is None:
+        among = inventory.equipment
+        if entity.kind == "vehicle":
+            among = tuple(index for index in among if index in inventory.weapons) or among
+        found = [among[dice.total(1, len(among), who=who, reason="the item hit") - 1] if len(among) > 1 else among[0]]
+    else:
+        place = dice.pick(rules.tables["equipment_location"], who=who, reason="the equipment hit")
+        if place.endswith("tool"):
+            found = [index for index in inventory.equipment if items[index].arm == place.split()[0]]
+        else:
+            slot = _slot(int(place.split()[1]), entity, dice, rules)
+            found = [index for index in inventory.equipment if slot in slots_filled(items[index])]
+    if not found:
+        dice.note("carries nothing there", who=who, kind="equipment")
+    return [inventory.gun_of(part) for index in found for part in (index, *inventory.contents.get(index, ()))]
+
+
+def _slot(face: int, varan: Entity, dice: Dice, rules: Ruleset) -> int:
+    """Heavy armament doubles each slot, and a further die says which of the pair is hit."""
+    assert varan.build is not None
+    each = -(-rules.varans.armament(varan.build.armament).slots // rules.varans.light.slots)
+    return face if each == 1 else (face - 1) * each + dice.total(1, each, who=varan.name, reason="which of that pair")
+
+
+def slots_filled(item: Item) -> range:
+    if item.slot is None:
+        return range(0)
+    in_slot = item.kind == "weapon" and item.weapon is not None and item.weapon.mount == "slot"
+    return range(item.slot, item.slot + (item.weapon.size if in_slot and item.weapon else 1))
+
+
+def _strike(
+    entity: Entity, index: int, times: int, hit: Hit, blasts: list[Explosion], dice: Dice, rules: Ruleset
+) -> Entity:
+    item, state, name = entity.items[index], entity.condition.items[index], entity._inventory.names[index]
+    if not state.pieces:
+        return entity
+    explosion, susceptible, modifier = _hazard(item, state, hit, rules)
+    table, reason = rules.tables["equipment_effect"], f"the effect on its {name}"
+    # Rolling the sound warheads of a stock together keeps the branches of `odds` few.
+    together = state.ready if times == 1 and not modifier else 0
+    rolled = [[result] for result in dice.pick_many(table, together, who=entity.name, reason=reason)]
+    parts = explained(dice, (modifier, "super-safe"))
+    for _ in range(state.pieces - together):
+        rolled.append(
+            [dice.pick(table, modifier=modifier, who=entity.name, reason=reason, modifiers=parts) for _ in range(times)]
+        )
+    explosive = ("explodes", "explodes if susceptible") if susceptible else ("explodes",)
+    state, bangs = _affected(state, rolled, explosive if explosion else ())
+    if dice.recording and state.pieces and state != entity.condition.items[index]:
+        text = "has its {item} {status}" if item.count == 1 else "has {ready} of its {item}s left working"
+        dice.note(text, who=entity.name, kind="equipment", item=name, status=state.status, ready=state.ready)
+    entity = entity._with_item(index, **state.__getstate__())
+    if not (bangs and explosion):
+        return entity
+    if item.weapon and item.weapon.mount != "pack":
+        return _gun_explodes(entity, index, explosion, bangs[0] > 1, blasts, dice)
+    dice.note("has {count} {item} explode", who=entity.name, kind="equipment", item=name, count=len(bangs))
+    blasts += [explosion] * len(bangs)
+    return entity
+
+
+def _hazard(item: Item, state: ItemCondition, hit: Hit, rules: Ruleset) -> tuple[Explosion | None, bool, int]:
+    """What the item explodes as, whether this hit makes that likelier, and the modifier to its roll."""
+    hot, weapon = hit.kind in ("heat", "flame"), item.weapon
+    if weapon is None:
+        return item.explosion, hot, 0
+    modifier = rules.damage.super_safe if weapon.super_safe and state.power != "charged" else 0
+    shocked = hit.kind == "electric" and weapon.electric_susceptible
+    if weapon.mount == "pack" and weapon.blast:
+        return weapon.explodes or weapon.blast, hot or shocked, modifier
+    return weapon.explodes, (hot and weapon.heat_susceptible) or shocked, modifier
+
+
+def _affected(
+    state: ItemCondition, rolled: list[list[str]], explosive: Sequence[str]
+) -> tuple[ItemCondition, list[int]]:
+    """Apply each piece's results, the soundest pieces first. Also, for each that exploded, how many times."""
+    # A piece is its number of damaging hits, or one of these.
+    ready, malfunctioning, beyond_repair = -1, 0, -2
+    before = [ready] * state.ready + [malfunctioning] * state.malfunctioning
+    before += [*state.damaged, *[beyond_repair] * state.beyond_repair]
+    after, bangs = [], []
+    for piece, results in zip(before, rolled, strict=True):
+        hits = len(results) - results.count("malfunction") - results.count("none")
+        if exploded := sum(result in explosive for result in results):
+            bangs.append(exploded)
+        elif hits and piece != beyond_repair:
+            after.append(max(piece, 0) + hits)
+        else:
+            after.append(malfunctioning if piece == ready and "malfunction" in results else piece)
+    return changed(
+        state,
+        ready=after.count(ready),
+        malfunctioning=after.count(malfunctioning),
+        damaged=tuple(sorted(piece for piece in after if piece > 0)),
+        beyond_repair=after.count(beyond_repair),
+    ), bangs
+
+
+def _gun_explodes(
+    entity: Entity, index: int, listed: Explosion, twice: bool, blasts: list[Explosion], dice: Dice
+) -> Entity:
+    """All its ammo goes with it. Spare ammo makes up for what was fired, and adds more only if it explodes twice."""
+    inventory, full, damage = entity._inventory, entity.items[index].fresh.ammo, listed.damage
+    if full:
+        holders = (index, *inventory.supplies.get(index, ()))
+        ammo = sum(entity.condition.items[holder].ammo or 0 for holder in holders)
+        damage = -(-listed.damage * (ammo if twice else min(ammo, full)) // full)
+        for holder in holders:
+            entity = entity._with_item(holder, ready=0, malfunctioning=0, damaged=(), beyond_repair=0, ammo=0)
+    text = "has its {item} explode" if damage else "has its empty {item} destroyed"
+    dice.note(text, who=entity.name, kind="equipment", item=inventory.names[index], status="gone")
+    if damage:
+        blasts.append(changed(listed, damage=min(damage, MOST_DICE)))
+    return entity

@@ -1,0 +1,40 @@
+"""Jumps and feats of agility."""
+
+from typing import Literal, get_args
+
+from neotroops.common.names import choose
+from neotroops.common.value import Record, frozen
+from neotroops.model import attributes
+from neotroops.model.entity import Entity
+from neotroops.model.ruleset import Ruleset
+from neotroops.model.standard import rules_of
+
+Start = Literal["standing", "normal", "running"]
+
+
+@frozen
+class Athletics(Record):
+    """What an entity can do now, in metres, and the `feats` it needs no test for."""
+
+    jump_length: float
+    jump_height: float
+    wall_run: float
+    feats: tuple[str, ...]
+
+
+def athletics(entity: Entity, *, start: Start = "normal", rules: Ruleset | None = None) -> Athletics:
+    """How far an entity jumps from a "standing", "normal" or "running" start, and what its agility allows."""
+    rules = rules_of(rules, entity)
+    numbers, chosen = rules.movement, choose("start", start, get_args(Start))
+    if not entity.can_act or attributes.legs_useless(entity, rules.attributes):
+        return Athletics(0, 0, 0, ())
+    length = entity.base_jump
+    if chosen == "standing":
+        length *= numbers.standing_jump
+    elif chosen == "running":
+        length += numbers.running_jump
+    agility = attributes.agility(entity, rules.attributes)
+    feats = tuple(feat for feat, needed in numbers.feats.items() if agility >= needed)
+    move = attributes.pace(entity, entity.base_move, rules.attributes)
+    wall_run = move * numbers.wall_run if "wall running" in feats else 0
+    return Athletics(length, length / numbers.jump_length_per_height, wall_run, feats)

@@ -1,0 +1,125 @@
+"""Field repair of items, electronics and armor."""
+
+from typing import get_args
+
+from neotroops.chance.dice import Dice
+from neotroops.common.checks import flag, instance
+from neotroops.common.errors import IllegalActionError
+from neotroops.common.names import normal
+from neotroops.common.value import Record, frozen
+from neotroops.model.catalogue import System
+from neotroops.model.entity import Entity
+from neotroops.model.ruleset import Ruleset
+from neotroops.model.standard import rules_of
+
+_CUMULATIVE = ("sensors", "mapper")
+_MINUTE = 60
+
+
+@frozen
+class Repair(Record):
+    """An `entity` after a repair that took `seconds`.
+
+    `restored` gives the second at which each item, point or level came back. `lost` counts those beyond field repair.
+    """
+
+    entity: Entity
+    seconds: int
+    restored: tuple[int, ...]
+    lost: int = 0
+
+
+def repair(
+    entity: Entity,
+    what: str,
+    *,
+    tools: bool | None = None,
+    quiet: bool = True,
+    dice: Dice,
+    rules: Ruleset | None = None,
+) -> Repair:
+    """Repair one thing: an item by name, a system such as "mapper", or "armor" for one point with a patch.
+
+    It needs `quiet` and `tools`, which a varan has. Dice: a d6 of tens of seconds for a malfunction; otherwise a d6
+    of minutes for each hit or level, where a 6 is beyond field repair for the rest of the mission.
+    """
+    rules = rules_of(rules, entity)
+    instance("dice", dice, Dice)
+    for wrong, reason in (
+        (not entity.alive, "it is dead or destroyed"),
+        (
+            not (entity.kind == "varan" if tools is None else flag("tools", tools)),
+            "there are no tools; pass tools=True",
+        ),
+        (not flag("quiet", quiet) or entity.condition.burning, "that needs quiet, and no fire"),
+    ):
+        if wrong:
+            raise IllegalActionError(f"{entity.name} cannot be repaired: {reason}")
+    key = normal(what) if isinstance(what, str) else ""
+    if key == "armor":
+        result = _patch(entity, dice, rules)
+    elif key in get_args(System):
+        result = _system(entity, key, dice, rules)
+    else:
+        result = _item(entity, what, dice, rules)
+    text = "spends {seconds} s on its {what}: {restored} repaired, {lost} beyond field repair"
+    details = {"seconds": result.seconds, "restored": len(result.restored), "lost": result.lost}
+    dice.note(text, who=entity.name, kind="repair", what=what, **details)
+    return result
+
+
+def _worst_minutes(entity: Entity, what: str, hits: int, dice: Dice) -> int:
+    return max(dice.roll(hits, who=entity.name, reason=f"minutes to repair its {what}"))
+
+
+def _patch(entity: Entity, dice: Dice, rules: Ruleset) -> Repair:
+    condition = entity.condition
+    if condition.armor_points + condition.lost_armor_points >= entity.armor.points:
+        raise IllegalActionError(f"{entity.name} has no armor point that a patch could restore")
+    for index, state in enumerate(condition.items):
+        if entity.items[index].kind == "patches" and state.ready and state.ammo:
+            minutes = _worst_minutes(entity, "armor", 1, dice)
+            if minutes >= rules.repair.fails_on:
+                return Repair(entity._but(lost_armor_points=condition.lost_armor_points + 1), minutes * _MINUTE, (), 1)
+            patched = entity._with_item(index, ammo=state.ammo - 1)._but(armor_points=condition.armor_points + 1)
+            return Repair(patched, minutes * _MINUTE, (minutes * _MINUTE,))
+    raise IllegalActionError(f"{entity.name} has no usable armor patch")
+
+
+def _system(entity: Entity, system: str, dice: Dice, rules: Ruleset) -> Repair:
+    condition = entity.condition
+    levels = condition.damaged_systems.count(system)
+    if system in condition.lost_systems and not (levels and system in _CUMULATIVE):
+        raise IllegalActionError(f"{entity.name}'s {system} damage is beyond field repair")
+    if not levels:
+        raise IllegalActionError(f"{entity.name} has no {system} damage to repair")
+    if system in _CUMULATIVE:
+        minutes = sorted(dice.roll(levels, who=entity.name, reason=f"minutes to repair its {system}"))
+    else:
+        minutes = [_worst_minutes(entity, system, levels, dice)]
+    restored = tuple(minute * _MINUTE for minute in minutes if minute < rules.repair.fails_on)
+    lost = len(minutes) - len(restored)
+    repaired = entity._but(
+        damaged_systems=tuple(other for other in condition.damaged_systems if other != system),
+        lost_systems=tuple(sorted((*condition.lost_systems, *[system] * lost))),
+    )
+    return Repair(repaired, minutes[-1] * _MINUTE, restored, lost)
+
+
+def _item(entity: Entity, name: str, dice: Dice, rules: Ruleset) -> Repair:
+    inventory, states = entity._inventory, entity.condition.items
+    indexes = inventory.find(name, also=("armor", *get_args(System)))
+    for index in indexes:
+        state, name = states[index], inventory.names[index]
+        if state.malfunctioning:
+            tens = dice.total(1, who=entity.name, reason=f"clearing its {name}")
+            seconds = tens * rules.repair.malfunction_seconds
+            cleared = entity._with_item(index, malfunctioning=state.malfunctioning - 1, ready=state.ready + 1)
+            return Repair(cleared, seconds, (seconds,))
+        if state.damaged:
+            minutes = _worst_minutes(entity, name, state.damaged[0], dice)
+            entity, seconds = entity._with_item(index, damaged=state.damaged[1:]), minutes * _MINUTE
+            if minutes >= rules.repair.fails_on:
+                return Repair(entity._with_item(index, beyond_repair=state.beyond_repair + 1), seconds, (), 1)
+            return Repair(entity._with_item(index, ready=state.ready + 1), seconds, (seconds,))
+    raise IllegalActionError(f"{entity.name}'s {name} cannot be repaired: it is {states[indexes[-1]].status}")
