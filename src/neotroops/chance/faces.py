@@ -141,6 +141,7 @@ def _explained(modifier: int, modifiers: Sequence[Modifier]) -> Sequence[Modifie
 def _storable(detail: Any) -> Any:
     if detail is None or isinstance(detail, str | bool):
         return detail
-    if isinstance(detail, Real) and detail < 1e12 and -detail < 1e12:
-        return int(detail) if isinstance(detail, Integral) else float(detail)
+    number: Any = detail
+    if isinstance(detail, Real) and abs(number) < 1e12:
+        return int(number) if isinstance(detail, Integral) else float(number)
     return str(detail)
