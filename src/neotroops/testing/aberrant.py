@@ -6,11 +6,10 @@ from neotroops.aberrant import STANDARD, Armor, Character, Power, Ruleset, Unit,
 from neotroops.aberrant.character import ABILITIES
 from neotroops.aberrant.traits import ATTRIBUTES, DAMAGE_TYPES
 from neotroops.aberrant.units import TENTHS
-from neotroops.common.checks import flag
 from neotroops.common.names import normal
 from neotroops.files.house_rules import rules_for
+from neotroops.testing.basics import fresh_or_hurt, names
 
-_NAMES = st.text(st.characters(categories=["L", "N"]), min_size=1, max_size=8)
 _DOTS = st.integers(0, 5)
 
 
@@ -18,7 +17,7 @@ def aberrant_weapons(*, rules: Ruleset | None = None) -> st.SearchStrategy[Weapo
     """Weapons of these rules, and invented ones. Any of `aberrant_characters` under the same rules can use them."""
     invented = st.builds(
         Weapon,
-        name=_NAMES,
+        name=names("Weapon"),
         damage=st.integers(0, 12),
         adds=_DOTS,
         damage_type=st.sampled_from(DAMAGE_TYPES),
@@ -35,8 +34,7 @@ def aberrant_weapons(*, rules: Ruleset | None = None) -> st.SearchStrategy[Weapo
 
 def aberrant_characters(*, rules: Ruleset | None = None, damaged: bool = False) -> st.SearchStrategy[Character]:
     """Baselines, psions and novas, with gear from these rules or invented. `damaged` ones may even be dead."""
-    fresh = _characters(rules_for(rules, STANDARD))
-    return fresh.flatmap(_hurt) if flag("damaged", damaged) else fresh
+    return fresh_or_hurt(_characters(rules_for(rules, STANDARD)), _hurt, damaged)
 
 
 def aberrant_units(*, rules: Ruleset | None = None, damaged: bool = False) -> st.SearchStrategy[Unit]:
@@ -44,7 +42,7 @@ def aberrant_units(*, rules: Ruleset | None = None, damaged: bool = False) -> st
     rules = rules_for(rules, STANDARD)
     fresh = st.builds(
         Unit,
-        name=_NAMES,
+        name=names("Unit"),
         combat_skill=st.integers(1, 10),
         coordination=st.integers(0, 10),
         firepower=st.integers(0, 15),
@@ -57,18 +55,22 @@ def aberrant_units(*, rules: Ruleset | None = None, damaged: bool = False) -> st
         morale=st.integers(1, 10),
         ruleset=st.just(None if rules == STANDARD else rules.name),
     )
-    if not flag("damaged", damaged):
-        return fresh
-    return st.builds(Unit.with_condition, fresh, losses=st.integers(0, TENTHS), routed=st.booleans())
+    return fresh_or_hurt(fresh, _mauled, damaged)
+
+
+def _mauled(unit: Unit) -> st.SearchStrategy[Unit]:
+    return st.builds(unit.with_condition, losses=st.integers(0, TENTHS), routed=st.booleans())
 
 
 @st.composite
 def _characters(draw: st.DrawFn, rules: Ruleset) -> Character:
-    armor = st.sampled_from(list(rules.armor.values())) | st.builds(Armor, _NAMES, _DOTS, _DOTS, st.none() | _DOTS)
+    armor = st.sampled_from(list(rules.armor.values())) | st.builds(
+        Armor, names("Armor"), _DOTS, _DOTS, st.none() | _DOTS
+    )
     # House weapons may call for abilities of their own.
     others = sorted({normal(weapon.ability) for weapon in rules.weapons.values()} - set(ABILITIES))
     character = Character(
-        draw(_NAMES),
+        draw(names("Character")),
         willpower=draw(st.integers(1, 10)),
         other_abilities={name: draw(_DOTS) for name in others},
         qualities=draw(st.dictionaries(st.sampled_from(["gifted", "seasoned"]), st.sampled_from(ATTRIBUTES))),

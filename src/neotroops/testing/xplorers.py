@@ -2,9 +2,8 @@
 
 from hypothesis import strategies as st
 
-from neotroops.common.checks import flag
-from neotroops.common.errors import InvalidValueError
 from neotroops.common.names import choose
+from neotroops.testing.basics import fresh_or_hurt, with_what_fits
 from neotroops.xplorers import Ruleset, Unit, Weapon, build
 from neotroops.xplorers.arguments import rules_of
 from neotroops.xplorers.weapon import SCALES
@@ -34,7 +33,7 @@ def xplorers_units(*, rules: Ruleset | None = None, damaged: bool = False) -> st
     """
     rules = rules_of(rules)
     units = st.sampled_from(SCALES).flatmap(_plain) | _built(rules)
-    return units.flatmap(lambda unit: _damaged(unit, rules)) if flag("damaged", damaged) else units
+    return fresh_or_hurt(units, lambda unit: _damaged(unit, rules), damaged)
 
 
 def _armament(scale: str) -> st.SearchStrategy[list[Weapon]]:
@@ -65,24 +64,16 @@ def _built(draw: st.DrawFn, rules: Ruleset) -> Unit:
     key = draw(st.sampled_from(list(rules.chassis)))
     chassis = rules.chassis[key]
     pilot = draw(_plain("personal")).updated(weapons=())
-    unit = build(key, pilot=pilot, rules=rules)
-    systems: dict[str, int] = {}
-    weapons: list[Weapon] = []
-    # Parts are offered one at a time and `build` is the judge, so this follows any house rules.
-    offers = draw(st.lists(st.sampled_from(list(rules.systems)), unique=True, max_size=6))
-    parts: list[str | Weapon] = [*offers, *draw(_armament(chassis.scale))]
-    for part in parts:
-        more_systems, more_weapons = systems, weapons
-        if isinstance(part, str):
-            more_systems = {**systems, part: draw(st.sampled_from(rules.systems[part].costs(chassis.kind)))}
-        else:
-            more_weapons = [*weapons, part]
-        try:
-            unit = build(key, pilot=pilot, systems=more_systems, weapons=more_weapons, rules=rules)
-        except InvalidValueError:
-            continue
-        systems, weapons = more_systems, more_weapons
-    return unit
+    names = draw(st.lists(st.sampled_from(list(rules.systems)), unique=True, max_size=6))
+    costs = {name: draw(st.sampled_from(rules.systems[name].costs(chassis.kind))) for name in names}
+
+    def built(parts: list[str | Weapon]) -> Unit:
+        systems = {part: costs[part] for part in parts if isinstance(part, str)}
+        weapons = [part for part in parts if isinstance(part, Weapon)]
+        return build(key, pilot=pilot, systems=systems, weapons=weapons, rules=rules)
+
+    offers: list[str | Weapon] = [*names, *draw(_armament(chassis.scale))]
+    return with_what_fits(built, offers)
 
 
 def _damaged(unit: Unit, rules: Ruleset) -> st.SearchStrategy[Unit]:

@@ -1,0 +1,28 @@
+"""Hypothesis strategies, for property tests of rules and house rules. Needs the `testing` extra."""
+
+from neotroops.chance.display import MissingExtraError
+
+try:
+    import hypothesis  # noqa: F401
+except ImportError as error:
+    raise MissingExtraError("neotroops.testing needs Hypothesis: install neotroops with its `testing` extra") from error
+
+from neotroops.testing.aberrant import aberrant_characters, aberrant_units, aberrant_weapons
+from neotroops.testing.arms import explosions, hits, weapons
+from neotroops.testing.drawn_dice import dice
+from neotroops.testing.fighters import entities, varans
+from neotroops.testing.xplorers import xplorers_units, xplorers_weapons
+
+__all__ = [
+    "aberrant_characters",
+    "aberrant_units",
+    "aberrant_weapons",
+    "dice",
+    "entities",
+    "explosions",
+    "hits",
+    "varans",
+    "weapons",
+    "xplorers_units",
+    "xplorers_weapons",
+]

@@ -1,0 +1,49 @@
+"""Dice whose faces Hypothesis chooses, and so can shrink."""
+
+from hypothesis import strategies as st
+from hypothesis.control import cleanup, should_note
+from hypothesis.reporting import report
+
+from neotroops.chance.dice import Dice, refuse_while_solving
+from neotroops.chance.faces import FaceDice, ScriptedDice
+
+# Hypothesis starts from the lowest draw everywhere, on which "reroll a 1" would never end. So after this many rolls
+# in a row of nothing but lowest draws, the lowest draw means the next face.
+_PATIENCE = 12
+
+
+class _DrawnDice(FaceDice):
+    def __init__(self, draw: st.DrawFn) -> None:
+        self._drawn = draw
+        self._shown: list[int] = []
+        self._lowest_rolls = 0
+
+    def _faces(self, count: int, sides: int, who: str, reason: str) -> list[int]:
+        refuse_while_solving()
+        die = st.integers(0, sides - 1)
+        draws = [self._drawn(die) for _ in range(count)]
+        faces = [(draw + self._lowest_rolls // _PATIENCE) % sides + 1 for draw in draws]
+        self._lowest_rolls = 0 if any(draws) else self._lowest_rolls + 1
+        self._shown += faces
+        return faces
+
+    def __repr__(self) -> str:
+        # Hypothesis prints a test's arguments before it runs, when no face is drawn yet.
+        return repr(ScriptedDice(self._shown)) if self._shown else "<the dice below>"
+
+
+@st.composite
+def _dice(draw: st.DrawFn) -> Dice:
+    drawn = _DrawnDice(draw)
+    if should_note():
+        # `note` is refused once the test has ended, and only then is the script whole.
+        cleanup(lambda: report(f"Dice: {ScriptedDice(drawn._shown)!r}"))
+    return drawn
+
+
+def dice() -> st.SearchStrategy[Dice]:
+    """Dice for any rule of any game, inside a Hypothesis test. Each face is drawn when the rule asks for it.
+
+    A failure shrinks to few and low faces, and its report ends with them as `ScriptedDice([...])`, ready to paste.
+    """
+    return _dice()
