@@ -1,0 +1,1 @@
+"""Values as text: character sheets and balance tables."""
