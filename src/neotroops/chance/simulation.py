@@ -76,6 +76,15 @@ def _simulation(counts: dict[T, int], firsts: dict[T, int], seed: int | str) -> 
     return made
 
 
+def by_topic(facts: Simulation[Any]) -> dict[Any, Simulation[Any]]:
+    """A simulation of a function that returns Facts, as one simulation for each topic."""
+    topics: dict[Any, tuple[dict[Any, int], dict[Any, int]]] = {}
+    for (topic, outcome), count in facts._weights.items():
+        counts, firsts = topics.setdefault(topic, ({}, {}))
+        counts[outcome], firsts[outcome] = count, facts._firsts[topic, outcome]
+    return {topic: _simulation(counts, firsts, facts._seed) for topic, (counts, firsts) in topics.items()}
+
+
 def simulate(
     fn: Callable[..., T],
     *,

@@ -23,6 +23,10 @@ class Chunk(NamedTuple):
     seconds: float
 
 
+class Facts(tuple[tuple[Any, Any], ...]):
+    """A trial's (topic, outcome) pairs. Each is counted alone, since their combinations would grow with the trials."""
+
+
 def trial_dice(seed: int | str, trial: int) -> Dice:
     return Dice(f"trial {trial} of {seed_text(seed)}")
 
@@ -34,14 +38,16 @@ def run_chunk(fn: Callable[..., Any], seed: int | str, start: int, stop: int) ->
     firsts: list[int] = []
     for trial in range(start, stop):
         try:
-            number = outcomes.number(fn(dice=trial_dice(seed, trial)))
+            outcome = fn(dice=trial_dice(seed, trial))
+            numbers = list(map(outcomes.number, outcome)) if type(outcome) is Facts else [outcomes.number(outcome)]
         except Exception as error:
             error.add_note(f"in trial {trial} of seed {seed!r}")
             raise
-        if number == len(counts):
-            counts.append(0)
-            firsts.append(trial)
-        counts[number] += 1
+        for number in numbers:
+            if number == len(counts):
+                counts.append(0)
+                firsts.append(trial)
+            counts[number] += 1
     return Chunk(list(zip(outcomes.values, counts, firsts, strict=True)), stop - start, time.perf_counter() - began)
 
 

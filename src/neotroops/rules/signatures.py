@@ -50,14 +50,19 @@ def spot(
     emitting = signature(target, rules=rules) if emitting is None else instance("emitting", emitting, Signature)
     if not observer.in_action or not target.cloaked:
         return observer.in_action
-    infrared = observer.infrared and not observer.condition.damage_to("filters")
-    trace = max(emitting.noise, emitting.visibility, emitting.heat if infrared else 0)
-    sensors = attributes.sensors(observer, rules.attributes)
+    sensors, trace = spotting_modifiers(observer, emitting, rules)
     parts = explained(dice, (sensors, "sensors"), (trace, "signature"))
     reason, needed = f"spotting {target.name}", rules.signatures.spotting_target
     return bool(
         dice.count_at_least(1, needed, modifier=sensors + trace, who=observer.name, reason=reason, modifiers=parts)
     )
+
+
+def spotting_modifiers(observer: Entity, emitting: Signature, rules: Ruleset) -> tuple[int, int]:
+    """The observer's sensors, and the strongest part of the signature that it can sense."""
+    infrared = observer.infrared and not observer.condition.damage_to("filters")
+    trace = max(emitting.noise, emitting.visibility, emitting.heat if infrared else 0)
+    return attributes.sensors(observer, rules.attributes), trace
 
 
 def shut_down(entity: Entity, weapon: str | Weapon) -> Entity:
