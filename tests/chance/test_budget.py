@@ -101,8 +101,29 @@ def test_cost_follows_states_and_not_paths():
     assert (solved[50], solved.mean()) == (F(1, 6**50), 175)
 
 
+def add_to_parity(state, *, dice):
+    return (state + dice.total(1, 2)) % 2
+
+
 def test_a_longer_loop_goes_on_from_a_shorter_one():
-    assert odds(lambda dice: dice.repeat(add_die, 0, dice.total(1, 40), (2,)), budget=30_000).mean() == F(41 * 3, 4)
+    def rule(dice):
+        return dice.repeat(add_to_parity, 0, dice.total(1, 200))
+
+    # Starting each loop afresh would take 200 x 200 / 2 steps.
+    assert odds(rule, budget=20_000) == {0: F(1, 2), 1: F(1, 2)}
+
+
+def reached_a_hundred(total):
+    return total >= 100
+
+
+def test_an_until_is_solved_once_for_all_branches():
+    def rule(dice):
+        dice.total(1, 100)
+        return dice.until(add_die, 0, reached_a_hundred, (1,))
+
+    # Solving it in each branch would pass through 100 x 100 states.
+    assert odds(rule, budget=20_000) == {100: 1}
 
 
 def test_a_chain_without_cycles_takes_linear_work():

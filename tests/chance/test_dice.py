@@ -62,6 +62,7 @@ def test_picks():
     assert ScriptedDice([1, 6]).pick(WOUNDS, modifier=1) == "critical"
     assert ScriptedDice([6, 1, 3]).pick(WOUNDS, modifier=-2) == "miss"
     assert ScriptedDice([6, 1, 3]).pick_many(WOUNDS, 3) == ("miss", "hit", "critical")
+    assert ScriptedDice([6, 1]).pick_many(WOUNDS, 2) == ("miss", "critical")
     assert ScriptedDice([5]).pick_many(WOUNDS, 1) == ("hit",)
     assert ScriptedDice([20]).pick(Table({"1-19": 0, 20: 1}, sides=20)) == 1
 

@@ -36,7 +36,7 @@ def test_outcomes_come_sorted_or_else_likeliest_first():
 def test_probability_mean_and_map():
     assert TWO_D6.probability(lambda total: total >= 10) == F(1, 6)
     assert TWO_D6.probability(lambda total: total > 12) == 0
-    assert (TWO_D6.mean(), odds(heads).mean(), of(0.5, 0.5, F(1, 3)).mean()) == (7, F(1, 2), F(4, 9))
+    assert (TWO_D6.mean(), odds(heads).mean(), of(F(1, 3), 0.5, 0.5).mean()) == (7, F(1, 2), F(4, 9))
     assert of(10**400, 0).mean() == 10**400 // 2
     assert TWO_D6.map(lambda total: total % 3 == 0) == {False: F(2, 3), True: F(1, 3)}
 
@@ -91,6 +91,7 @@ def test_it_prints_as_a_table_with_bars():
 
 def test_printing_never_rounds_to_impossible_or_certain():
     assert repr(odds(lambda dice: dice.count_at_least(500, 6) == 500)) == "<Distribution False: >99.99%, True: <0.01%>"
+    assert str(odds(lambda dice: dice.count_at_least(9, 6) == 9)).endswith("\nTrue    <0.01%")
     assert repr(of("a")) == "<Distribution 'a': 100.00%>"
 
 

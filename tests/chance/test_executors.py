@@ -70,7 +70,7 @@ def test_a_workers_error_reaches_the_caller(executor):
     assert simulate(partial(add_die, 1, 1), trials=9, executor=executor).counts == {2: 9}
 
 
-def test_a_lambda_on_a_process_pool_is_explained(processes):
+def test_a_lambda_on_a_pool_is_explained(processes):
     def nested(dice):
         return 1
 

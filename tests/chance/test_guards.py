@@ -133,6 +133,7 @@ def test_a_rule_may_catch_its_own_errors_or_let_them_out():
         lambda calls, dice: dice.total() == 1 and calls,
         lambda calls, dice: dice.total() == 6 and calls,
         lambda calls, dice: dice.repeat(add_die, calls, 1),
+        lambda calls, dice: dice.until(reroll, calls, lambda state: state == 6),
         lambda calls, dice: dice.repeat(add_die, 0, 1, (2 + calls,)),
         lambda calls, dice: dice.repeat(partial(add_die, sides=2 + calls), 0, 1),
         lambda calls, dice: dice.repeat(lambda state, dice: calls, 0, 1),

@@ -83,6 +83,7 @@ def test_recording_changes_nothing_and_its_faces_replay(seed):
         ("{a} {b} {c}", {"a": 2.0, "b": 2.349, "c": 1234567.81}, "2 2.3 1234567.8"),
         ("{a} {b} {c}", {"a": None, "b": True, "c": Fraction(1, 2)}, "None True 0.5"),
         ("{a} {b} {c}", {"a": float("nan"), "b": 10**12, "c": [1]}, "nan 1000000000000 [1]"),
+        ("{a:hit}", {"a": -(10**13)}, "-10000000000000"),
         ("meets {name:hit}", {"name": "{name}"}, "meets {name}"),
         ("{missing} {n.real} {", {"n": 1}, "{missing} {n.real} {"),
     ],

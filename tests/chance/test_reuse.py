@@ -55,7 +55,7 @@ class Unit:
         return self.bonus
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Holder:
     unit: Unit
 
@@ -83,6 +83,19 @@ def test_an_object_changed_between_loops(loop):
     assert odds(rule) == {(0, 5): 1}
 
 
+@dataclass(eq=False)
+class Sheet:
+    bonus: int = 0
+
+
+def test_a_mutable_dataclass_changed_between_loops():
+    def rule(dice):
+        sheet = Sheet()
+        return twice(dice, lambda state, sheet, dice: sheet.bonus, partial(setattr, sheet, "bonus", 5), (sheet,))
+
+    assert odds(rule) == {(0, 5): 1}
+
+
 def describe(state, value, *, dice):
     return repr(value)
 
@@ -90,6 +103,14 @@ def describe(state, value, *, dice):
 def test_equal_arguments_of_different_types():
     solved = odds(lambda dice: tuple(dice.repeat(describe, "", 1, (value,)) for value in (1, True, 1.0, True)))
     assert solved == {("1", "True", "1.0", "True"): 1}
+
+
+def negate(state, value, *, dice):
+    return -value
+
+
+def test_two_steps_with_the_same_arguments():
+    assert odds(lambda dice: (dice.repeat(describe, 0, 1, (1,)), dice.repeat(negate, 0, 1, (1,)))) == {("1", -1): 1}
 
 
 SETTINGS = {"bonus": 0}
