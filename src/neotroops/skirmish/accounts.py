@@ -1,0 +1,33 @@
+"""A battle's log as a turn-by-turn account."""
+
+from neotroops.chance.log import Log, Note, Roll
+from neotroops.common.checks import flag, instance
+
+
+def account(log: Log, *, rolls: bool = True) -> str:
+    """The log of a battle played on RecordingDice, as text under a heading for each turn.
+
+    Without `rolls`, only attack rolls are shown among what happened.
+    """
+    lines: list[str] = []
+    rolls = flag("rolls", rolls)
+    for event in instance("log", log, Log):
+        if isinstance(event, Roll):
+            if rolls or event.reason == "the attack":
+                lines.append(f"      {event}")
+        elif event.kind in ("turn", "outcome"):
+            lines += ["", str(event)]
+        elif event.kind != "line of fire":
+            lines.append(f"  {event}")
+    return "\n".join(lines).lstrip("\n")
+
+
+def notes_of_turn(log: Log, turn: int) -> list[Note]:
+    notes, current = [], None
+    for event in log:
+        if isinstance(event, Note):
+            if event.kind == "turn":
+                current = event.details.get("turn")
+            elif current == turn:
+                notes.append(event)
+    return notes

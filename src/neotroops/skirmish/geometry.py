@@ -1,0 +1,124 @@
+"""Points and segments on the plane, in metres."""
+
+import heapq
+from collections.abc import Iterable, Iterator
+from itertools import takewhile
+from math import sqrt
+from typing import Annotated, Any, Generic, TypeVar
+
+from neotroops.common.checks import Between
+
+T = TypeVar("T")
+
+Coordinate = Annotated[float, Between(-1_000_000, 1_000_000)]
+Point = tuple[Coordinate, Coordinate]
+
+_LEAF = 16
+
+
+def distance(a: Point, b: Point) -> float:
+    # sqrt is correctly rounded everywhere, which math.dist does not promise.
+    dx, dy = a[0] - b[0], a[1] - b[1]
+    return sqrt(dx * dx + dy * dy)
+
+
+def toward(start: Point, end: Point, metres: float) -> Point:
+    """The point so far along the line from start through end."""
+    share = metres / (distance(start, end) or 1)
+    return start[0] + (end[0] - start[0]) * share, start[1] + (end[1] - start[1]) * share
+
+
+def away(point: Point, source: Point, metres: float) -> Point:
+    """So far straight away from a source, or along x from on top of it."""
+    return (point[0] + metres, point[1]) if point == source else toward(point, source, -metres)
+
+
+def crossing(a: Point, b: Point, c: Point, d: Point) -> float | None:
+    """The share of the way from a to b at which it first touches the segment from c to d, or None."""
+    rx, ry, sx, sy, qx, qy = b[0] - a[0], b[1] - a[1], d[0] - c[0], d[1] - c[1], c[0] - a[0], c[1] - a[1]
+    turn, side = rx * sy - ry * sx, qx * sy - qy * sx
+    if turn:
+        along = side / turn
+        return along if 0 <= along <= 1 and 0 <= (qx * ry - qy * rx) / turn <= 1 else None
+    if side:
+        return None
+    # All in one line: compare the places of a and b along the other segment.
+    length = sx * sx + sy * sy
+    first, last = -(qx * sx + qy * sy) / length, ((rx - qx) * sx + (ry - qy) * sy) / length
+    if max(first, last) < 0 or min(first, last) > 1:
+        return None
+    return 0.0 if 0 <= first <= 1 else (min(1, max(0, first)) - first) / (last - first)
+
+
+def formation(centre: Point, spacing: float) -> Iterator[Point]:
+    """Places on a square grid without end, ring by ring from the centre."""
+    yield centre
+    ring = 0
+    while True:
+        ring += 1
+        side = range(-ring, ring + 1)
+        cells = {cell for step in side for edge in (-ring, ring) for cell in ((step, edge), (edge, step))}
+        for x, y in sorted(cells, key=lambda cell: (cell[0] ** 2 + cell[1] ** 2, abs(cell[0]), cell)):
+            yield centre[0] + x * spacing, centre[1] + y * spacing
+
+
+class Neighbours(Generic[T]):
+    """A k-d tree, so that finding who is near costs little more among 5,000 units than among 20."""
+
+    def __init__(self, placed: Iterable[tuple[Point, T]]) -> None:
+        entries = [(point[0], point[1], order, thing) for order, (point, thing) in enumerate(placed)]
+        self._few = entries if len(entries) <= _LEAF else None
+        self._root = None if self._few is not None else _tree(entries)
+
+    def __bool__(self) -> bool:
+        return self._few != []
+
+    def nearest(self, point: Point) -> Iterator[tuple[float, int, T]]:
+        """(distance, place in the order given, thing), nearest first."""
+        if self._few is not None:
+            return iter(sorted(_measured(self._few, *point)))
+        return self._search(*point)
+
+    def within(self, point: Point, radius: float) -> list[tuple[float, int, T]]:
+        return list(takewhile(lambda found: found[0] <= radius, self.nearest(point)))
+
+    def _search(self, x: float, y: float) -> Iterator[tuple[float, int, T]]:
+        # Boxes get negative places, so that they open before any thing at the same distance.
+        heap: list[tuple[float, int, Any]] = [(0.0, -1, self._root)]
+        boxes = -1
+        while heap:
+            found = heapq.heappop(heap)
+            if found[1] >= 0:
+                yield found
+            elif isinstance(found[2], list):
+                heap += _measured(found[2], x, y)
+                heapq.heapify(heap)
+            else:
+                for left, bottom, right, top, child in found[2]:
+                    dx = left - x if x < left else x - right if x > right else 0.0
+                    dy = bottom - y if y < bottom else y - top if y > top else 0.0
+                    boxes -= 1
+                    heapq.heappush(heap, (sqrt(dx * dx + dy * dy), boxes, child))
+
+
+_Entry = tuple[float, float, int, Any]
+
+
+def _measured(entries: list[_Entry], x: float, y: float) -> list[tuple[float, int, Any]]:
+    return [(sqrt((px - x) * (px - x) + (py - y) * (py - y)), order, thing) for px, py, order, thing in entries]
+
+
+def _box(entries: list[_Entry]) -> tuple[float, float, float, float]:
+    xs, ys = [entry[0] for entry in entries], [entry[1] for entry in entries]
+    return min(xs), min(ys), max(xs), max(ys)
+
+
+def _tree(entries: list[_Entry]) -> Any:
+    """A list of entries, or a pair of (left, bottom, right, top, subtree)."""
+    if len(entries) <= _LEAF:
+        return entries
+    left, bottom, right, top = _box(entries)
+    axis = int(top - bottom > right - left)
+    entries = sorted(entries, key=lambda entry: entry[axis])
+    half = len(entries) // 2
+    return tuple((*_box(part), _tree(part)) for part in (entries[:half], entries[half:]))

@@ -1,0 +1,176 @@
+"""Hold, advance and assault."""
+
+from collections.abc import Sequence
+from itertools import islice
+
+from neotroops.skirmish.field import Zone
+from neotroops.skirmish.geometry import Point, away, distance, formation, toward
+from neotroops.skirmish.knowledge import Contact, View
+from neotroops.skirmish.orders import Order
+from neotroops.skirmish.tactics.estimates import harm
+from neotroops.skirmish.tactics.shots import Arm, arms, best_shot, order_for, quarry, with_twins
+from neotroops.skirmish.units import SPACING, Unit
+
+# The centre is left for whoever has business there.
+_PLACES = tuple(islice(formation((0, 0), 1), 1, 25))
+# How far off a unit notices a friend on fire, and starts to flee an enemy.
+_NEARBY, _THREATENING = 10, 40
+
+
+def hold(view: View, unit: Unit) -> Order | None:
+    """Stay put, but for a step into cover. Fire at the best target, and stand prepared once the alarm is raised."""
+    return reflex(view, unit) or engage(view, unit, _cover(view, unit) if view.enemies else None)
+
+
+def advance(view: View, unit: Unit) -> Order | None:
+    """Seek the enemy, close to the basic range of the most suitable weapon, and fight from cover if there is any."""
+    return reflex(view, unit) or _close_in(view, unit, charging=False)
+
+
+def assault(view: View, unit: Unit) -> Order | None:
+    """Seek the enemy and charge, firing on the way: into melee with a good weapon for it, else to close range."""
+    return reflex(view, unit) or _close_in(view, unit, charging=True)
+
+
+def reflex(view: View, unit: Unit) -> Order | None:
+    """What comes before any plan: fire, a charge about to go off, or a declared order that leaves no choice."""
+    declared, entity = view.declared, unit.entity
+    if declared and not (declared.weapons and declared.action in ("attack", "aim", "throw", "plant")):
+        return declared
+    if not entity.can_act:
+        return Order(unit.name)
+    if declared:
+        return None
+    for strike in view.pending:
+        if strike.blast and strike.melee:
+            centre = next((enemy.at for enemy in view.enemies if enemy.name == strike.target), strike.at)
+            if distance(centre, unit.at) <= strike.blast.diameter_under(view.rules) / 2 + SPACING:
+                return flee(view, unit, centre)
+    if entity.condition.burning and not entity.condition.just_ignited and unit.can_extinguish:
+        return Order(unit.name, "extinguish")
+    return None
+
+
+def engage(view: View, unit: Unit, goal: Point | None, *, hurry: bool = False) -> Order | None:
+    """Go towards a goal, or stay, and take the best shot from there. With no shot, run if in a `hurry`."""
+    entity, usable = unit.entity, arms(view, unit.entity)
+    path = view.field.walk(unit.at, goal, entity.move) if goal else ()
+    to, end = (goal, path[-1]) if path else (None, unit.at)
+    if view.enemies and (choice := best_shot(view, unit, usable, end)):
+        return order_for(unit, choice, to)
+    if view.declared:
+        return view.declared
+    near = next(view.nearest_enemies(unit.at), None)
+    if not usable and goal is None and near and distance(near.at, unit.at) < _THREATENING:
+        return flee(view, unit, near.at)
+    if goal and (hurry or not entity.move) and end != goal and (order := go(view, unit, goal)):
+        return order
+    if goal is None and (order := _help(view, unit)):
+        return order
+    guns = [arm for arm in usable if arm.ready.weapon.hit and arm.ready.weapon.mount != "pack"]
+    if guns and (view.alarm or unit.prepared or to):
+        # Ready for whoever turns up.
+        gun = max(guns, key=lambda arm: (not arm.ready.weapon.melee, _volume(arm)))
+        return Order(unit.name, "attack" if to else "prepare", with_twins(entity, gun), to=to)
+    return Order(unit.name, "move", to=to) if to else None
+
+
+def _volume(arm: Arm) -> int:
+    hit = arm.ready.weapon.hit
+    return arm.ready.most_shots * hit.damage * hit.power if hit else 0
+
+
+def go(view: View, unit: Unit, goal: Point) -> Order | None:
+    """Get there as fast as possible, and do nothing else."""
+    entity = unit.entity
+    if not view.field.walk(unit.at, goal, max(entity.run, entity.move)):
+        return None
+    walks = entity.move >= entity.run or view.field.walk(unit.at, goal, entity.move)[-1:] == (goal,)
+    return Order(unit.name, "move" if walks else "run", to=goal)
+
+
+def flee(view: View, unit: Unit, danger: Point) -> Order | None:
+    left = max(unit.entity.run, unit.entity.move)
+    refuge = view.field._as_far_as(unit.at, away(unit.at, danger, min(left, _THREATENING)))
+    return go(view, unit, refuge) if distance(refuge, unit.at) > 1 else None
+
+
+def _help(view: View, unit: Unit) -> Order | None:
+    if not view.alarm:
+        return None
+    for friend in islice(view.nearest_friends(unit.at), 4):
+        near = distance(friend.at, unit.at) <= min(_NEARBY, unit.entity.move)
+        if friend.entity.condition.burning and near and view.field.in_sight(unit.at, friend.at):
+            to = friend.at if distance(friend.at, unit.at) > view.rules.attacks.melee_reach else None
+            return Order(unit.name, "extinguish", target=friend.name, to=to)
+    return None
+
+
+def place_at(view: View, unit: Unit, centre: Point, radius: float) -> Point:
+    """A unit's own place within a radius of a point, so that a side does not bunch up on it."""
+    dx, dy = _PLACES[view._ranks[unit.name] % len(_PLACES)]
+    spacing = max(SPACING, radius * 0.6)
+    place = (centre[0] + dx * spacing, centre[1] + dy * spacing)
+    if distance(centre, place) > radius * 0.9:
+        place = toward(centre, place, radius * 0.9)
+    return view.field._as_far_as(centre, place)
+
+
+def _cover(view: View, unit: Unit) -> Point | None:
+    """Better cover that is one move away, and from which the nearest enemy is still in sight."""
+    entity, field = unit.entity, view.field
+    if entity.large or entity.flies or not field._cover_zones:
+        return None
+    enemy = next(view.nearest_enemies(unit.at))
+    here = field.cover_at(unit.at, enemy.at)
+    zones: list[Zone] = [zone for zone in field._cover_zones if zone.cover > here and not zone.contains(enemy.at)]
+    for zone in sorted(zones, key=lambda zone: distance(zone.at, unit.at)):
+        if distance(zone.at, unit.at) - zone.radius > entity.move:
+            break
+        for place in (place_at(view, unit, zone.at, zone.radius), toward(zone.at, unit.at, zone.radius * 0.9)):
+            if field.walk(unit.at, place, entity.move)[-1:] == (place,) and field.in_sight(place, enemy.at):
+                return place
+    return None
+
+
+def _close_in(view: View, unit: Unit, *, charging: bool) -> Order | None:
+    usable = arms(view, unit.entity)
+    if not usable:
+        return engage(view, unit, None)
+    enemy = min(quarry(view), key=lambda it: distance(it.at, unit.at), default=None)
+    enemy = enemy or next(view.nearest_enemies(unit.at), None)
+    if enemy is None:
+        lead = min(view.leads, key=lambda lead: distance(lead, unit.at), default=view.landmark)
+        return engage(view, unit, place_at(view, unit, lead, 4), hurry=distance(lead, unit.at) > _THREATENING)
+    metres, wanted = distance(unit.at, enemy.at), _preferred_range(view, unit, usable, enemy, charging)
+    in_sight = view.field.in_sight(unit.at, enemy.at)
+    if in_sight and metres <= wanted:
+        return engage(view, unit, None if charging else _cover(view, unit))
+    goal = toward(enemy.at, unit.at, wanted * 0.9) if in_sight else _vantage(view, unit, enemy.at)
+    return engage(view, unit, goal, hurry=in_sight or metres > _THREATENING)
+
+
+def _vantage(view: View, unit: Unit, hidden: Point) -> Point | None:
+    """Just past the last corner on the way to a point."""
+    route = view.field.route(unit.at, hidden)
+    if route is None:
+        return None
+    beyond = 1 + view._ranks[unit.name] % 3 * SPACING
+    return toward(route[-2], hidden, min(beyond, distance(route[-2], hidden) / 2))
+
+
+def _preferred_range(view: View, unit: Unit, usable: Sequence[Arm], enemy: Contact, charging: bool) -> float:
+    def bite(arm: Arm) -> float:
+        weapon = arm.ready.weapon
+        hit = weapon.hit or (weapon.blast.direct_hit if weapon.blast else None)
+        if hit is None or (weapon.melee and enemy.entity.flies):
+            return 0
+        # One who need not charge would rather shoot, and keeps scarce warheads as a second choice.
+        liking = (2 if charging and weapon.mount != "natural" else 0.1) if weapon.melee else 1
+        scarce = 0.3 if weapon.thrown or weapon.mount == "pack" or not (weapon.hit or enemy.entity.large) else 1
+        return liking * scarce * harm(hit, arm.ready.most_shots / 2, enemy.entity, 0, view.rules)
+
+    weapon = max(usable, key=bite).ready.weapon
+    if weapon.range is None:
+        return view.rules.attacks.melee_reach * 0.75
+    return min(weapon.range, _NEARBY + 2 * SPACING) if charging else weapon.range
