@@ -16,7 +16,7 @@ from neotroops.skirmish.units import Unit
 _WIDTH, _TALLEST, _MARGIN, _HEADER, _FOOTER = 900, 620, 45, 50, 40
 # The Okabe-Ito colours, which colour-blind readers can tell apart.
 _COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9")
-_LETTER_WIDTH, _LINE_HEIGHT = 6.2, 12
+_LETTER_WIDTH, _LINE_HEIGHT = 6.6, 12
 _LABEL_PLACES = ((0, -11), (0, 19), (1, 4), (-1, 4), (1, -8), (-1, -8), (1, 16), (-1, 16), (0, -23), (0, 31))
 _MOST_LABELLED = 200
 
@@ -135,6 +135,10 @@ class _Map:
         return _tag("circle", title, cx=x, cy=y, r=4.5, **style)
 
     def labels(self, units: list[Unit]) -> Iterator[str]:
+        for name, zone in self.scenario.zones.items():
+            text = name[:24] + (f", cover {zone.cover}" if zone.cover else "") + (", tight" if zone.tight else "")
+            x, y = self.pixel((zone.at[0], zone.at[1] + zone.radius))
+            yield self.label(text, x, y + 4, fill="#6b6752", font_style="italic")
         for unit in reversed(units):
             entity = unit.entity
             if entity.in_action:
@@ -143,10 +147,6 @@ class _Map:
                 )
                 due = " (to come)" if unit.status == "waiting" else ""
                 yield self.label(f"{unit.name[:24]}{hurt}{due}", *self.pixel(unit.at), fill=self.colours[unit.side])
-        for name, zone in self.scenario.zones.items():
-            text = name[:24] + (f", cover {zone.cover}" if zone.cover else "") + (", tight" if zone.tight else "")
-            x, y = self.pixel((zone.at[0], zone.at[1] + zone.radius))
-            yield self.label(text, x, y + 6, fill="#6b6752", font_style="italic")
 
     def label(self, text: str, x: float, y: float, **attributes: Any) -> str:
         """Text in the first free place round a point; nothing if there is none, as the token has a tooltip."""
