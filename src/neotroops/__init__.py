@@ -33,6 +33,9 @@ from neotroops.model.item import Gear, Item, ItemCondition
 from neotroops.model.numbers import Signature
 from neotroops.model.ruleset import Ruleset
 from neotroops.model.standard import STANDARD, export_rules, load_rules
+from neotroops.reports.balance import balance_table
+from neotroops.reports.balance_cells import BalanceCell, BalanceTable
+from neotroops.reports.sheets import sheet
 from neotroops.rules.attacks import Attack, GroupAttack, attack, attack_group, volley
 from neotroops.rules.blasts import take_blast
 from neotroops.rules.campaign import add_boost_up, new_mission, refit, resupply
@@ -60,6 +63,8 @@ __all__ = [
     "Athletics",
     "Attack",
     "AttackPlan",
+    "BalanceCell",
+    "BalanceTable",
     "BoostUp",
     "Condition",
     "Dice",
@@ -104,6 +109,7 @@ __all__ = [
     "athletics",
     "attack",
     "attack_group",
+    "balance_table",
     "build_varan",
     "can_attack",
     "combine_explosions",
@@ -128,6 +134,7 @@ __all__ = [
     "resupply",
     "roll_test",
     "scatter",
+    "sheet",
     "shut_down",
     "signature",
     "simulate",

@@ -1,0 +1,222 @@
+"""Each weapon against each target."""
+
+import math
+from collections.abc import Iterable, Sequence
+from concurrent.futures import Executor
+from contextlib import suppress
+from fractions import Fraction
+from functools import partial
+from statistics import NormalDist
+from typing import NamedTuple, TypeVar
+
+from neotroops.chance import Dice, Distribution, Simulation, odds, simulate
+from neotroops.chance.dice import seed_text
+from neotroops.common.catalog import Catalog, look_up
+from neotroops.common.checks import flag, instance, number, refusal, whole
+from neotroops.common.errors import Faults, IllegalActionError, InvalidValueError, LimitError
+from neotroops.common.names import normal
+from neotroops.common.value import changed
+from neotroops.files.house_rules import rules_for
+from neotroops.model.catalogue import Weapon
+from neotroops.model.entity import Entity
+from neotroops.model.item import Item
+from neotroops.model.ruleset import Ruleset
+from neotroops.model.standard import STANDARD, rules_of
+from neotroops.reports.balance_cells import BalanceCell, BalanceTable
+from neotroops.rules.attacks import attack
+from neotroops.rules.planning import can_attack, reach, why_idle
+from neotroops.rules.turn_end import end_turn
+
+T = TypeVar("T")
+
+_CLOSE_RANGE = 10
+_MOST_TURNS = 10_000
+_MOST_WARHEADS = 10_000
+
+
+class _Setting(NamedTuple):
+    attacker: Entity
+    targets: tuple[tuple[str, Entity], ...]
+    distance: float | None
+    turns: int
+    trials: int
+    seed: int | str
+    budget: int
+    rules: Ruleset
+
+
+class _Outcome(NamedTuple):
+    out_of_action: bool
+    lost: int
+
+
+def balance_table(
+    weapons: Sequence[str | Weapon] | None = None,
+    targets: Sequence[str | Entity] | None = None,
+    *,
+    attacker: str | Entity | None = None,
+    distance: float | None = None,
+    turns: int = 1,
+    trials: int = 1_000,
+    seed: int | str = 0,
+    budget: int = 20_000,
+    executor: Executor | None = None,
+    progress: bool = False,
+    rules: Ruleset | None = None,
+) -> BalanceTable:
+    """What `turns` of attacks with each weapon do to each target, which does not fight back.
+
+    - `weapons`, `targets`: names or values; by default the whole catalogue. A launcher gets a row for each warhead,
+      unless its name says which, as "frag rocker" does.
+    - `attacker`: lends its attributes, and carries one full load of the row's weapon alone. By default the base
+      entity, with every modifier 0.
+    - `distance`: by default close range: 10 m, or a weapon's basic range if less, and melee in contact.
+    - `budget`: the work that `odds` may spend on a cell before it is simulated instead, with `trials` and `seed`.
+      A cell that `odds` cannot reach costs all of it, and 0 simulates every cell.
+    - `executor` shares out the rows, and changes no figure. `progress` shows a bar on standard error.
+    """
+    given, rules = rules, rules_for(rules, STANDARD)
+    seed_text(seed)
+    setting = _Setting(
+        Entity("base entity") if attacker is None else _entity("attacker", attacker, given),
+        tuple(_targets(targets, given).items()),
+        None if distance is None else number("distance", distance, 0),
+        whole("turns", turns, 1, _MOST_TURNS),
+        whole("trials", trials, 1),
+        seed,
+        whole("budget", budget, 0),
+        rules,
+    )
+    if reason := why_idle(setting.attacker):
+        raise IllegalActionError(f"{setting.attacker.name} cannot attack: {reason}")
+    rows, progress = _weapons(weapons, rules), flag("progress", progress)
+    if executor is not None:
+        instance("executor", executor, Executor)
+    done: Iterable[list[BalanceCell]] = (executor.map if executor else map)(partial(_row, setting), list(rows.items()))
+    if progress:
+        from tqdm import tqdm
+
+        done = tqdm(done, total=len(rows), unit="weapon")
+    cells = tuple(cell for row in done for cell in row)
+    names = tuple(name for name, _ in setting.targets)
+    return BalanceTable(
+        tuple(rows), names, cells, setting.attacker.name, setting.distance, setting.turns, setting.trials, seed
+    )
+
+
+def _label(key: str, name: str) -> str:
+    """An entry's own spelling, as long as that still finds it by its key."""
+    return name if normal(name) == normal(key) else key
+
+
+def _listed(what: str, values: Sequence[T]) -> Sequence[T]:
+    if not isinstance(values, list | tuple) or not values:
+        raise refusal(what, "a list of one or more names or values", values)
+    return values
+
+
+def _entity(role: str, entity: str | Entity, given: Ruleset | None) -> Entity:
+    if isinstance(entity, str):
+        return look_up(role, entity, rules_for(given, STANDARD).entities)
+    rules_of(given, entity, role)
+    return entity
+
+
+def _targets(targets: Sequence[str | Entity] | None, given: Ruleset | None) -> Catalog[Entity]:
+    faults, found = Faults(), []
+    for index, each in enumerate(
+        _listed("targets", [*rules_for(given, STANDARD).entities] if targets is None else targets)
+    ):
+        with faults.at("targets", index):
+            target = _entity("target", each, given)
+            if not target.in_action:
+                raise InvalidValueError(f"{target.name} is out of action already")
+            found.append((_label(each, target.name) if isinstance(each, str) else target.name, target))
+    with faults.at("targets"):
+        catalog = Catalog(found)
+    faults.raise_any()
+    return catalog
+
+
+def _weapons(weapons: Sequence[str | Weapon] | None, rules: Ruleset) -> Catalog[Weapon]:
+    every = {key: _loadings(_label(key, it.name), it, rules) for key, it in rules.weapons.items() if it.offensive}
+    one_row = {normal(row[0]): [row] for rows in every.values() for row in rows}
+    known = Catalog((one_row | {normal(key): rows for key, rows in every.items()}).items())
+    faults, found = Faults(), []
+    for index, each in enumerate(_listed("weapons", [*every] if weapons is None else weapons)):
+        with faults.at("weapons", index):
+            weapon = rules.weapons.get(each) if isinstance(each, str) else instance("", each, Weapon)
+            if weapon and not weapon.offensive:
+                raise InvalidValueError(f"the {weapon.name} is a tool that cannot attack")
+            found += look_up("weapon", each, known) if isinstance(each, str) else _loadings(each.name, each, rules)
+    with faults.at("weapons"):
+        catalog = Catalog(found)
+    faults.raise_any()
+    return catalog
+
+
+def _loadings(label: str, weapon: Weapon, rules: Ruleset) -> list[tuple[str, Weapon]]:
+    """A weapon's rows: itself, or for a launcher, a copy that comes with each warhead it can fire."""
+    if not weapon.fires:
+        return [(label, weapon)]
+    blasts = {_label(key, warhead.name): getattr(warhead, weapon.fires) for key, warhead in rules.warheads.items()}
+    if weapon.blast:
+        own = next((name for name in blasts if normal(name) == normal(weapon.warhead)), weapon.warhead)
+        blasts[own] = weapon.blast
+    if not any(blasts.values()):
+        raise InvalidValueError(f"the {weapon.name} has no `blast`, and no warhead comes as a {weapon.fires}")
+    return [(f"{name} {label}", changed(weapon, warhead=name, blast=blast)) for name, blast in blasts.items() if blast]
+
+
+def _row(setting: _Setting, row: tuple[str, Weapon]) -> list[BalanceCell]:
+    label, weapon = row
+    items = [Item("weapon", weapon)]
+    if weapon.fires:
+        # One that holds no warheads itself is given enough for every turn.
+        count = weapon.ammo or min(_MOST_WARHEADS, weapon.rate_of_fire * setting.turns)
+        items.append(Item("warheads", None, weapon.warhead, weapon.fires, weapon.blast, count, bool(weapon.ammo)))
+    attacker = setting.attacker.updated(items=items)
+    attacker = attacker.with_condition(items=[item.fresh for item in items])
+    distance = min(_CLOSE_RANGE, weapon.range or 0) if setting.distance is None else setting.distance
+    if distance > reach(weapon, setting.rules, aimed=False):
+        nothing = (Fraction(0), (0.0, 0.0))
+        return [BalanceCell(label, name, distance, "out of range", *nothing, *nothing) for name, _ in setting.targets]
+    return [
+        _cell(label, name, distance, _measured(attacker, target, distance, setting)) for name, target in setting.targets
+    ]
+
+
+def _measured(attacker: Entity, target: Entity, distance: float, setting: _Setting) -> Distribution[_Outcome]:
+    fight = partial(_fight, attacker, target, distance, setting.turns, setting.rules)
+    if setting.budget:
+        with suppress(LimitError):
+            return odds(fight, budget=setting.budget)
+    return simulate(fight, trials=setting.trials, seed=setting.seed)
+
+
+def _fight(attacker: Entity, target: Entity, distance: float, turns: int, rules: Ruleset, *, dice: Dice) -> _Outcome:
+    _, after = dice.repeat(_turn, (attacker, target), turns, (distance, rules))
+    return _Outcome(not after.in_action, target.hit_points - after.hit_points)
+
+
+def _turn(pair: tuple[Entity, Entity], distance: float, rules: Ruleset, *, dice: Dice) -> tuple[Entity, Entity]:
+    attacker, target = pair
+    if not target.in_action:
+        return pair
+    weapon = attacker._inventory.names[0]
+    if can_attack(attacker, weapon, target, distance=distance, rules=rules):
+        result = attack(attacker, weapon, target, distance=distance, dice=dice, rules=rules)
+        attacker, target = result.attacker, result.defender
+    return attacker, end_turn(target, dice=dice, rules=rules).entity
+
+
+def _cell(weapon: str, target: str, distance: float, outcomes: Distribution[_Outcome]) -> BalanceCell:
+    chance, damage = outcomes.probability(lambda it: it.out_of_action), outcomes.map(lambda it: it.lost).mean()
+    mean = float(damage)
+    if not isinstance(outcomes, Simulation):
+        return BalanceCell(weapon, target, distance, "exact", chance, (float(chance),) * 2, damage, (mean, mean))
+    variance = outcomes.map(lambda it: it.lost**2).mean() - damage**2
+    margin = NormalDist().inv_cdf(0.975) * math.sqrt(variance / max(1, outcomes.trials - 1))
+    spread = (max(min(it.lost for it in outcomes), mean - margin), mean + margin)
+    interval = outcomes.interval(lambda it: it.out_of_action)
+    return BalanceCell(weapon, target, distance, "simulated", chance, interval, damage, spread)

@@ -1,0 +1,103 @@
+"""A balance table as a value: its cells, and how it prints."""
+
+import math
+from fractions import Fraction
+from typing import Literal
+
+from neotroops.chance.display import percent
+from neotroops.common.checks import refusal
+from neotroops.common.names import choose, counted
+from neotroops.common.value import Record, frozen
+from neotroops.reports import tabular
+
+_CSV_HEADER = ["weapon", "target", "distance", "method", "chance", "low", "high", "damage", "damage_low", "damage_high"]
+
+
+@frozen
+class BalanceCell(Record):
+    """One weapon against one target, at `distance` metres.
+
+    `chance` is that of putting the target out of action, and `damage` the mean hit points it loses. If the `method`
+    is "simulated", `interval` and `damage_interval` are 95% intervals for them; otherwise both ends are the figure
+    itself. A weapon that is "out of range" has 0 for all.
+    """
+
+    weapon: str
+    target: str
+    distance: float
+    method: Literal["exact", "simulated", "out of range"]
+    chance: Fraction
+    interval: tuple[float, float]
+    damage: Fraction
+    damage_interval: tuple[float, float]
+
+
+@frozen
+class BalanceTable(Record):
+    """What `balance_table` returns. `table["rail gun", "ed"]` is one of its `cells`, which run row by row."""
+
+    weapons: tuple[str, ...]
+    targets: tuple[str, ...]
+    cells: tuple[BalanceCell, ...]
+    attacker: str
+    distance: float | None
+    turns: int
+    trials: int
+    seed: int | str
+
+    def __getitem__(self, names: tuple[str, str]) -> BalanceCell:
+        if not isinstance(names, tuple) or len(names) != 2:
+            raise refusal("a cell's key", 'two names, as in table["rail gun", "ed"] (all are in `cells`)', names)
+        row = self.weapons.index(choose("weapon", names[0], self.weapons))
+        return self.cells[row * len(self.targets) + self.targets.index(choose("target", names[1], self.targets))]
+
+    def render(self, format: str = "text", *, show: str = "chance") -> str:
+        """As "text" or "markdown", a grid of each cell's "chance" or "damage". As "csv", a line a cell, with both."""
+        format, show = choose("format", format, tabular.FORMATS), choose("figure", show, ("chance", "damage"))
+        if format == "csv":
+            return tabular.render(_CSV_HEADER, [_csv_row(cell) for cell in self.cells], format)
+        figures, width = [self._figure(cell, show) for cell in self.cells], len(self.targets)
+        rows = [[weapon, *figures[row * width : (row + 1) * width]] for row, weapon in enumerate(self.weapons)]
+        title, legend = self._title(show), self._legend()
+        if format == "markdown":
+            title, legend = tabular.escaped(title), tabular.escaped(legend)
+        return "\n\n".join([title, tabular.render(["Weapon", *self.targets], rows, format), legend])
+
+    def _figure(self, cell: BalanceCell, show: str) -> str:
+        if cell.method == "out of range":
+            return cell.method
+        if show == "damage":
+            mean = f"{float(cell.damage):.2f}"
+            return mean if cell.method == "exact" else f"{mean} {_span(*cell.damage_interval, 2)}"
+        if cell.method == "exact":
+            return percent(cell.chance)
+        digits, (low, high) = int(self.trials >= 10_000), cell.interval
+        return f"{float(cell.chance):.{digits}%} {_span(100 * low, 100 * high, digits)}"
+
+    def _title(self, show: str) -> str:
+        figure = "Chance to put the target out of action" if show == "chance" else "Mean hit points lost"
+        where = "close range" if self.distance is None else f"{self.distance:.13g} m"
+        return f"{figure} in {counted(self.turns, 'turn')}, at {where}. Attacker: {self.attacker}."
+
+    def _legend(self) -> str:
+        if all(cell.method != "simulated" for cell in self.cells):
+            return "Every figure is exact."
+        trials = f"{counted(self.trials, 'trial')}, seed {self.seed!r}"
+        return f"A figure with a 95% interval in brackets is simulated ({trials}). Any other is exact."
+
+    def __str__(self) -> str:
+        return self.render()
+
+    def __repr__(self) -> str:
+        return f"<BalanceTable of {counted(len(self.weapons), 'weapon')} and {counted(len(self.targets), 'target')}>"
+
+
+def _span(low: float, high: float, digits: int) -> str:
+    """Rounded outwards, so that it never claims more than was measured."""
+    scale = 10**digits
+    return f"({math.floor(low * scale) / scale:.{digits}f}-{math.ceil(high * scale) / scale:.{digits}f})"
+
+
+def _csv_row(cell: BalanceCell) -> list[tabular.Cell]:
+    figures = (float(cell.chance), *cell.interval, float(cell.damage), *cell.damage_interval)
+    return [cell.weapon, cell.target, cell.distance, cell.method, *figures]

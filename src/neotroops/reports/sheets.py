@@ -1,0 +1,196 @@
+"""Character sheets."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from neotroops.common.checks import instance
+from neotroops.common.names import choose, counted
+from neotroops.files.house_rules import rules_for
+from neotroops.model.catalogue import Weapon
+from neotroops.model.condition import WOUNDS
+from neotroops.model.entity import Entity, fresh_condition
+from neotroops.model.item import Item, ItemCondition, is_natural
+from neotroops.model.ruleset import Ruleset
+from neotroops.model.standard import STANDARD
+from neotroops.reports.tabular import escaped, render
+from neotroops.rules.equipment import slots_filled
+from neotroops.rules.loadout import ARMS
+
+_POWER = {"charged": "charged", "off": "shut down", "starting": "starting up"}
+
+
+def sheet(entity: Entity, *, format: str = "text", rules: Ruleset | None = None) -> str:
+    """An entity's character sheet as it stands now, as "text" or "markdown".
+
+    Any entity will do. `rules` only tells how many slots a varan built under house rules has; without them, the
+    empty slots after its last item are not listed.
+    """
+    instance("entity", entity, Entity)
+    format = choose("format", format, ("text", "markdown"))
+    known = None if rules is None and entity.house_rules else rules_for(rules, STANDARD)
+    facts = [f"{label}: {', '.join(parts)}" for label, parts in _facts(entity) if parts]
+    if format == "markdown":
+        blocks = [f"## {escaped(entity.name)}", "\n".join(f"- {escaped(fact)}" for fact in facts)]
+    else:
+        blocks = ["\n".join([entity.name, *facts])]
+    blocks.append(_attribute_table(entity, format))
+    if rows := _equipment(entity, known):
+        blocks.append(_table(["Place", "Item", "Range", "ROF", "Hit", "Ammo", "State"], rows, format))
+    return "\n\n".join(blocks)
+
+
+def _table(header: list[str], rows: list[list[str]], format: str) -> str:
+    used = [column for column in range(len(header)) if any(row[column] for row in rows)]
+    return render([header[column] for column in used], [[row[column] for column in used] for row in rows], format)
+
+
+def _facts(entity: Entity) -> Iterator[tuple[str, list[str]]]:
+    build, armor = entity.build, entity.armor
+    traits = [trait for trait in ("large", "flies", "infrared", "special", "enhanced") if getattr(entity, trait)]
+    if entity.weapons_per_turn > 1:
+        traits.append(f"{entity.weapons_per_turn} weapons a turn")
+    lift = [] if entity.lift is None else [f"lifts {entity.lift:,.13g} kg"]
+    yield "Kind", [entity.kind, *traits, f"{entity.weight:,.13g} kg", *lift]
+    yield "Rules", [entity.house_rules.name] if entity.house_rules else []
+    if build:
+        role = [f"{build.role} role"] if build.role else []
+        missions = [f"{counted(build.missions, 'mission')} survived"] if build.missions else []
+        yield "Build", [*role, f"{build.armament} armament", *missions]
+        yield "Boost-ups", [boost_up.name for boost_up in build.boost_ups]
+    yield "Hit points", [f"{entity.hit_points}/{entity.max_hit_points}"]
+    yield "Armor", ["unarmored"] if armor.unarmored and not armor.points else list(_armor(entity))
+    yield "State", list(_states(entity))
+    yield "Damage", list(_damage(entity))
+
+
+def _armor(entity: Entity) -> Iterator[str]:
+    armor, lost = entity.armor, entity.condition.lost_armor_points
+    if armor.unarmored or armor.name != "armor":
+        yield "unarmored" if armor.unarmored else armor.name
+    yield f"save {_signed(armor.save)}"
+    if armor.points:
+        yield f"{entity.armor_points}/{armor.points} points" + (f" ({lost} beyond repair)" if lost else "")
+
+
+def _states(entity: Entity) -> Iterator[str]:
+    condition = entity.condition
+    if not entity.alive:
+        yield "destroyed" if entity.kind == "vehicle" else "dead"
+    else:
+        yield "in action" if entity.in_action else "out of action"
+    if condition.burning:
+        yield "burning and cannot act" if entity.in_action and not entity.can_act else "burning"
+    if entity.cloak and entity.alive:
+        yield "cloaked" if entity.cloaked else "cloak off" if condition.cloak_off else "cloak not working"
+    if condition.doses or condition.dosed:
+        yield f"{counted(condition.doses, 'dose')} of drugs taken" + (" (one this turn)" if condition.dosed else "")
+    if condition.regenerating:
+        yield "regenerating" + (f" ({counted(condition.rested, 'minute')} rested)" if condition.rested else "")
+
+
+def _damage(entity: Entity) -> Iterator[str]:
+    condition = entity.condition
+    for place, field in WOUNDS.items():
+        wounds = getattr(condition, field)
+        if place in condition.severed:
+            yield f"{place} severed"
+        elif wounds:
+            useless = place != "head" and wounds >= entity._numbers.useless_at
+            yield f"{place} {counted(wounds, 'wound')}" + (" (useless)" if useless else "")
+    if condition.drive_hits:
+        yield f"drive {counted(condition.drive_hits, 'hit')}"
+    for systems, state in ((condition.damaged_systems, "damaged"), (condition.lost_systems, "beyond repair")):
+        for system, levels in Counter(systems).items():
+            yield f"{system} {state}" + (f" ({levels} levels)" if levels > 1 else "")
+    for attribute in ("agility", "sensors", "attacks", "move"):
+        if change := getattr(condition, f"{attribute}_change"):
+            yield f"{attribute} {_signed(change)}"
+
+
+def _attribute_table(entity: Entity, format: str) -> str:
+    now, whole = _attributes(entity), _attributes(entity._with(fresh_condition(entity)))
+    if now == whole:
+        return render(list(now), [list(now.values())], format)
+    return render(["", *now], [["Now", *now.values()], ["Fresh", *whole.values()]], format)
+
+
+def _attributes(entity: Entity) -> dict[str, str]:
+    skills = {
+        name: _signed(getattr(entity, name.lower())) for name in ("Agility", "Sensors", "Melee", "Ranged", "Thrown")
+    }
+    paces = {name: f"{getattr(entity, name.lower()):.13g}" for name in ("Move", "Run", "Jump")}
+    return {"Target": str(entity.target_value), **skills, **paces}
+
+
+def _signed(number: float) -> str:
+    return f"{number:+.13g}" if number else "0"
+
+
+def _equipment(entity: Entity, rules: Ruleset | None) -> list[list[str]]:
+    """Slots in order, then arms, then the rest. The sort is stable, so warheads stay under their launcher."""
+    rows = [
+        (_order(item), ["" if item.loaded else _place(item, entity), name, *_numbers(item, state), _state(item, state)])
+        for name, (item, state) in entity.equipment.items()
+    ]
+    if entity.build:
+        filled, blank = {slot for item in entity.items for slot in slots_filled(item)}, ["(empty)", *[""] * 5]
+        slots = rules.varans.armament(entity.build.armament).slots if rules else max(filled, default=0)
+        rows += [((0, slot), [f"slot {slot}", *blank]) for slot in range(1, slots + 1) if slot not in filled]
+        arms = {item.arm for item in entity.items}
+        rows += [((1, index), [f"{arm} arm", *blank]) for index, arm in enumerate(ARMS) if arm not in arms]
+    return [row for _, row in sorted(rows, key=lambda pair: pair[0])]
+
+
+def _order(item: Item) -> tuple[int, int]:
+    if item.slot:
+        return 0, item.slot
+    return (1, ARMS.index(item.arm)) if item.arm else (2, 0)
+
+
+def _place(item: Item, entity: Entity) -> str:
+    if slots := slots_filled(item):
+        return f"slot {slots[0]}" if len(slots) == 1 else f"slots {slots[0]}-{slots[-1]}"
+    if item.arm:
+        return f"{item.arm} arm"
+    return "in hand" if entity.build and not is_natural(item) else ""
+
+
+def _numbers(item: Item, state: ItemCondition) -> list[str]:
+    """Range, rate of fire, hit and ammo."""
+    ammo = "" if state.ammo is None else f"{state.ammo}/{item.fresh.ammo}"
+    if item.explosion:
+        return ["", "", str(item.explosion), f"{state.ready}/{item.count}"]
+    weapon = item.weapon
+    if weapon is None or item.kind != "weapon" or not weapon.offensive:
+        return ["", "", "", ammo]
+    if weapon.mount == "pack":
+        ammo = f"{state.ready}/1"
+    return [
+        _range(weapon),
+        _rate(weapon),
+        f"{weapon.fires}s" if weapon.fires else str(weapon.hit or weapon.blast),
+        ammo,
+    ]
+
+
+def _range(weapon: Weapon) -> str:
+    traits = [trait for trait in ("limited", "thrown", "slow", "tracking") if getattr(weapon, trait)]
+    return " ".join(["melee" if weapon.range is None else f"{weapon.range:.13g}", *traits])
+
+
+def _rate(weapon: Weapon) -> str:
+    return f"{weapon.rate_of_fire}{' rapid' if weapon.rapid else ''}"
+
+
+def _state(item: Item, state: ItemCondition) -> str:
+    if not state.pieces:
+        return "gone"
+    faults = {
+        "malfunctioning": state.malfunctioning,
+        "damaged": len(state.damaged),
+        "beyond repair": state.beyond_repair,
+    }
+    parts = [f"{count} {fault}" if item.fresh.ready > 1 else fault for fault, count in faults.items() if count]
+    if state.power in _POWER:
+        parts.append(_POWER[state.power])
+    return ", ".join(parts)
