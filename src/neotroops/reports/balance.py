@@ -182,7 +182,8 @@ def _row(setting: _Setting, row: tuple[str, Weapon]) -> list[BalanceCell]:
         nothing = (Fraction(0), (0.0, 0.0))
         return [BalanceCell(label, name, distance, "out of range", *nothing, *nothing) for name, _ in setting.targets]
     return [
-        _cell(label, name, distance, _measured(attacker, target, distance, setting)) for name, target in setting.targets
+        _cell(label, name, distance, target.hit_points, _measured(attacker, target, distance, setting))
+        for name, target in setting.targets
     ]
 
 
@@ -210,13 +211,24 @@ def _turn(pair: tuple[Entity, Entity], distance: float, rules: Ruleset, *, dice:
     return attacker, end_turn(target, dice=dice, rules=rules).entity
 
 
-def _cell(weapon: str, target: str, distance: float, outcomes: Distribution[_Outcome]) -> BalanceCell:
+def _cell(weapon: str, target: str, distance: float, hit_points: int, outcomes: Distribution[_Outcome]) -> BalanceCell:
     chance, damage = outcomes.probability(lambda it: it.out_of_action), outcomes.map(lambda it: it.lost).mean()
-    mean = float(damage)
     if not isinstance(outcomes, Simulation):
-        return BalanceCell(weapon, target, distance, "exact", chance, (float(chance),) * 2, damage, (mean, mean))
-    variance = outcomes.map(lambda it: it.lost**2).mean() - damage**2
-    margin = NormalDist().inv_cdf(0.975) * math.sqrt(variance / max(1, outcomes.trials - 1))
-    spread = (max(min(it.lost for it in outcomes), mean - margin), mean + margin)
+        return BalanceCell(
+            weapon, target, distance, "exact", chance, (float(chance),) * 2, damage, (float(damage),) * 2
+        )
     interval = outcomes.interval(lambda it: it.out_of_action)
+    spread = _mean_interval(outcomes.map(lambda it: it.lost), hit_points)
     return BalanceCell(weapon, target, distance, "simulated", chance, interval, damage, spread)
+
+
+def _mean_interval(losses: Simulation[int], most: int) -> tuple[float, float]:
+    """The normal 95% interval, within what can be lost."""
+    mean, least = losses.mean(), min(0, *losses)
+    if len(losses) == 1:
+        # Trials that all agree have no variance, yet prove no certainty: an unseen outcome could be either extreme.
+        unseen = 1 - losses.interval(int(mean))[0]
+        return mean - unseen * (mean - least), mean + unseen * (most - mean)
+    variance = losses.map(lambda lost: lost**2).mean() - mean**2
+    margin = NormalDist().inv_cdf(0.975) * math.sqrt(variance / (losses.trials - 1))
+    return max(float(least), mean - margin), min(float(most), mean + margin)
