@@ -53,10 +53,12 @@ def at_most(name, large, small, goal, **units):
 
 
 def rolls():
-    test, attack, d20, by_hand = per_call(work.our_test, work.our_attack, work.d20_roll, work.sorted_by_hand)
+    timed = (work.our_test, work.our_attack, work.our_new_attack, work.d20_roll, work.sorted_by_hand)
+    test, attack, new_attack, d20, by_hand = per_call(*timed)
     faster("successes against d20", test, d20, 30)
     faster("successes against a sort by hand", test, by_hand, 1)
-    faster("attack against d20", attack, d20, 2)
+    faster("the same attack again against d20", attack, d20, 2)
+    faster("a new attack each time against d20", new_attack, d20, 2)
 
 
 def odds():

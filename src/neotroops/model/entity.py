@@ -71,6 +71,11 @@ class Entity(Stats):
         self.__dict__["_unchanging"] = _Unchanging(self)
 
     if TYPE_CHECKING:
+        # Repeated, or mypy would give the properties of these names the types of the arguments.
+        base_melee: int | None = attrs.field(default=None, alias="melee")
+        base_ranged: int | None = attrs.field(default=None, alias="ranged")
+        base_thrown: int | None = attrs.field(default=None, alias="thrown")
+        base_run: float | None = attrs.field(default=None, alias="run")
 
         @property
         def _unchanging(self) -> _Unchanging: ...
@@ -239,7 +244,8 @@ class Entity(Stats):
             return sum(states[source].ready for source in sources if warhead in (None, self.items[source].warhead))
         if found.mount == "pack":
             return sum(states[index].ready for index in indexes)
-        return None if found.ammo is None else sum(states[source].ammo or 0 for source in {*indexes, *sources})
+        holders = {*indexes, *(source for source in sources if states[source].ready)}
+        return None if found.ammo is None else sum(states[holder].ammo or 0 for holder in holders)
 
 
 def fresh_condition(stats: Stats) -> Condition:

@@ -6,13 +6,14 @@ from typing import Unpack
 from neotroops.chance.dice import Dice
 from neotroops.common.checks import instance, number, refusal, several
 from neotroops.common.errors import IllegalActionError
+from neotroops.common.names import counted
 from neotroops.common.value import Record, frozen
 from neotroops.model.catalogue import Weapon
 from neotroops.model.entity import Entity
 from neotroops.model.hit import Explosion, Hit
 from neotroops.model.ruleset import Ruleset
 from neotroops.model.standard import rules_of
-from neotroops.rules.ammo import spend
+from neotroops.rules.ammo import readied, spend
 from neotroops.rules.blasts import take_blast
 from neotroops.rules.damage import Struck, suffer_all
 from neotroops.rules.firing import Impact, Shot, fire
@@ -129,7 +130,8 @@ Aim = tuple[str | Weapon, Entity | Sequence[Entity] | None, float, AttackOptions
 def plan_together(attacker: Entity, aims: Sequence[Aim], rules: Ruleset | None) -> list[AttackPlan]:
     """Plans for one turn's weapons, each starting from the ammo that the last leaves."""
     if len(aims) > attacker.weapons_per_turn:
-        raise IllegalActionError(f"{attacker.name} can use {attacker.weapons_per_turn} a turn, not {len(aims)} weapons")
+        most = counted(attacker.weapons_per_turn, "weapon")
+        raise IllegalActionError(f"{attacker.name} can use {most} a turn, not {len(aims)}")
     plans: list[AttackPlan] = []
     for weapon, defender, distance, options in aims:
         if plans:
@@ -142,9 +144,10 @@ def plan_together(attacker: Entity, aims: Sequence[Aim], rules: Ruleset | None) 
 def _on_a_free_arm(attacker: Entity, weapon: str | Weapon, used: list[int]) -> str:
     indexes, warhead = attacker._inventory.weapon(weapon)
     busy = {attacker.items[index].arm for index in used} - {None}
-    for index in indexes:
-        if index not in used and attacker.items[index].arm not in busy:
-            return f"{warhead or ''} {attacker._inventory.names[index]}".strip()
+    if free := [index for index in indexes if index not in used and attacker.items[index].arm not in busy]:
+        # If none can fire, planning the first says why.
+        index = next((index for index in free if not isinstance(readied(attacker, index), str)), free[0])
+        return f"{warhead or ''} {attacker._inventory.names[index]}".strip()
     name = attacker._inventory.names[indexes[0]]
     raise IllegalActionError(f"{attacker.name} cannot add its {name}: it uses each weapon once, and one weapon an arm")
 

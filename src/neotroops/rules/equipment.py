@@ -37,7 +37,7 @@ def equipment_damage(
     return entity, blasts
 
 
-def _struck(entity: Entity, dice: Dice, rules: Ruleset) -> list[int]:
+def _struck(entity: Entity, dice: Dice, rules: Ruleset) -> set[int]:
     inventory, items, who = entity._inventory, entity.items, entity.name
     if entity.build is None:
         among = inventory.equipment
@@ -53,7 +53,8 @@ def _struck(entity: Entity, dice: Dice, rules: Ruleset) -> list[int]:
             found = [index for index in inventory.equipment if slot in slots_filled(items[index])]
     if not found:
         dice.note("carries nothing there", who=who, kind="equipment")
-    return [inventory.gun_of(part) for index in found for part in (index, *inventory.contents.get(index, ()))]
+    # A set, since one hit strikes a gun once, however many of its spare loads share the slot.
+    return {inventory.gun_of(part) for index in found for part in (index, *inventory.contents.get(index, ()))}
 
 
 def _slot(face: int, varan: Entity, dice: Dice, rules: Ruleset) -> int:
@@ -75,6 +76,7 @@ def _strike(
 ) -> Entity:
     item, state, name = entity.items[index], entity.condition.items[index], entity._inventory.names[index]
     if not state.pieces:
+        dice.note("has nothing left of its {item}", who=entity.name, kind="equipment", item=name)
         return entity
     explosion, susceptible, modifier = _hazard(item, state, hit, rules)
     table, reason = rules.tables["equipment_effect"], f"the effect on its {name}"
@@ -89,16 +91,25 @@ def _strike(
     explosive = ("explodes", "explodes if susceptible") if susceptible else ("explodes",)
     state, bangs = _affected(state, rolled, explosive if explosion else ())
     if dice.recording and state.pieces and state != entity.condition.items[index]:
-        text = "has its {item} {status}" if item.count == 1 else "has {ready} of its {item}s left working"
-        dice.note(text, who=entity.name, kind="equipment", item=name, status=state.status, ready=state.ready)
+        _note_state(entity, index, state, dice)
     entity = entity._with_item(index, **state.__getstate__())
     if not (bangs and explosion):
         return entity
     if item.weapon and item.weapon.mount != "pack":
         return _gun_explodes(entity, index, explosion, bangs[0] > 1, blasts, dice)
-    dice.note("has {count} {item} explode", who=entity.name, kind="equipment", item=name, count=len(bangs))
+    text = "loses {count} {item}" + ("s, which explode" if len(bangs) > 1 else ", which explodes")
+    dice.note(text, who=entity.name, kind="equipment", item=item.name, count=len(bangs))
     blasts += [explosion] * len(bangs)
     return entity
+
+
+def _note_state(entity: Entity, index: int, state: ItemCondition, dice: Dice) -> None:
+    item, name = entity.items[index], entity._inventory.names[index]
+    if item.form and item.count > 1:
+        text, name = "has {ready} of its {item}s still working", item.name
+    else:
+        text = "takes damage to its {item}" if state.damaged else "has a malfunction in its {item}"
+    dice.note(text, who=entity.name, kind="equipment", item=name, status=state.status, ready=state.ready)
 
 
 def _hazard(item: Item, state: ItemCondition, hit: Hit, rules: Ruleset) -> tuple[Explosion | None, bool, int]:
@@ -150,7 +161,7 @@ def _gun_explodes(
         damage = -(-listed.damage * (ammo if twice else min(ammo, full)) // full)
         for holder in holders:
             entity = entity._with_item(holder, ready=0, malfunctioning=0, damaged=(), beyond_repair=0, ammo=0)
-    text = "has its {item} explode" if damage else "has its empty {item} destroyed"
+    text = "loses its {item}, which explodes" if damage else "loses its empty {item}"
     dice.note(text, who=entity.name, kind="equipment", item=inventory.names[index], status="gone")
     if damage:
         blasts.append(changed(listed, damage=min(damage, MOST_DICE)))

@@ -67,6 +67,10 @@ def fire(plan: AttackPlan, *, dice: Dice) -> Shot:
     for explosion, alike in groupby(fired[hits:]):
         strays = dice.pick_many(_metres(numbers.scatter_die), len(list(alike)), who=who, reason="metres of scatter")
         impacts += [Impact(explosion, metres) for metres in strays]
+        if dice.recording:
+            for metres in strays:
+                text = "misses by {metres} m with a {blast}"
+                dice.note(text, who=who, kind="scatter", metres=metres, blast=str(explosion))
     return Shot(spent, tuple([explosion.direct_hit for explosion in fired[:hits] if plan.defender]), tuple(impacts))
 
 

@@ -131,7 +131,7 @@ def plan_attack(
     - `switching`, `reloading`: it did so this turn. A reload from its own spares is noticed without being told.
     - `tracked`: a tracking weapon had a whole extra turn of aim, so there is no dodge.
     - `running`: the attacker is at non-combat move, and may not attack.
-    - `defender_running`, `parrying`, `can_react`: the defender's side of it.
+    - `defender_running`, `parrying`, `can_react`: the defender's side of it. One who runs does not dodge.
     - `dense`: the group is packed tight enough for rapid fire, which in melee also needs it `outclassed`.
       `average` takes 2 hits for each in place of d3.
     """
@@ -176,7 +176,7 @@ def plan_attack(
         rapid = "average" if average else "rolled"
     dodge = None
     if weapon.slow or tracked:
-        dodge = _dodge(weapon, hardest, distance, tracked, can_react, rules)
+        dodge = _dodge(weapon, hardest, distance, tracked, can_react and not defender_running, rules)
     listed = tuple([modifier_of(value, reason) for value, reason in parts if value]) if parts else ()
     cover = 0 if weapon.melee else cover
     return AttackPlan(attacker, hardest, distance, shots, target, listed, cover, rapid, dodge, ready, rules)
@@ -192,6 +192,8 @@ def can_attack(
     **options: Unpack[AttackOptions],
 ) -> Verdict:
     """Whether `plan_attack` would allow this, and if not, why. Malformed arguments still raise."""
+    if (position := options.get("position")) is not None:
+        choose("position", position, get_args(Position))
     try:
         plan_attack(attacker, weapon, defender, distance=distance, rules=rules, **options)
     except (IllegalActionError, UnknownNameError) as error:

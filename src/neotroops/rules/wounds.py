@@ -76,9 +76,12 @@ def inflict(
     for name, change in harm.changes:
         changes[f"{name}_change"] = getattr(condition, f"{name}_change") + change
         dice.note("has its {attribute} changed by {change}", who=who, kind="change", attribute=name, change=change)
-    if (harm.disables or (points and entity.armor.unarmored)) and left > 0 and not condition.disabled:
-        changes["disabled"] = True
-        dice.note("is out of action", who=who, kind="disabled")
+    if (harm.disables or (points and entity.armor.unarmored)) and not condition.disabled:
+        # At 0 hit points a varan may yet be saved by its drugs.
+        least = 0 if entity.kind == "varan" else 1
+        if left >= least:
+            changes["disabled"] = True
+            dice.note("is out of action", who=who, kind="disabled")
     return entity._but(**changes) if changes else entity, left, "head" in wounds
 
 
