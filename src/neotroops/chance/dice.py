@@ -167,7 +167,9 @@ class Dice:
             refuse_while_solving()
         # The same draws as _faces, compared in floats without building the faces.
         draw, span, least, reached = self._random, float(sides), target - 1.0, 0
-        for _ in range(count + abs(modifier)):
+        left = count + modifier if modifier > 0 else count - modifier
+        while left:
+            left -= 1
             if draw() * span >= least:
                 reached += 1
         return kept_among(reached, count, modifier)

@@ -94,6 +94,18 @@ def changed(value: V, /, **changes: Any) -> V:
     return copy
 
 
+def with_part(value: V, name: str, changes: dict[str, Any]) -> V:
+    """`changed(value, name=changed(value.name, **changes))` in one call, since every hit that hurts needs it."""
+    state = value.__dict__.copy()
+    part_state = state[name].__dict__ | changes
+    state["_hash"] = part_state["_hash"] = None
+    part = state[name] = _new(type(state[name]))
+    _set(part, "__dict__", part_state)
+    copy = _new(type(value))
+    _set(copy, "__dict__", state)
+    return copy
+
+
 def _per_class(function: Callable[[type], T]) -> Callable[[type], T]:
     return cache(function)
 

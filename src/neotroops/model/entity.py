@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Self
 import attrs
 
 from neotroops.common.errors import Fault, InvalidValueError
-from neotroops.common.value import Value, changed, fields, frozen
+from neotroops.common.value import Value, changed, fields, frozen, with_part
 from neotroops.model import attributes
 from neotroops.model.catalogue import Weapon
 from neotroops.model.condition import Condition
@@ -126,12 +126,15 @@ class Entity(Stats):
 
     def _but(self, **changes: Any) -> Self:
         """`with_condition`, unchecked."""
-        return changed(self, condition=changed(self.condition, **changes))
+        return with_part(self, "condition", changes)
 
     def _with_item(self, index: int, **changes: Any) -> Self:
+        return self._with_item_state(index, changed(self.condition.items[index], **changes))
+
+    def _with_item_state(self, index: int, state: ItemCondition) -> Self:
         items = list(self.condition.items)
-        items[index] = changed(items[index], **changes)
-        return changed(self, condition=changed(self.condition, items=tuple(items)))
+        items[index] = state
+        return with_part(self, "condition", {"items": tuple(items)})
 
     @property
     def _numbers(self) -> AttributeRules:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Literal, Protocol
 
 from neotroops.common.checks import Measure, Positive, flag, number, refusal
@@ -35,6 +36,10 @@ class Hit(Value):
         return f"Hit({self.power}, {self.damage}" + (")" if self.kind == "normal" else f", kind={self.kind!r})")
 
 
+# Checking a new Hit costs more than saving against it.
+_hit = lru_cache(maxsize=1024)(Hit)
+
+
 @frozen
 class Explosion(Value):
     """An explosion: its own power and damage on a direct hit, and a weaker cloud around it.
@@ -57,7 +62,7 @@ class Explosion(Value):
     @property
     def direct_hit(self) -> Hit:
         """What the one it strikes, or its carrier, takes."""
-        return Hit(self.power, self.damage, self.kind)
+        return _hit(self.power, self.damage, self.kind)
 
     @property
     def diameter(self) -> float:
@@ -94,7 +99,7 @@ class Explosion(Value):
         near = max(1, math.floor(full * blasts.near_share + _SLACK))
         if tight:
             near = min(full, math.floor(near * blasts.tight_space + _SLACK))
-        return Hit(blasts.cloud_power, math.floor(near - (near - 1) * distance / radius + 0.5 + _SLACK), self.kind)
+        return _hit(blasts.cloud_power, math.floor(near - (near - 1) * distance / radius + 0.5 + _SLACK), self.kind)
 
     def _cloud_damage(self, blasts: BlastRules) -> int:
         return math.floor(self.damage * blasts.shaped_share + _SLACK) if self.shape == "shaped" else self.damage

@@ -30,6 +30,7 @@ class Inventory:
         # Where each weapon draws warheads or spare loads from, in order of use.
         self.supplies = {index: self._supplies(index, weapon) for index, weapon in self.weapons.items()}
         self.equipment = tuple(index for index, item in enumerate(items) if not item.loaded and not is_natural(item))
+        self.mounted = tuple(index for index in self.equipment if index in self.weapons)
         self._by_name: dict[str, tuple[int, ...]] = {}
         for index, item in enumerate(items):
             for name in {normal(item.name), normal(self.names[index])}:

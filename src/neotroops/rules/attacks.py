@@ -1,7 +1,8 @@
 """Whole attacks: plan, fire and damage in a row."""
 
 from collections.abc import Sequence
-from typing import Unpack
+from functools import lru_cache
+from typing import Any, Unpack
 
 from neotroops.chance.dice import Dice
 from neotroops.common.checks import instance, number, refusal, several
@@ -13,7 +14,7 @@ from neotroops.model.entity import Entity
 from neotroops.model.hit import Explosion, Hit
 from neotroops.model.ruleset import Ruleset
 from neotroops.model.standard import rules_of
-from neotroops.rules.ammo import readied, spend
+from neotroops.rules.ammo import readied
 from neotroops.rules.blasts import take_blast
 from neotroops.rules.damage import Struck, suffer_all
 from neotroops.rules.firing import Impact, Shot, fire
@@ -59,10 +60,21 @@ def attack(
     """`plan_attack`, which lists the options; `fire`; `take_hits`; and `take_blast` for each explosive that missed."""
     if type(defender) is not Entity:
         raise refusal("defender", "an Entity (for several, use attack_group)", defender)
-    plan = plan_attack(attacker, weapon, defender, distance=distance, rules=rules, **options)
+    try:
+        plan = _recent_plan(attacker, weapon, defender, distance, rules, **options)
+    except TypeError:  # Something cannot be hashed, such as a dict of modifiers.
+        plan = plan_attack(attacker, weapon, defender, distance=distance, rules=rules, **options)
     shot = fire(plan, dice=dice)
     defender, explosions = _land(plan, shot, defender, dice)
     return Attack(shot.attacker, defender, shot.hits, explosions, shot.impacts)
+
+
+@lru_cache(maxsize=256, typed=True)
+def _recent_plan(
+    attacker: Entity, weapon: str | Weapon, defender: Entity, distance: float, rules: Ruleset | None, **options: Any
+) -> AttackPlan:
+    """`odds` and `simulate` make the same attack over and over, and its plan takes no dice."""
+    return plan_attack(attacker, weapon, defender, distance=distance, rules=rules, **options)
 
 
 def volley(
@@ -135,7 +147,7 @@ def plan_together(attacker: Entity, aims: Sequence[Aim], rules: Ruleset | None) 
     plans: list[AttackPlan] = []
     for weapon, defender, distance, options in aims:
         if plans:
-            attacker = spend(attacker, plans[-1]._ready, plans[-1].shots)
+            attacker = plans[-1]._spent()
             weapon = _on_a_free_arm(attacker, weapon, [plan._ready.item for plan in plans])
         plans.append(plan_attack(attacker, weapon, defender, distance=distance, rules=rules, **options))
     return plans

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import lru_cache
 
 from neotroops.common.checks import several
 from neotroops.common.errors import InvalidValueError
@@ -26,7 +27,8 @@ def combine_explosions(explosions: Sequence[Explosion]) -> Explosion:
     return ranked[0].updated(damage=math.floor(damage))
 
 
-def gathered(explosions: Sequence[Explosion]) -> tuple[Explosion, ...]:
+@lru_cache(maxsize=1024)
+def gathered(explosions: tuple[Explosion, ...]) -> tuple[Explosion, ...]:
     """What goes off together: one explosion, then each electric one."""
     plain = [explosion for explosion in explosions if explosion.kind != "electric"]
     electric = sorted((explosion for explosion in explosions if explosion.kind == "electric"), key=_size, reverse=True)

@@ -108,7 +108,7 @@ def _settle(entity: Entity, hit: Hit, points: int, directed: bool, scorched: int
         entity = dose(entity, dice, rules)
     if not entity.condition.hit_points:
         blasts += _fall(entity, dice, rules)
-    return entity, gathered(blasts) if blasts else ()
+    return entity, gathered(tuple(blasts)) if blasts else ()
 
 
 def _ignite(entity: Entity, harm: Harm, dice: Dice, rules: Ruleset) -> Entity:

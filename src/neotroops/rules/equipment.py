@@ -1,7 +1,6 @@
 """Equipment and electronics damage."""
 
-from collections import Counter
-from collections.abc import Sequence
+from functools import lru_cache
 
 from neotroops.chance.dice import MOST_DICE, Dice
 from neotroops.common.value import changed
@@ -29,9 +28,10 @@ def equipment_damage(
     blasts: list[Explosion] = []
     if not entity._inventory.equipment:
         return entity, blasts
-    strikes: Counter[int] = Counter()
+    strikes: dict[int, int] = {}
     for _ in range(count):
-        strikes.update(_struck(entity, dice, rules))
+        for index in _struck(entity, dice, rules):
+            strikes[index] = strikes.get(index, 0) + 1
     for index, times in sorted(strikes.items()):
         entity = _strike(entity, index, times, hit, blasts, dice, rules)
     return entity, blasts
@@ -40,9 +40,7 @@ def equipment_damage(
 def _struck(entity: Entity, dice: Dice, rules: Ruleset) -> set[int]:
     inventory, items, who = entity._inventory, entity.items, entity.name
     if entity.build is None:
-        among = inventory.equipment
-        if entity.kind == "vehicle":
-            among = tuple(index for index in among if index in inventory.weapons) or among
+        among = (entity.kind == "vehicle" and inventory.mounted) or inventory.equipment
         found = [among[dice.total(1, len(among), who=who, reason="the item hit") - 1] if len(among) > 1 else among[0]]
     else:
         place = dice.pick(rules.tables["equipment_location"], who=who, reason="the equipment hit")
@@ -75,24 +73,23 @@ def _strike(
     entity: Entity, index: int, times: int, hit: Hit, blasts: list[Explosion], dice: Dice, rules: Ruleset
 ) -> Entity:
     item, state, name = entity.items[index], entity.condition.items[index], entity._inventory.names[index]
-    if not state.pieces:
+    if not (pieces := state.pieces):
         dice.note("has nothing left of its {item}", who=entity.name, kind="equipment", item=name)
         return entity
     explosion, susceptible, modifier = _hazard(item, state, hit, rules)
     table, reason = rules.tables["equipment_effect"], f"the effect on its {name}"
     # Rolling the sound warheads of a stock together keeps the branches of `odds` few.
     together = state.ready if times == 1 and not modifier else 0
-    rolled = [[result] for result in dice.pick_many(table, together, who=entity.name, reason=reason)]
-    parts = explained(dice, (modifier, "super-safe"))
-    for _ in range(state.pieces - together):
-        rolled.append(
-            [dice.pick(table, modifier=modifier, who=entity.name, reason=reason, modifiers=parts) for _ in range(times)]
-        )
+    rolled: list[tuple[str, ...]] = list(zip(dice.pick_many(table, together, who=entity.name, reason=reason)))
+    for _ in range(pieces - together):
+        parts, who = explained(dice, (modifier, "super-safe")), entity.name
+        results = [dice.pick(table, modifier=modifier, who=who, reason=reason, modifiers=parts) for _ in range(times)]
+        rolled.append(tuple(results))
     explosive = ("explodes", "explodes if susceptible") if susceptible else ("explodes",)
-    state, bangs = _affected(state, rolled, explosive if explosion else ())
+    state, bangs = _affected(state, tuple(rolled), explosive if explosion else ())
     if dice.recording and state.pieces and state != entity.condition.items[index]:
         _note_state(entity, index, state, dice)
-    entity = entity._with_item(index, **state.__getstate__())
+    entity = entity._with_item_state(index, state)
     if not (bangs and explosion):
         return entity
     if item.weapon and item.weapon.mount != "pack":
@@ -124,9 +121,10 @@ def _hazard(item: Item, state: ItemCondition, hit: Hit, rules: Ruleset) -> tuple
     return weapon.explodes, (hot and weapon.heat_susceptible) or shocked, modifier
 
 
+@lru_cache(maxsize=4096)
 def _affected(
-    state: ItemCondition, rolled: list[list[str]], explosive: Sequence[str]
-) -> tuple[ItemCondition, list[int]]:
+    state: ItemCondition, rolled: tuple[tuple[str, ...], ...], explosive: tuple[str, ...]
+) -> tuple[ItemCondition, tuple[int, ...]]:
     """Apply each piece's results, the soundest pieces first. Also, for each that exploded, how many times."""
     # A piece is its number of damaging hits, or one of these.
     ready, malfunctioning, beyond_repair = -1, 0, -2
@@ -147,7 +145,7 @@ def _affected(
         malfunctioning=after.count(malfunctioning),
         damaged=tuple(sorted(piece for piece in after if piece > 0)),
         beyond_repair=after.count(beyond_repair),
-    ), bangs
+    ), tuple(bangs)
 
 
 def _gun_explodes(

@@ -13,7 +13,7 @@ from neotroops.model.entity import Entity
 from neotroops.model.hit import Explosion, Hit
 from neotroops.model.ruleset import Ruleset
 from neotroops.model.standard import STANDARD
-from neotroops.rules.ammo import explosions_fired, spend
+from neotroops.rules.ammo import explosions_fired
 from neotroops.rules.planning import AttackPlan
 
 
@@ -59,7 +59,7 @@ def fire(plan: AttackPlan, *, dice: Dice) -> Shot:
         hits = dice.total(hits, numbers.rapid_die, who=who, reason="rapid fire")
     elif plan.rapid == "average":
         hits *= numbers.rapid_average
-    spent = spend(attacker, ready, plan.shots)
+    spent = plan._spent()
     if weapon.hit:
         return Shot(spent, (weapon.hit,) * hits)
     fired = explosions_fired(attacker, ready, plan.shots)

@@ -14,7 +14,7 @@ from neotroops.model.catalogue import Weapon
 from neotroops.model.entity import Entity
 from neotroops.model.ruleset import Ruleset
 from neotroops.model.standard import rules_of
-from neotroops.rules.ammo import Readied, ready_weapon
+from neotroops.rules.ammo import Readied, ready_weapon, spend
 from neotroops.rules.saves import checked_cover
 from neotroops.rules.tests import modifier_of, situational
 
@@ -71,7 +71,17 @@ class AttackPlan(Record):
     @property
     def modifier(self) -> int:
         """The sum of the modifiers."""
-        return sum([modifier.value for modifier in self.modifiers])
+        total = 0
+        for modifier in self.modifiers:
+            total += modifier.value
+        return total
+
+    def _spent(self) -> Entity:
+        """The attacker once it has fired, worked out once however often the plan is rolled."""
+        state = self.__dict__
+        if "_after" not in state:
+            state["_after"] = spend(self.attacker, self._ready, self.shots)
+        return state["_after"]  # type: ignore[no-any-return]
 
     @property
     def flight_turns(self) -> int:

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from neotroops.chance.dice import Dice
 from neotroops.chance.table import Table
 from neotroops.common.catalog import look_up
+from neotroops.common.value import with_part
 from neotroops.model.condition import WOUNDS
 from neotroops.model.entity import Entity
 from neotroops.model.hit import Hit
@@ -31,9 +32,12 @@ class Harm(NamedTuple):
 def roll_harm(entity: Entity, points: int, dice: Dice, rules: Ruleset) -> Harm:
     name = entity.damage_table or DAMAGE_TABLES[entity.kind]
     if name is None:
-        return Harm(points)
+        return _plain_harm(points)
     table: Table[str] = look_up("damage table", name, rules.tables) if entity.damage_table else rules.tables[name]
     return _added_up(dice.pick_many(table, points, who=entity.name, reason="damage"), rules)
+
+
+_plain_harm = lru_cache(maxsize=64)(Harm)
 
 
 @lru_cache(maxsize=4096)
@@ -82,7 +86,7 @@ def inflict(
         if left >= least:
             changes["disabled"] = True
             dice.note("is out of action", who=who, kind="disabled")
-    return entity._but(**changes) if changes else entity, left, "head" in wounds
+    return with_part(entity, "condition", changes) if changes else entity, left, "head" in wounds
 
 
 def systems_damaged(entity: Entity, systems: tuple[str, ...], dice: Dice) -> tuple[str, ...]:

@@ -31,7 +31,9 @@ def _charges_combined(strikes: list[Strike]) -> list[Strike]:
         else:
             others.append(strike)
     for together in charges.values():
-        others += [changed(together[0], blast=blast) for blast in gathered([it.blast for it in together if it.blast])]
+        others += [
+            changed(together[0], blast=blast) for blast in gathered(tuple(it.blast for it in together if it.blast))
+        ]
     return others
 
 
