@@ -1,13 +1,14 @@
 """Turns a field's annotation into its check, so that one declaration serves Python callers and files."""
 
 import types
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
+from itertools import repeat
 from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
 from neotroops.common.catalog import Catalog
-from neotroops.common.checks import Between, flag, instance, label, number, refusal, whole
-from neotroops.common.errors import Faults
+from neotroops.common.checks import MOST_FAULTS, Between, flag, instance, label, number, refusal, whole
+from neotroops.common.errors import Faults, InvalidValueError
 from neotroops.common.names import choose
 
 Check = Callable[[Any], Any]
@@ -87,17 +88,26 @@ def _either(parts: tuple[Any, ...], nested: Nested | None) -> Check:
 def _sequence(check: Check, values: Any) -> tuple[Any, ...]:
     if not isinstance(values, list | tuple):
         raise refusal("", "a list", values)
-    return _fixed([check] * len(values), values)
+    return _each(repeat(check), values)
 
 
 def _fixed(checks: list[Check], values: Any) -> tuple[Any, ...]:
     if not isinstance(values, list | tuple) or len(values) != len(checks):
         raise refusal("", f"a list of {len(checks)}", values)
-    faults, checked = Faults(), []
-    for index, (check, value) in enumerate(zip(checks, values, strict=True)):
-        with faults.at(index):
+    return _each(checks, values)
+
+
+def _each(checks: Iterable[Check], values: Sequence[Any]) -> tuple[Any, ...]:
+    faults, checked = [], []
+    for index, (check, value) in enumerate(zip(checks, values, strict=False)):
+        try:
             checked.append(check(value))
-    faults.raise_any()
+        except InvalidValueError as error:
+            faults += [fault.under(index) for fault in error.faults]
+            if len(faults) > MOST_FAULTS:
+                break
+    if faults:
+        raise InvalidValueError(faults)
     return tuple(checked)
 
 
@@ -113,6 +123,8 @@ def _mapping(annotation: Any, nested: Nested | None) -> Check:
             with faults.at(key if isinstance(key, str) else "key"):
                 name = label("", key)
                 checked.append((name, keyed(value, annotation, name) if keyed else check(value)))
+            if len(faults) > MOST_FAULTS:
+                break
         with faults.at():
             catalog = Catalog(checked)
         faults.raise_any()

@@ -12,6 +12,8 @@ T = TypeVar("T")
 
 LARGEST = 10**12
 LONGEST_NAME = 200
+# Checking a long list stops after this many faults, since each suggestion of a name takes time.
+MOST_FAULTS = 200
 
 # Control characters, surrogates and non-characters cannot be printed on a line or written into XML.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")

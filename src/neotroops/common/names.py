@@ -4,6 +4,7 @@ import difflib
 import reprlib
 import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
 
 from neotroops.common.errors import Fault, UnknownNameError
 
@@ -13,7 +14,15 @@ _MOST_LISTED = 12
 
 def normal(name: str) -> str:
     """The spelling by which names are compared."""
+    # Long text is no name, and must not be kept alive by the cache.
+    return _remembered(name) if len(name) <= 200 else _normal(name)
+
+
+def _normal(name: str) -> str:
     return " ".join(unicodedata.normalize("NFC", name).casefold().translate(_SEPARATORS).split())
+
+
+_remembered = lru_cache(maxsize=4096)(_normal)
 
 
 def shown(value: object) -> str:

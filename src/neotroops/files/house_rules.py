@@ -7,16 +7,17 @@ from typing import Any, Self, TypeVar, Union, get_args, get_origin
 
 from neotroops.chance.table import Table
 from neotroops.common.annotations import check_for
-from neotroops.common.checks import refusal
-from neotroops.common.errors import Fault, InvalidValueError
+from neotroops.common.checks import MOST_FAULTS, refusal
+from neotroops.common.errors import Fault, Faults, InvalidValueError
 from neotroops.common.names import normal
-from neotroops.common.value import Record, Value, annotations, fields
+from neotroops.common.value import Record, Value, annotations, changed, fields
 from neotroops.files.reading import Path, faults_of, read_toml
 from neotroops.files.structuring import structure
 
 R = TypeVar("R", bound="Rules")
 
 STANDARD_NAME = "standard"
+MOST_ENTRIES = 1_000
 
 
 class Rules(Value):
@@ -56,25 +57,30 @@ def rules_for(rules: R | None, standard: R, *built_under: tuple[str, str | None]
 
 
 def _amended(rules: R, changes: Mapping[str, Any]) -> R:
-    faults: list[Fault] = []
-    changes = rules._plain_changes(changes)
+    faults, changes = Faults(), rules._plain_changes(changes)
+    for key, section in changes.items():
+        if isinstance(section, Mapping) and len(section) > MOST_ENTRIES:
+            faults.add(f"may have {MOST_ENTRIES:,} entries at most, not {len(section):,}", key)
+    faults.raise_any()
+    # Named beforehand, because what the rules build remembers their name.
+    base = changed(rules, name="house") if rules.name == STANDARD_NAME else rules
     # Names are checked against each other only in a ruleset that is otherwise sound. So after a failure the
     # faulty keys are set aside, and the rest is tried again for the faults that they hid.
     for _ in range(4):
         try:
-            amended = structure(_merged_record(rules, changes), type(rules))
+            amended = structure(_merged_record(base, changes), type(rules))
         except InvalidValueError as error:
             new = [fault for fault in error.faults if not _echoes(fault, faults)]
             faults += new
             remaining = _without(changes, [fault.path for fault in error.faults])
-            if remaining == changes or len(faults) > 200:
+            if remaining == changes or len(faults) > MOST_FAULTS:
                 break
             changes = remaining
         else:
             break
-    if faults:
-        raise InvalidValueError(faults)
-    if amended == rules:
+    faults.raise_any()
+    named = "name" in map(normal, changes)
+    if amended == (rules if named else base):
         return rules
     return Value.updated(amended, name="house") if amended.name == STANDARD_NAME else amended
 

@@ -8,8 +8,8 @@ from contextlib import contextmanager
 from importlib import resources
 from typing import Any
 
-from neotroops.common.checks import refusal
-from neotroops.common.errors import FileError, InvalidValueError
+from neotroops.common.checks import MOST_FAULTS, refusal
+from neotroops.common.errors import Fault, FileError, InvalidValueError
 
 Path = str | os.PathLike[str]
 
@@ -24,6 +24,10 @@ def _named(path: object) -> str:
     return str(os.fspath(path))
 
 
+def _printable(key: str | int) -> str | int:
+    return key if isinstance(key, int) or key.isprintable() else ascii(key)[1:-1]
+
+
 @contextmanager
 def faults_of(source: Path) -> Iterator[None]:
     """Report the faults found inside as this file's."""
@@ -33,7 +37,10 @@ def faults_of(source: Path) -> Iterator[None]:
     except FileError:
         raise
     except InvalidValueError as error:
-        raise FileError(error.faults, name) from None
+        faults = [fault._replace(path=tuple(map(_printable, fault.path))) for fault in error.faults[:MOST_FAULTS]]
+        if len(error.faults) > MOST_FAULTS:
+            faults.append(Fault((), f"has more faults than the {MOST_FAULTS} listed"))
+        raise FileError(faults, name) from None
     except RecursionError:
         raise FileError("is nested too deeply", name) from None
 
@@ -72,8 +79,10 @@ def shipped_data(*names: str) -> dict[str, Any]:
 def export_shipped(path: Path, *names: str) -> None:
     """Write data files out for editing. Origins become comments, so that an edited entry counts as the user's."""
     name = _named(path)
+    text = re.sub(r"(?m)^origin = ", "# origin = ", shipped_text(*names))
+    text = re.sub(r', origin = "\w+"', "", text)  # No comment can stand inside an inline table.
     try:
         with open(name, "x", encoding="utf-8") as file:
-            file.write(re.sub(r"(?m)^origin = ", "# origin = ", shipped_text(*names)))
+            file.write(text)
     except (OSError, ValueError) as error:
         raise FileError(f"cannot be written: {getattr(error, 'strerror', None) or error}", name) from None

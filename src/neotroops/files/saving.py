@@ -3,9 +3,10 @@
 import importlib
 import json
 from collections.abc import Mapping
+from itertools import islice
 from typing import Any
 
-from neotroops.common.checks import refusal, whole
+from neotroops.common.checks import MOST_FAULTS, refusal, whole
 from neotroops.common.errors import Faults, FileError, InvalidValueError
 from neotroops.common.names import choose, normal, shown
 from neotroops.files.reading import faults_of
@@ -54,7 +55,7 @@ def from_dict(saved: Mapping[str, Any]) -> Any:
         faults = Faults()
         if len(envelope) < len(saved):
             faults.add("gives a key twice (letter case does not count)")
-        for key in saved:
+        for key in islice(saved, MOST_FAULTS + len(_ENVELOPE) + 1):
             with faults.at():
                 choose("key", key, _ENVELOPE)
         with faults.at("kind"):
@@ -90,7 +91,8 @@ def from_json(text: str | bytes) -> Any:
 
 
 def _check_size(text: str | bytes) -> None:
-    if len(text) > MOST_JSON_BYTES:
+    plain = len(text) > MOST_JSON_BYTES or isinstance(text, bytes) or text.isascii()
+    if len(text if plain else str(text).encode(errors="replace")) > MOST_JSON_BYTES:
         raise FileError(f"is larger than the limit of 50 MB ({MOST_JSON_BYTES:,} bytes)", _SOURCE)
 
 

@@ -10,7 +10,7 @@ from cattrs.gen import make_dict_structure_fn, override
 from neotroops.chance.log import Note, Roll
 from neotroops.chance.table import Table
 from neotroops.common.annotations import check_for, is_record
-from neotroops.common.checks import refusal
+from neotroops.common.checks import MOST_FAULTS, refusal
 from neotroops.common.errors import Fault, Faults, InvalidValueError
 from neotroops.common.names import normal, unknown
 from neotroops.common.value import Record, annotations, fields, stated
@@ -26,7 +26,7 @@ def structure(raw: Any, cls: type[T], key: str | None = None) -> T:
         return raw
     if not isinstance(raw, Mapping):
         raise refusal("", f"a table of keys ({', '.join(map(_spelled, annotations(cls)))})", raw)
-    if cls is Roll and "text" in raw:
+    if cls is Roll and "text" in map(_normal_key, raw):
         return structure(raw, Note)  # type: ignore[return-value]
     if key is not None and "name" in annotations(cls) and "name" not in map(_normal_key, raw):
         raw = {**raw, "name": key}
@@ -73,6 +73,8 @@ def _hook_for(cls: type) -> Callable[[Any, Any], Any]:
                 faults.add("is given twice (letter case, hyphens and spaces do not count)", key)
             else:
                 keyed[alias] = value
+            if len(faults) > MOST_FAULTS:
+                faults.raise_any()
         faults += [Fault((_spelled(alias),), "is required") for alias in required if alias not in keyed]
         try:
             built = build(keyed, cls)

@@ -207,6 +207,8 @@ class VaranRules(Value):
     def _faults(self) -> Iterator[str | Fault]:
         if not self.load_levels:
             yield Fault(("load_levels",), "needs at least one level")
+        if self.heavy.slots < self.light.slots:
+            yield Fault(("heavy", "slots"), f"must be at least light's {self.light.slots}, not {self.heavy.slots}")
 
     def armament(self, name: Armament) -> ArmamentRules:
         return self.heavy if name == "heavy" else self.light

@@ -5,7 +5,7 @@ from typing import Any
 
 from neotroops.chance.table import Table
 from neotroops.common.catalog import Catalog, look_up
-from neotroops.common.checks import Name
+from neotroops.common.checks import MOST_FAULTS, Name
 from neotroops.common.errors import Fault, Faults, InvalidValueError
 from neotroops.common.names import normal
 from neotroops.common.value import changed, fields, frozen
@@ -13,9 +13,11 @@ from neotroops.files.house_rules import STANDARD_NAME, Rules
 from neotroops.model import numbers
 from neotroops.model.catalogue import UNARMORED, Armor, BoostUp, Effect, Warhead, Weapon
 from neotroops.model.entity import Entity
-from neotroops.model.stats import HouseRules, StatLine, Stats
-from neotroops.model.stowing import explosion_of, items_for, with_hands
-from neotroops.model.tables import checked_tables
+from neotroops.model.stats import MOST_ITEMS, HouseRules, StatLine, Stats
+from neotroops.model.stowing import RESERVED_NAMES, items_for, with_blast, with_hands
+from neotroops.model.tables import MOST_COMMON, checked_tables
+
+_NAMED = (Weapon, Warhead, Armor, BoostUp, Effect, Entity)
 
 
 @frozen
@@ -62,6 +64,7 @@ class Ruleset(Rules):
     def _faults(self) -> Iterator[str | Fault]:
         # Following every name is both the check and the work, so what it finds is kept.
         faults, state = Faults(), self.__dict__
+        faults += self._name_faults()
         state["_loaded_weapons"] = Catalog((key, self._loaded(key, faults)) for key in self._weapons)
         state["tables"] = Catalog(checked_tables(self, faults).items())
         state["_armed_entities"] = Catalog((key, self._armed(key, faults)) for key in self._entities)
@@ -77,41 +80,66 @@ class Ruleset(Rules):
                     raise InvalidValueError(f"must name a {mount} weapon, but {weapon.name}'s mount is {weapon.mount}")
         return iter(faults)
 
+    def _name_faults(self) -> Iterator[Fault]:
+        for key, weapon in self._weapons.items():
+            # "grenade" is both a stock of warheads and the hand that throws them.
+            if normal(key) in RESERVED_NAMES and (weapon.mount, weapon.fires) != ("natural", normal(key)):
+                yield Fault(("weapons", key), "is a word that builds and tables use for something else; rename it")
+        if MOST_COMMON in self.warheads:
+            yield Fault(("warheads", MOST_COMMON), "is a result of the warhead table; rename it")
+        sections: dict[str, Mapping[str, Weapon | Warhead | BoostUp]]
+        sections = {"weapons": self._weapons, "warheads": self.warheads, "boost_ups": self.boost_ups}
+        for section, entries in sections.items():
+            owners = {normal(key): key for key in entries}
+            for key, entry in entries.items():
+                if (owner := owners.setdefault(normal(entry.name), key)) != key:
+                    yield Fault((section, key, "name"), f"must be its own, but {entry.name!r} already means {owner!r}")
+
     def _loaded(self, key: str, faults: Faults) -> Weapon:
-        weapon = self._weapons[key]
-        if weapon.fires and not weapon.blast:
-            with faults.at("weapons", key, "warhead"):
-                return changed(weapon, blast=explosion_of(weapon.warhead, weapon.fires, self))
-        return weapon
+        with faults.at("weapons", key, "warhead"):
+            return with_blast(self._weapons[key], self)
+        return self._weapons[key]
 
     def _armed(self, key: str, faults: Faults) -> Entity:
         line = self._entities[key]
         items = list(line.items)
         for index, gear in enumerate(line.weapons):
+            if len(items) > MOST_ITEMS:
+                faults.add(f"may come to {MOST_ITEMS} items at most", "entities", key, "weapons")
+            if len(items) > MOST_ITEMS or len(faults) > MOST_FAULTS:
+                return Entity(key)
             with faults.at("entities", key, "weapons", index):
                 items += items_for(gear, self)
-        armor: Any = line.armor
-        if isinstance(armor, str):
-            armor = UNARMORED
-            with faults.at("entities", key, "armor"):
-                armor = look_up("armor", line.armor, Catalog({"unarmored": UNARMORED, **self.armors}.items()))
+        stats = _stats_of(line)
+        stats.update(armor=UNARMORED, items=with_hands(items, self.weapons.values()))
+        with faults.at("entities", key, "armor"):
+            if isinstance(line.armor, Armor):
+                stats["armor"] = line.armor
+            elif line.armor in self.armors or normal(line.armor) != UNARMORED.name:
+                stats["armor"] = look_up("armor", line.armor, self.armors)
         with faults.at("entities", key):
-            stats: dict[str, Any] = _stats_of(line) | {
-                "armor": armor,
-                "items": with_hands(items, self.weapons.values()),
-            }
             return Entity(**stats, house_rules=house_rules_of(self))
         return Entity(key)
 
     def _plain_changes(self, changes: Mapping[str, Any]) -> Mapping[str, Any]:
-        """Accept a list of named values for a catalogue, and an Entity for a stat line."""
+        """Accept a list of named values for a catalogue, and what `weapons` and `entities` give out."""
         plain = dict(changes)
         for key, entries in plain.items():
-            if isinstance(entries, Sequence) and entries and all(hasattr(entry, "name") for entry in entries):
-                plain[key] = {entry.name: entry for entry in entries}
-            if normal(key) == "entities" and isinstance(plain[key], Mapping):
-                plain[key] = {name: _stat_line(entry) for name, entry in plain[key].items()}
+            if isinstance(entries, Sequence) and entries and all(isinstance(entry, _NAMED) for entry in entries):
+                entries = plain[key] = Catalog((entry.name, entry) for entry in entries)
+            if normal(key) in ("entities", "weapons") and isinstance(entries, Mapping):
+                plain[key] = {name: self._as_kept(entry) for name, entry in entries.items()}
         return plain
+
+    def _as_kept(self, entry: Any) -> Any:
+        if isinstance(entry, Entity):
+            return StatLine(**_stats_of(entry))
+        # A blast that was filled in from a warhead must go on following the warhead.
+        if isinstance(entry, Weapon) and entry.fires:
+            launchers = [self.weapons[key] for key, kept in self._weapons.items() if kept.fires and not kept.blast]
+            if entry.warhead in self.warheads and any(entry.blast == launcher.blast for launcher in launchers):
+                return changed(entry, blast=None)
+        return entry
 
     def __reduce__(self) -> tuple[Any, ...]:
         from neotroops.model import standard  # It imports this module.
@@ -128,9 +156,5 @@ def house_rules_of(rules: Ruleset) -> HouseRules | None:
     return None if rules.name == STANDARD_NAME else HouseRules(rules.name, rules.attributes)
 
 
-def _stats_of(stats: Stats) -> dict[str, Any]:
-    return {str(field.alias): getattr(stats, field.name) for field in fields(Stats)}
-
-
-def _stat_line(entry: Any) -> Any:
-    return StatLine(**_stats_of(entry)) if isinstance(entry, Entity) else entry
+def _stats_of(stats: Entity | StatLine) -> dict[str, Any]:
+    return {"build": stats.build} | {str(field.alias): getattr(stats, field.name) for field in fields(Stats)}

@@ -1,11 +1,11 @@
 """What never changes in an entity, and the stat lines that a ruleset makes entities from."""
 
 from collections.abc import Iterator, Sequence
-from typing import Literal
+from typing import Annotated, Literal
 
 import attrs
 
-from neotroops.common.checks import Bonus, Count, Measure, Name, Origin, Positive
+from neotroops.common.checks import Between, Bonus, Count, Measure, Name, Origin, Positive
 from neotroops.common.errors import Fault
 from neotroops.common.value import Value, frozen
 from neotroops.model.catalogue import NO_BONUS, Armor, BoostUp
@@ -17,6 +17,8 @@ MOST_ITEMS = 500
 
 @frozen
 class Stats(Value):
+    """The fields that an Entity, which explains them, shares with a stat line."""
+
     name: Name
     max_hit_points: Positive = 1
     armor: Armor = NO_BONUS
@@ -56,14 +58,6 @@ class Stats(Value):
 
 
 @frozen
-class StatLine(Stats):
-    """An entity as a ruleset keeps it. It names its weapons, and may its armor, so a change to one reaches it."""
-
-    armor: Armor | Name = NO_BONUS  # type: ignore[assignment]
-    weapons: Sequence[Name | Gear] = ()
-
-
-@frozen
 class Build(Value):
     """The choices behind a varan that its items and armor do not show. `armor` is as chosen, before boost-ups."""
 
@@ -72,8 +66,17 @@ class Build(Value):
     boost_ups: Sequence[BoostUp]
     role: Role | None = None
     missions: Count = 0
-    weight_variation: float = 0
+    weight_variation: Annotated[float, Between(-1, 1)] = 0
     naked_weight: Measure = 0
+
+
+@frozen
+class StatLine(Stats):
+    """An entity as a ruleset keeps it. It names its weapons, and may its armor, so a change to one reaches it."""
+
+    armor: Armor | Name = NO_BONUS  # type: ignore[assignment]
+    weapons: Sequence[Name | Gear] = ()
+    build: Build | None = None
 
 
 @frozen

@@ -2,24 +2,30 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, Any, get_args
+from typing import TYPE_CHECKING, get_args
 
 from neotroops.common.catalog import look_up
 from neotroops.common.errors import InvalidValueError
 from neotroops.common.names import normal, unknown
 from neotroops.common.value import changed
 from neotroops.model.catalogue import STANDARD_WARHEAD, Form, Weapon
+from neotroops.model.hit import Explosion
 from neotroops.model.item import Gear, Item, is_natural
 
 if TYPE_CHECKING:
+    from neotroops.model.entity import Entity
     from neotroops.model.ruleset import Ruleset
 
 _FORMS: dict[str, Form] = {name: form for form in get_args(Form) for name in (f"{form}s", form)}
 PATCHES = ("patches", "patch", "armor patches", "armor patch")
+# What a build or a random table would read as something other than a weapon.
+RESERVED_NAMES = (*_FORMS, *PATCHES, "ammo", "ammo slot", "none")
 
 
-def items_for(gear: str | Gear, rules: "Ruleset") -> list[Item]:
+def items_for(gear: str | Gear | Weapon, rules: "Ruleset") -> list[Item]:
     """The items that one name stands for: a launcher, say, and the warheads in it."""
+    if isinstance(gear, Weapon):
+        return _weapon(with_blast(gear, rules), (), rules)
     gear = Gear(gear) if isinstance(gear, str) else gear
     name, warheads = _split(normal(gear.name), rules)
     if warheads and gear.warheads:
@@ -46,15 +52,35 @@ def with_hands(items: Sequence[Item], weapons: Iterable[Weapon]) -> list[Item]:
     return [*items, *(Item("weapon", hands[form]) for form in get_args(Form) if form in hands)]
 
 
-def explosion_of(warhead: str, form: Form, rules: "Ruleset") -> Any:
+def explosion_of(warhead: str, form: Form, rules: "Ruleset") -> Explosion:
     found = look_up("warhead", warhead, rules.warheads)
-    if getattr(found, form) is None:
+    explosion: Explosion | None = getattr(found, form)
+    if explosion is None:
         raise InvalidValueError(f"there is no {found.name} {form}")
-    return getattr(found, form)
+    return explosion
+
+
+def with_blast(weapon: Weapon, rules: "Ruleset") -> Weapon:
+    """A launcher with the explosion of the warhead that it names, unless it has its own."""
+    if not weapon.fires or weapon.blast:
+        return weapon
+    blast = explosion_of(weapon.warhead, weapon.fires, rules)
+    return changed(weapon, blast=blast, warhead=rules.warheads[weapon.warhead].name)
+
+
+def carried_as(entity: "Entity", name: str, also: Sequence[str] = ()) -> tuple[int, ...]:
+    """The items that answer to a name, a build's "patches" and "grenades" included. `also` are only suggested."""
+    key = normal(name) if isinstance(name, str) else ""
+    found = tuple(
+        index
+        for index, item in enumerate(entity.items)
+        if (item.form == _FORMS[key] if key in _FORMS else key in PATCHES and item.kind == "patches")
+    )
+    return found or entity._inventory.find(name, also)
 
 
 def _split(name: str, rules: "Ruleset") -> tuple[str, Sequence[str]]:
-    if name not in rules.weapons:
+    if name not in rules.weapons and name.removesuffix(" ammo") not in rules.weapons:
         for warhead in sorted(map(normal, rules.warheads), key=len, reverse=True):
             if name.startswith(f"{warhead} "):
                 return name.removeprefix(f"{warhead} "), (warhead,)

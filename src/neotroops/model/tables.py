@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, get_args
 
 from neotroops.chance.table import Table
+from neotroops.common.checks import MOST_FAULTS
 from neotroops.common.errors import Faults
 from neotroops.common.names import choose, normal, unknown
 from neotroops.model.catalogue import Form, System, Weapon
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
     from neotroops.model.ruleset import Ruleset
 
 DAMAGE_TABLES = {"varan": "varan_damage", "vehicle": "vehicle_damage", "creature": None}
+MOST_COMMON = "most common"
 
 
 def _vocabularies(rules: "Ruleset") -> dict[str, Iterable[str]]:
@@ -37,7 +39,7 @@ def _vocabularies(rules: "Ruleset") -> dict[str, Iterable[str]]:
         "heavy_gun": slot_weapons,
         "pack": packs,
         "tool": weapons(lambda it: it.mount == "tool"),
-        "warhead": ["most common", *rules.warheads],
+        "warhead": [MOST_COMMON, *rules.warheads],
         **{f"{role}_boost_up": rules.boost_ups for role in get_args(Role)},
         **{f"{role}_slot": ["ammo slot", *slot_weapons, *packs] for role in get_args(Role)},
     }
@@ -49,20 +51,24 @@ def checked_tables(rules: "Ruleset", faults: Faults) -> dict[str, Table[str]]:
     vocabularies = {normal(name): words for name, words in by_name.items()}
     tables = {}
     for name, table in rules.tables.items():
-        if normal(name) not in vocabularies:
-            faults.add(
-                f"{unknown('table', name, by_name)}; a new one must be some entity's damage_table", "tables", name
-            )
-            continue
-        rows, words = table.rows, vocabularies[normal(name)]
-        for faces, result in table.rows.items():
-            with faults.at("tables", name, faces):
-                choices = result.split("/") if normal(name).endswith(" slot") else [result]
-                rows[faces] = "/".join(choose("result", choice, words) for choice in choices)
-        tables[name] = table if rows == table.rows else Table(rows, sides=table.sides, origin=table.origin)
+        if normal(name) in vocabularies:
+            tables[name] = _respelled(name, table, vocabularies[normal(name)], faults)
+        elif len(faults) <= MOST_FAULTS:
+            hint = "a new one must be some entity's damage_table"
+            faults.add(f"{unknown('table', name, by_name)}; {hint}", "tables", name)
+    damage_tables = [name for name in rules.tables if vocabularies.get(normal(name)) is rules.effects]
     for key, line in rules._entities.items():
-        if line.damage_table:
+        if line.damage_table and len(faults) <= MOST_FAULTS:
             with faults.at("entities", key, "damage_table"):
-                damage_tables = [name for name in rules.tables if vocabularies.get(normal(name)) is rules.effects]
                 choose("damage table", line.damage_table, damage_tables)
     return tables
+
+
+def _respelled(name: str, table: Table[str], words: Iterable[str], faults: Faults) -> Table[str]:
+    rows, spellings = table.rows, {normal(word): word for word in words}
+    for faces, result in table.rows.items():
+        if len(faults) <= MOST_FAULTS:
+            with faults.at("tables", name, faces):
+                choices = result.split("/") if normal(name).endswith(" slot") else [result]
+                rows[faces] = "/".join(spellings.get(normal(it)) or choose("result", it, words) for it in choices)
+    return table if rows == table.rows else Table(rows, sides=table.sides, origin=table.origin)

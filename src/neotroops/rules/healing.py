@@ -2,7 +2,7 @@
 
 from neotroops.common.checks import instance, number
 from neotroops.common.errors import IllegalActionError
-from neotroops.model.condition import WOUNDS
+from neotroops.model.condition import WOUNDS, Condition
 from neotroops.model.entity import Entity
 from neotroops.model.ruleset import Ruleset
 from neotroops.model.standard import rules_of
@@ -13,8 +13,7 @@ from neotroops.rules.drugs import check_living_varan
 def first_aid(varan: Entity) -> Entity:
     """Start regeneration. It goes on until the varan attacks, or `exert` is called."""
     check_living_varan(instance("varan", varan, Entity), "take first aid")
-    if varan.condition.burning:
-        raise IllegalActionError(f"{varan.name} cannot take first aid: it is on fire")
+    _check_not_burning(varan, "take first aid")
     return varan._but(regenerating=True)
 
 
@@ -34,11 +33,31 @@ def regenerate(varan: Entity, *, minutes: float, rules: Ruleset | None = None) -
     condition = varan.condition
     if not condition.regenerating:
         raise IllegalActionError(f"{varan.name} cannot regenerate: it needs `first_aid` first")
+    _check_not_burning(varan, "regenerate")
     # Rounded, so that many small rests add up as they would on paper.
-    periods, rested = divmod(round(condition.rested + minutes, 9), period)
+    periods = int(round((condition.rested + minutes) / period, 6))
+    rested = max(0, round(condition.rested + minutes - periods * period, 9))
+    hit_points = min(varan.max_hit_points, condition.hit_points + periods)
+    return varan._but(hit_points=hit_points, rested=rested, **_mended(condition, periods))
+
+
+def _check_not_burning(varan: Entity, deed: str) -> None:
+    if varan.condition.burning:
+        raise IllegalActionError(f"{varan.name} cannot {deed}: it is on fire")
+
+
+def _mended(condition: Condition, levels: int) -> dict[str, int]:
     wounds = {field: getattr(condition, field) for place, field in WOUNDS.items() if place not in condition.severed}
-    for _ in range(min(int(periods), sum(wounds.values()))):
-        first = next((field for field in ("head_wounds", "leg_wounds") if wounds.get(field)), None)
-        wounds[first or max(wounds, key=wounds.__getitem__)] -= 1
-    hit_points = min(varan.max_hit_points, condition.hit_points + int(periods))
-    return varan._but(hit_points=hit_points, rested=rested, **wounds)
+    for field in ("head_wounds", "leg_wounds"):
+        if field in wounds:
+            wounds[field], levels = max(0, wounds[field] - levels), max(0, levels - wounds[field])
+    arms = [field for field in wounds if field.endswith("arm_wounds")]
+    left = max(0, sum(wounds[arm] for arm in arms) - levels)
+    if len(arms) == 2:
+        # Taking the worse arm each time, the left when they are equal, evens them out.
+        first, second = arms
+        wounds[first] = min(wounds[first], max(left // 2, left - wounds[second]))
+        left -= wounds[first]
+    if arms:
+        wounds[arms[-1]] = left
+    return wounds

@@ -6,14 +6,12 @@ from itertools import cycle
 from typing import get_args
 
 from neotroops.chance.dice import Dice
-from neotroops.chance.table import Table
-from neotroops.common.errors import InvalidValueError
 from neotroops.common.names import normal
 from neotroops.model.catalogue import Form, Weapon
 from neotroops.model.item import Gear, Item
 from neotroops.model.ruleset import Ruleset
-
-_MOST_COMMON = "most common"
+from neotroops.model.tables import MOST_COMMON
+from neotroops.rules.rerolls import one_of, pick_among
 
 
 def ammo_slots(packs: list[str], weapons: Sequence[Weapon], who: str, dice: Dice, rules: Ruleset) -> list[list[str]]:
@@ -33,9 +31,7 @@ def ammo_slots(packs: list[str], weapons: Sequence[Weapon], who: str, dice: Dice
             laws, maws = laws - 1, maws + 1
         else:
             laws += 1
-    keys = {weapon.name: key for key, weapon in rules.weapons.items()}
-    users = [weapon for weapon in weapons if weapon.ammo and weapon.name in keys]
-    refills = cycle([f"{it.fires}s" if it.fires else f"{keys[it.name]} ammo" for it in users] or ["patches"])
+    refills = cycle([refill for weapon in weapons if (refill := _refill(weapon, rules))] or ["patches"])
     others = [pack for pack in packs if normal(pack) not in (normal(law), "ammo")]
     for pack in [maw] * maws + [law] * laws + others + [next(refills) for pack in packs if pack == "ammo"]:
         # Under the standard rules everything fits; a house table of large packs may leave some out.
@@ -43,8 +39,13 @@ def ammo_slots(packs: list[str], weapons: Sequence[Weapon], who: str, dice: Dice
     return slots
 
 
-def _reroll(_: str | None, table: Table[str], who: str, reason: str, *, dice: Dice) -> str | None:
-    return dice.pick(table, who=who, reason=reason)
+def _refill(weapon: Weapon, rules: Ruleset) -> str | None:
+    """The pack that reloads a weapon. A gun from outside the catalogue has none."""
+    if not weapon.ammo:
+        return None
+    if weapon.fires:
+        return f"{weapon.fires}s"
+    return next((f"{key} ammo" for key, listed in rules.weapons.items() if listed.name == weapon.name), None)
 
 
 class WarheadRoller:
@@ -67,19 +68,17 @@ class WarheadRoller:
             form, count = weapon.fires, weapon.ammo
         else:
             return name
-        return Gear(name, [self._warhead(form) for _ in range(count)])
+        had, table = self._had[form], rules.tables["warhead"]
+        results = set(table.rows.values())
+        named = {key for key in results - {MOST_COMMON} if getattr(rules.warheads[key], form)}
+        rolled = []
+        for _ in range(count):
+            allowed = named | (results & {MOST_COMMON}) if had else named
+            key = pick_among(table, allowed, who=self._who, reason=f"a {form}'s warhead", dice=self._dice)
+            rolled.append(self._most_common(had) if key == MOST_COMMON else key)
+            had[rolled[-1]] += 1
+        return Gear(name, rolled)
 
-    def _warhead(self, form: str) -> str:
-        rules, had, table = self._rules, self._had[form], self._rules.tables["warhead"]
-        allowed = {
-            key for key in table.rows.values() if (getattr(rules.warheads[key], form) if key != _MOST_COMMON else had)
-        }
-        if not allowed:
-            raise InvalidValueError(f"the table warhead has no {form}")
-        key = self._dice.until(_reroll, None, allowed.__contains__, (table, self._who, f"a {form}'s warhead"))
-        assert key is not None
-        if key == _MOST_COMMON:
-            tied = [key for key, count in had.items() if count == max(had.values())]
-            key = tied[self._dice.total(1, len(tied), who=self._who, reason="the tie") - 1] if tied[1:] else tied[0]
-        had[key] += 1
-        return key
+    def _most_common(self, had: Counter[str]) -> str:
+        tied = [key for key, count in had.items() if count == max(had.values())]
+        return one_of(tied, who=self._who, reason="the most common warhead", dice=self._dice)

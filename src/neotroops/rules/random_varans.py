@@ -5,20 +5,19 @@ from collections.abc import Collection, Sequence
 from typing import Any, get_args
 
 from neotroops.chance.dice import Dice
-from neotroops.chance.table import Table
 from neotroops.common.catalog import look_up
-from neotroops.common.checks import instance, whole
+from neotroops.common.checks import instance, label, whole
 from neotroops.common.errors import Faults, InvalidValueError
 from neotroops.common.names import choose, normal
 from neotroops.files.house_rules import rules_for
 from neotroops.model.catalogue import Armor, BoostUp
 from neotroops.model.entity import Entity
-from neotroops.model.item import Gear
 from neotroops.model.numbers import Armament, Role
 from neotroops.model.ruleset import Ruleset
 from neotroops.model.standard import STANDARD
-from neotroops.rules.loadout import ARMS, Slot, check_loadout, slot_items, slots_used, tool_items
+from neotroops.rules.loadout import ARMS, Choice, Slot, check_loadout, slot_items, slots_used, tool_items
 from neotroops.rules.random_packs import WarheadRoller, ammo_slots
+from neotroops.rules.rerolls import one_of, pick_among
 from neotroops.rules.tests import explained
 from neotroops.rules.varans import build_varan, checked_boost_ups
 
@@ -33,7 +32,7 @@ def random_varan(
     melee_weapon: str | None = None,
     heavy_weapons: int | None = None,
     slots: Sequence[Slot] = (),
-    tools: Sequence[str | Gear] = (),
+    tools: Sequence[Choice] = (),
     dice: Dice,
     rules: Ruleset | None = None,
 ) -> Entity:
@@ -64,7 +63,8 @@ def random_varan(
     draft.room += rules.varans.armament(armament).slots
     if melee_weapon is None:
         rolled = draft.roll("melee_weapon", getattr(numbers.melee_weapon, role), role)
-        draft.add_melee_weapon(rolled, keeping=(heavy_weapons or 0) * draft.heavy_size)
+        if rolled != "none":
+            draft.add(rolled, keeping=(heavy_weapons or 0) * draft.heavy_size)
     draft.add_heavy_weapons(role, armament, heavy_weapons)
     packs = draft.fill_slots(role)
     draft.fill_tools()
@@ -74,22 +74,19 @@ def random_varan(
     )
 
 
-def _reroll(_: str | None, table: Table[str], modifier: int, who: str, reason: str, *, dice: Dice) -> str | None:
-    return dice.pick(table, modifier=modifier, who=who, reason=reason)
-
-
 class _Draft:
     """The loadout of one call as it grows."""
 
-    def __init__(
-        self, name: str, slots: Sequence[Slot], tools: Sequence[str | Gear], rules: Ruleset, dice: Dice
-    ) -> None:
+    def __init__(self, name: str, slots: Sequence[Slot], tools: Sequence[Choice], rules: Ruleset, dice: Dice) -> None:
         self.name, self.rules, self.dice, self.faults = name, rules, dice, Faults()
         self.fixed = slot_items(slots, rules, self.faults) + tool_items(tools, rules, self.faults)
         self.fixed_slots = list(slots) if isinstance(slots, list | tuple) else []
         self.tools = list(tools) if isinstance(tools, list | tuple) else []
         self.weapons = [item.weapon for item in self.fixed if item.kind == "weapon" and item.weapon]
         self.rolled: list[str] = []
+        # Empty slots at the end are left for the dice to fill.
+        while self.fixed_slots[-1:] in ([[]], [()]):
+            self.fixed_slots.pop()
         self.room = -slots_used(self.fixed)
         self.heavy_guns = list(dict.fromkeys(rules.tables["heavy_gun"].rows.values()))
         self.heavy_size = max(rules.weapons[key].size for key in self.heavy_guns)
@@ -100,7 +97,7 @@ class _Draft:
         """Refuse bad choices before any dice, and place a fixed melee weapon."""
         rules, faults = self.rules, self.faults
         with faults.at():
-            Entity(self.name)
+            label("name", self.name)
         with faults.at("role"):
             role = None if role is None else choose("role", role, get_args(Role))
         with faults.at("armor"):
@@ -113,7 +110,7 @@ class _Draft:
             if melee_weapon is not None:
                 melee = [key for key, each in rules.weapons.items() if each.melee and each.mount in ("slot", "tool")]
                 key = choose("melee weapon", melee_weapon, ["none", *melee])
-                if not self.add_melee_weapon(key, keeping=-rules.varans.heavy.slots) and key != "none":
+                if not (key == "none" or self.carries(key) or self.add(key, keeping=-rules.varans.heavy.slots)):
                     raise InvalidValueError(f"the {key} does not fit beside the other choices")
         needed = -self.room
         with faults.at():
@@ -137,14 +134,12 @@ class _Draft:
 
     def roll_other_than(self, table: str, barred: Collection[str], modifier: int = 0) -> Any:
         rows = self.rules.tables[table]
-        if all(result in barred for result in rows.rows.values()):
-            raise InvalidValueError(f"the table {table} has nothing left that {self.name} may take")
-        args = (rows, modifier, self.name, normal(table))
-        return self.dice.until(_reroll, None, lambda result: result is not None and result not in barred, args)
+        allowed = [result for result in rows.rows.values() if result not in barred]
+        return pick_among(rows, allowed, modifier=modifier, who=self.name, reason=normal(table), dice=self.dice)
 
     def carries(self, key: str) -> bool:
         weapon = self.rules.weapons[key]
-        return self.weapons.count(weapon) > weapon.paired
+        return [each.name for each in self.weapons].count(weapon.name) > weapon.paired
 
     def add(self, key: str, keeping: int = 0) -> bool:
         """Take a weapon if it is no duplicate, and fits while `keeping` some slots free."""
@@ -156,9 +151,6 @@ class _Draft:
         (self.tools if on_arm else self.rolled).append(key)
         self.room -= 0 if on_arm else weapon.size
         return True
-
-    def add_melee_weapon(self, key: str, keeping: int) -> bool:
-        return key != "none" and self.add(key, keeping)
 
     def add_heavy_weapons(self, role: Role, armament: Armament, count: int | None) -> None:
         if count is None:
@@ -184,9 +176,7 @@ class _Draft:
         packs: list[str] = []
         each = self.rules.varans.packs_per_slot
         while self.room > 0:
-            choices = self.roll(f"{role}_slot").split("/")
-            face = self.dice.total(1, len(choices), who=self.name, reason="which of them") if choices[1:] else 1
-            key = choices[face - 1]
+            key = one_of(self.roll(f"{role}_slot").split("/"), who=self.name, reason="which of them", dice=self.dice)
             weapon = key in self.rules.weapons and self.rules.weapons[key].mount == "slot"
             if not (weapon and self.add(key)):
                 self.room -= 1

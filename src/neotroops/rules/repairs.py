@@ -11,6 +11,7 @@ from neotroops.model.catalogue import System
 from neotroops.model.entity import Entity
 from neotroops.model.ruleset import Ruleset
 from neotroops.model.standard import rules_of
+from neotroops.model.stowing import carried_as
 
 _CUMULATIVE = ("sensors", "mapper")
 _MINUTE = 60
@@ -41,17 +42,17 @@ def repair(
     """Repair one thing: an item by name, a system such as "mapper", or "armor" for one point with a patch.
 
     It needs `quiet` and `tools`, which a varan has. Dice: a d6 of tens of seconds for a malfunction; otherwise a d6
-    of minutes for each hit or level, where a 6 is beyond field repair for the rest of the mission.
+    of minutes for each hit or level, where a 6 is beyond field repair for the rest of the mission. A stock of
+    warheads is repaired one at a time, the malfunctioning first.
     """
     rules = rules_of(rules, entity)
     instance("dice", dice, Dice)
+    tools, quiet = entity.kind == "varan" if tools is None else flag("tools", tools), flag("quiet", quiet)
     for wrong, reason in (
         (not entity.alive, "it is dead or destroyed"),
-        (
-            not (entity.kind == "varan" if tools is None else flag("tools", tools)),
-            "there are no tools; pass tools=True",
-        ),
-        (not flag("quiet", quiet) or entity.condition.burning, "that needs quiet, and no fire"),
+        (not tools, "there are no tools; pass tools=True"),
+        (not quiet, "that needs quiet"),
+        (entity.condition.burning, "it is on fire"),
     ):
         if wrong:
             raise IllegalActionError(f"{entity.name} cannot be repaired: {reason}")
@@ -108,7 +109,7 @@ def _system(entity: Entity, system: str, dice: Dice, rules: Ruleset) -> Repair:
 
 def _item(entity: Entity, name: str, dice: Dice, rules: Ruleset) -> Repair:
     inventory, states = entity._inventory, entity.condition.items
-    indexes = inventory.find(name, also=("armor", *get_args(System)))
+    indexes = carried_as(entity, name, also=("armor", *get_args(System)))
     for index in indexes:
         state, name = states[index], inventory.names[index]
         if state.malfunctioning:
@@ -122,4 +123,7 @@ def _item(entity: Entity, name: str, dice: Dice, rules: Ruleset) -> Repair:
             if minutes >= rules.repair.fails_on:
                 return Repair(entity._with_item(index, beyond_repair=state.beyond_repair + 1), seconds, (), 1)
             return Repair(entity._with_item(index, ready=state.ready + 1), seconds, (seconds,))
-    raise IllegalActionError(f"{entity.name}'s {name} cannot be repaired: it is {states[indexes[-1]].status}")
+    if any(states[index].beyond_repair for index in indexes):
+        raise IllegalActionError(f"{entity.name}'s {name} is beyond field repair")
+    why = "needs no repair" if any(states[index].ready for index in indexes) else "is destroyed or used up"
+    raise IllegalActionError(f"{entity.name}'s {name} {why}")

@@ -7,17 +7,18 @@ from typing import Any, get_args
 from neotroops.common.catalog import look_up
 from neotroops.common.checks import label, number, refusal, whole
 from neotroops.common.errors import Faults
-from neotroops.common.names import choose
+from neotroops.common.names import choose, shown
+from neotroops.common.value import changed
 from neotroops.files.house_rules import rules_for
 from neotroops.model.catalogue import Armor, BoostUp
 from neotroops.model.entity import Entity
-from neotroops.model.item import Gear, Item, is_natural
+from neotroops.model.item import Item, is_natural
 from neotroops.model.numbers import Armament, Role
 from neotroops.model.ruleset import Ruleset, house_rules_of
 from neotroops.model.standard import STANDARD
 from neotroops.model.stats import Build
 from neotroops.model.stowing import with_hands
-from neotroops.rules.loadout import Slot, check_loadout, slot_items, tool_items
+from neotroops.rules.loadout import Choice, Slot, check_loadout, has_heavy_gun, slot_items, tool_items
 
 
 def build_varan(
@@ -27,7 +28,7 @@ def build_varan(
     armament: Armament = "light",
     boost_ups: Sequence[str | BoostUp],
     slots: Sequence[Slot] = (),
-    tools: Sequence[str | Gear] = (),
+    tools: Sequence[Choice] = (),
     role: Role | None = None,
     missions: int = 0,
     weight_variation: float = 0,
@@ -36,12 +37,12 @@ def build_varan(
     """A fresh varan, or an error that lists every fault of the build.
 
     `boost_ups` are three, and one more for each of the `missions` survived. `slots` lists weapons and packs:
-    "chain gun", "frag rocker", "law", "emp grenades", "patches", "chain gun ammo", or a `Gear` for mixed warheads.
-    Packs named in a row share an ammo slot; an inner list is one ammo slot by itself. `weight_variation` is a
-    share, such as -0.05.
+    "chain gun", "frag rocker", "law", "emp grenades", "patches", "chain gun ammo", a `Gear` for mixed warheads, or a
+    `Weapon`. Packs named in a row share an ammo slot; an inner list is one ammo slot by itself, and `[]` an empty
+    slot. `weight_variation` is a share, such as -0.05.
     """
     rules, faults = rules_for(rules, STANDARD), Faults()
-    chosen: dict[str, Any] = {"missions": 0}
+    chosen: dict[str, Any] = {}
     with faults.at():
         label("name", name)
     with faults.at("armor"):
@@ -56,12 +57,13 @@ def build_varan(
     with faults.at():
         chosen["missions"] = whole("missions", missions, 0, 100)
     chosen["boost_ups"] = checked_boost_ups(boost_ups, rules, faults)
-    if isinstance(boost_ups, list | tuple) and len(boost_ups) != (due := rules.varans.boost_ups + chosen["missions"]):
+    due = rules.varans.boost_ups + chosen.get("missions", 0)
+    if "missions" in chosen and isinstance(boost_ups, list | tuple) and len(boost_ups) != due:
         faults.add(f"a varan has {due} boost-ups, not {len(boost_ups)}", "boost_ups")
     items = slot_items(slots, rules, faults) + tool_items(tools, rules, faults)
     armament = chosen.get("armament", "heavy")
     check_loadout(items, armament, rules.varans.armament(armament).slots, faults)
-    faults.raise_any(f"varan {name!r:.60}")
+    faults.raise_any(f"varan {shown(name)}")
     return assemble(name, Build(**chosen), items, rules)
 
 
@@ -84,11 +86,10 @@ def assemble(name: str, build: Build, items: Sequence[Item], rules: Ruleset) -> 
     numbers, armament = rules.varans, rules.varans.armament(build.armament)
 
     def boost(attribute: str) -> Any:
-        return sum(getattr(boost_up, attribute) for boost_up in build.boost_ups)
+        return sum([getattr(boost_up, attribute) for boost_up in build.boost_ups])
 
     load = numbers.load_levels[min(armament.load + build.armor.load, len(numbers.load_levels) - 1)]
-    heavy_gun = any(item.kind == "weapon" and item.weapon and item.weapon.heavy for item in items)
-    agility = load.agility + (numbers.heavy_gun_agility if heavy_gun else 0) + boost("agility")
+    agility = load.agility + (numbers.heavy_gun_agility if has_heavy_gun(items) else 0) + boost("agility")
     sensors = numbers.sensors + boost("sensors")
     hit_points, armor = max(1, numbers.hit_points + boost("hit_points")), build.armor
     if boost("save") or boost("armor_points"):
@@ -118,6 +119,6 @@ def assemble(name: str, build: Build, items: Sequence[Item], rules: Ruleset) -> 
         infrared=True,
         items=with_hands([*carried, Item("weapon", rules.weapons[numbers.natural_weapon])], rules.weapons.values()),
         origin="house" if house_rules_of(rules) is None else "user",
-        build=build.updated(naked_weight=naked),
+        build=changed(build, naked_weight=naked),
         house_rules=house_rules_of(rules),
     )
