@@ -66,12 +66,14 @@ def _amended(rules: R, changes: Mapping[str, Any]) -> R:
     base = changed(rules, name="house") if rules.name == STANDARD_NAME else rules
     # Names are checked against each other only in a ruleset that is otherwise sound. So after a failure the
     # faulty keys are set aside, and the rest is tried again for the faults that they hid.
+    set_aside: list[list[str]] = []
     for _ in range(4):
         try:
             amended = structure(_merged_record(base, changes), type(rules))
         except InvalidValueError as error:
-            new = [fault for fault in error.faults if not _echoes(fault, faults)]
-            faults += new
+            missing = _new_entries(base, set_aside)
+            faults += [fault for fault in error.faults if not _echoes(fault, set_aside, missing)]
+            set_aside += [_keys(fault.path) for fault in error.faults]
             remaining = _without(changes, [fault.path for fault in error.faults])
             if remaining == changes or len(faults) > MOST_FAULTS:
                 break
@@ -89,14 +91,19 @@ def _keys(path: tuple[str | int, ...]) -> list[str]:
     return [normal(str(key)) for key in path]
 
 
-def _echoes(fault: Fault, earlier: list[Fault]) -> bool:
-    """Whether a fault only follows from setting earlier ones aside."""
+def _new_entries(rules: Rules, paths: list[list[str]]) -> set[str]:
+    """The entries on these paths that the rules do not have already."""
+    sections = {normal(str(field.alias)): getattr(rules, field.name) for field in fields(type(rules))}
+    entries = [(sections.get(path[0]), path[1]) for path in paths if len(path) > 1]
+    return {name for section, name in entries if isinstance(section, Mapping) and name not in section}
+
+
+def _echoes(fault: Fault, set_aside: list[list[str]], missing: set[str]) -> bool:
+    """Whether a fault only follows from setting keys aside: it is at one, or it names an entry now missing."""
     path = _keys(fault.path)
-    for other in earlier:
-        keys = _keys(other.path)
-        if keys[: len(path)] == path or path[: len(keys)] == keys or fault.unknown_name in keys[1:2]:
-            return True
-    return False
+    if any(keys[: len(path)] == path or path[: len(keys)] == keys for keys in set_aside):
+        return True
+    return any(f" {name} " in f" {fault.unknown_name} " for name in missing)
 
 
 def _without(changes: Mapping[str, Any], paths: list[tuple[str | int, ...]]) -> dict[str, Any]:
