@@ -33,9 +33,13 @@ class Readied(NamedTuple):
 def ready_weapon(entity: Entity, weapon: str | Weapon, warhead: str | None = None) -> Readied:
     """The first weapon of that name that can fire."""
     indexes, named_warhead = entity._inventory.weapon(weapon)
+    if warhead is None:
+        warhead = named_warhead
+    elif named_warhead:
+        choose(f"warhead for {weapon!r}:", warhead, [named_warhead])
     refusal = ""
     for index in indexes:
-        found = readied(entity, index, warhead or named_warhead)
+        found = readied(entity, index, warhead)
         if not isinstance(found, str):
             return found
         refusal = refusal or f"{entity.name}'s {entity._inventory.names[index]} {found}"
@@ -58,9 +62,14 @@ def readied(entity: Entity, index: int, warhead: str | None = None) -> Readied |
         return "is a tool that cannot attack"
     if state.ammo != 0:
         return Readied(index, weapon, 1 if weapon.mount == "pack" else weapon.rate_of_fire)
-    if any(states[spare].ammo for spare in inventory.supplies[index]):
+    if _spare_loads(entity, index):
         return Readied(index, weapon, weapon.rate_of_fire, (), 0)
     return "is out of ammo"
+
+
+def _spare_loads(entity: Entity, index: int) -> list[int]:
+    states = entity.condition.items
+    return [spare for spare in entity._inventory.supplies[index] if states[spare].ready and states[spare].ammo]
 
 
 def _launcher(entity: Entity, index: int, weapon: Weapon, warhead: str | None) -> Readied | str:
@@ -90,7 +99,7 @@ def spend(entity: Entity, ready: Readied, shots: int) -> Entity:
         entity = entity._with_item(stock, ready=entity.condition.items[stock].ready - 1)
     ammo = entity.condition.items[index].ammo
     if ammo == 0:
-        spare = next(spare for spare in entity._inventory.supplies[index] if entity.condition.items[spare].ammo)
+        spare = _spare_loads(entity, index)[0]
         held = entity.condition.items[spare].ammo or 0
         ammo = min(held, weapon.ammo or held)
         entity = entity._with_item(spare, ammo=held - ammo)

@@ -8,6 +8,7 @@ from neotroops.model.ruleset import Ruleset
 from neotroops.model.standard import rules_of
 from neotroops.rules.damage import Aftermath, suffer
 from neotroops.rules.saves import checked_cover
+from neotroops.rules.wounds import check_damage_table
 
 
 def take_blast(
@@ -26,6 +27,7 @@ def take_blast(
     """
     rules = rules_of(rules, entity)
     instance("dice", dice, Dice)
+    check_damage_table(entity, rules)
     distance, cover = number("distance", distance, 0), checked_cover(cover, rules)
     hit = instance("blast", blast, Explosion).cloud_hit_at(distance, tight=flag("tight", tight), rules=rules)
     if not entity.alive:
@@ -33,7 +35,7 @@ def take_blast(
     numbers, thrown = rules.blasts, 0.0
     if hit is not None:
         if dice.recording:
-            text = "is caught by a {blast} at {distance} m"
+            text = "is {distance} m from a {blast}"
             dice.note(text, who=entity.name, kind="blast", blast=str(blast), distance=distance)
         # An electric discharge has no blast wave.
         if entity.weight < numbers.thrown_under and blast.kind != "electric":

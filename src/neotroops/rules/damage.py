@@ -14,7 +14,7 @@ from neotroops.rules.cumulative import gathered
 from neotroops.rules.drugs import dose
 from neotroops.rules.equipment import electronics_damage, equipment_damage
 from neotroops.rules.saves import checked_cover, damage_points
-from neotroops.rules.wounds import Harm, inflict, roll_harm
+from neotroops.rules.wounds import Harm, check_damage_table, inflict, roll_harm
 
 # An entity, and the explosions that hits on it have set off so far.
 Struck = tuple[Entity, tuple[Explosion, ...]]
@@ -64,6 +64,7 @@ def take_hits(
     """Take hits one after another, each as in `take_hit`."""
     rules = rules_of(rules, entity)
     instance("dice", dice, Dice)
+    check_damage_table(entity, rules)
     hits, cover = several("hits", hits, Hit), checked_cover(cover, rules)
     return Aftermath(*suffer_all(entity, hits, cover, flag("agility_enhanced", agility_enhanced), dice, rules))
 

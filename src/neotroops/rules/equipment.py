@@ -28,13 +28,15 @@ def equipment_damage(
     blasts: list[Explosion] = []
     if not entity._inventory.equipment:
         return entity, blasts
-    strikes: dict[int, int] = {}
-    for _ in range(count):
-        for index in _struck(entity, dice, rules):
-            strikes[index] = strikes.get(index, 0) + 1
-    for index, times in sorted(strikes.items()):
-        entity = _strike(entity, index, times, hit, blasts, dice, rules)
+    # Through the dice's loop, so that `odds` merges the orders in which the same items are struck.
+    strikes: tuple[int, ...] = dice.repeat(_strike_again, (), count, (entity, rules))
+    for index in dict.fromkeys(strikes):
+        entity = _strike(entity, index, strikes.count(index), hit, blasts, dice, rules)
     return entity, blasts
+
+
+def _strike_again(strikes: tuple[int, ...], entity: Entity, rules: Ruleset, *, dice: Dice) -> tuple[int, ...]:
+    return tuple(sorted((*strikes, *_struck(entity, dice, rules))))
 
 
 def _struck(entity: Entity, dice: Dice, rules: Ruleset) -> set[int]:
@@ -73,18 +75,11 @@ def _strike(
     entity: Entity, index: int, times: int, hit: Hit, blasts: list[Explosion], dice: Dice, rules: Ruleset
 ) -> Entity:
     item, state, name = entity.items[index], entity.condition.items[index], entity._inventory.names[index]
-    if not (pieces := state.pieces):
+    if not state.pieces:
         dice.note("has nothing left of its {item}", who=entity.name, kind="equipment", item=name)
         return entity
     explosion, susceptible, modifier = _hazard(item, state, hit, rules)
-    table, reason = rules.tables["equipment_effect"], f"the effect on its {name}"
-    # Rolling the sound warheads of a stock together keeps the branches of `odds` few.
-    together = state.ready if times == 1 and not modifier else 0
-    rolled: list[tuple[str, ...]] = list(zip(dice.pick_many(table, together, who=entity.name, reason=reason)))
-    for _ in range(pieces - together):
-        parts, who = explained(dice, (modifier, "super-safe")), entity.name
-        results = [dice.pick(table, modifier=modifier, who=who, reason=reason, modifiers=parts) for _ in range(times)]
-        rolled.append(tuple(results))
+    rolled = _effects(state, times, modifier, entity.name, f"the effect on its {name}", dice, rules)
     explosive = ("explodes", "explodes if susceptible") if susceptible else ("explodes",)
     state, bangs = _affected(state, tuple(rolled), explosive if explosion else ())
     if dice.recording and state.pieces and state != entity.condition.items[index]:
@@ -98,6 +93,24 @@ def _strike(
     dice.note(text, who=entity.name, kind="equipment", item=item.name, count=len(bangs))
     blasts += [explosion] * len(bangs)
     return entity
+
+
+def _effects(
+    state: ItemCondition, times: int, modifier: int, who: str, reason: str, dice: Dice, rules: Ruleset
+) -> list[tuple[str, ...]]:
+    """Each piece's results. Dice whose order means nothing are rolled together, which keeps `odds` branches few."""
+    table = rules.tables["equipment_effect"]
+    if modifier:
+        parts = explained(dice, (modifier, "super-safe"))
+        return [
+            tuple(dice.pick(table, modifier=modifier, who=who, reason=reason, modifiers=parts) for _ in range(times))
+            for _ in range(state.pieces)
+        ]
+    together = state.ready if times == 1 else 0
+    rolled: list[tuple[str, ...]] = list(zip(dice.pick_many(table, together, who=who, reason=reason)))
+    for _ in range(state.pieces - together):
+        rolled.append(dice.pick_many(table, times, who=who, reason=reason))
+    return rolled
 
 
 def _note_state(entity: Entity, index: int, state: ItemCondition, dice: Dice) -> None:

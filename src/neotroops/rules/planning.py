@@ -17,6 +17,7 @@ from neotroops.model.standard import rules_of
 from neotroops.rules.ammo import Readied, ready_weapon, spend
 from neotroops.rules.saves import checked_cover
 from neotroops.rules.tests import modifier_of, situational
+from neotroops.rules.wounds import check_damage_table
 
 Position = Literal["superior", "even", "inferior"]
 Defender = Entity | Sequence[Entity] | None
@@ -166,6 +167,8 @@ def plan_attack(
     hardest, target = None, 0 if group else numbers.spot_target
     for member in group:
         rules_of(given, member)
+        if member.damage_table:
+            check_damage_table(member, rules)
         value = attributes.target_value(member, rules.attributes, weapon.melee, defender_running, parrying)
         if value > target:
             hardest, target = member, value
@@ -222,7 +225,7 @@ def why_idle(entity: Entity) -> str:
 
 def _shots(attacker: Entity, ready: Readied, shots: int | None, aimed: bool) -> int:
     weapon = ready.weapon
-    shots = 1 if shots is None else whole(f"shots of the {weapon.name}", shots, 1, weapon.rate_of_fire)
+    shots = 1 if shots is None else whole("shots", shots, 1, weapon.rate_of_fire)
     if aimed and shots > 1:
         raise IllegalActionError(f"an aimed attack is 1 shot, not {shots}")
     if shots > ready.most_shots:

@@ -5,6 +5,7 @@ from neotroops.common.checks import instance, whole
 from neotroops.common.value import Record, frozen
 from neotroops.files.house_rules import rules_for
 from neotroops.model import attributes
+from neotroops.model.catalogue import UNARMORED
 from neotroops.model.entity import Entity
 from neotroops.model.hit import Hit
 from neotroops.model.ruleset import Ruleset
@@ -46,7 +47,8 @@ def damage_points(entity: Entity, hit: Hit, cover: int, agility_enhanced: bool, 
             dice.note("has no armor against a {hit} hit", who=entity.name, kind="unarmored", hit=str(hit))
         return hit.damage
     agility = attributes.agility(entity, rules.attributes) if agility_enhanced else 0
-    return hit.damage - _saved(hit, armor.save, cover, agility, entity.name, dice)
+    save = min(armor.save, UNARMORED.save) if armor.unarmored else armor.save
+    return hit.damage - _saved(hit, save, cover, agility, entity.name, dice)
 
 
 def _saved(hit: Hit, armor: int, cover: int, agility: int, who: str, dice: Dice) -> int:

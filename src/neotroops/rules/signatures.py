@@ -1,11 +1,12 @@
 """What gives a unit away, and shutting energy weapons down."""
 
 from neotroops.chance.dice import Dice
-from neotroops.common.checks import instance, whole
+from neotroops.common.checks import instance, refusal, whole
 from neotroops.common.errors import IllegalActionError
 from neotroops.model import attributes
 from neotroops.model.catalogue import Weapon
 from neotroops.model.entity import Entity
+from neotroops.model.hit import Explosion
 from neotroops.model.numbers import Signature
 from neotroops.model.ruleset import Ruleset
 from neotroops.model.standard import rules_of
@@ -22,19 +23,31 @@ def signature(
     sources, loud = [numbers.idle] if idle else [], False
     if weapon is not None:
         used = inventory.weapons[inventory.weapon(weapon).indexes[0]]
+        dealt = used.hit or (_next_warhead(entity, weapon) if used.fires else None) or used.blast
         shots = used.rate_of_fire if shots is None else whole("shots", shots, 1, used.rate_of_fire)
         loud = shots >= numbers.loud_rate_of_fire
-        hot = any(dealt and dealt.kind in ("heat", "flame") for dealt in (used.hit, used.blast))
+        hot = dealt is not None and dealt.kind in ("heat", "flame")
         shoots = used.offensive and not (used.melee or used.thrown or used.energy or (hot and used.hit))
         explodes = bool(used.blast or used.fires)
         kinds = [(shoots, numbers.projectile), (hot, numbers.heat), (used.energy, numbers.energy)]
         sources += [source for applies, source in [*kinds, (explodes, numbers.explosion)] if applies]
+    elif shots is not None:
+        raise refusal("shots", "left out when no weapon is used", shots)
     noise = max((source.noise for source in sources), default=0)
     return Signature(
         max(noise, min(noise + loud, numbers.loudest)),
         max((source.heat for source in sources), default=0),
         max((source.visibility for source in sources), default=0),
     )
+
+
+def _next_warhead(entity: Entity, launcher: str | Weapon) -> Explosion | None:
+    """What a launcher would fire, or if it is empty, what it last held."""
+    indexes, warhead = entity._inventory.weapon(launcher)
+    stocks = [stock for index in indexes for stock in entity._inventory.supplies[index]]
+    stocks = [stock for stock in stocks if warhead in (None, entity.items[stock].warhead)]
+    left = [stock for stock in stocks if entity.condition.items[stock].ready] or stocks[-1:]
+    return entity.items[left[0]].explosion if left else None
 
 
 def spot(

@@ -8,6 +8,7 @@ from neotroops.chance.faces import RecordingDice
 from neotroops.chance.log import Modifier, Roll
 from neotroops.common.catalog import look_up
 from neotroops.common.checks import instance, label, refusal, whole
+from neotroops.common.errors import Faults
 from neotroops.common.value import Record, frozen
 from neotroops.files.house_rules import rules_for
 from neotroops.model.ruleset import Ruleset
@@ -65,7 +66,9 @@ def situational(modifiers: object) -> list[tuple[int, str]]:
     """A caller's own modifiers, given as {reason: value}."""
     if not isinstance(modifiers, Mapping):
         raise refusal("modifiers", 'a mapping of reason to value, such as {"smoke": -1}', modifiers)
-    return [
-        (whole(f"modifier {reason!r:.40}", value, -1_000, 1_000), label("a modifier's reason", reason))
-        for reason, value in modifiers.items()
-    ]
+    faults, parts = Faults(), []
+    for reason, value in modifiers.items():
+        with faults.at("modifiers"):
+            parts.append((whole(label("reason", reason), value, -1_000, 1_000), reason))
+    faults.raise_any()
+    return parts

@@ -8,6 +8,7 @@ from neotroops.model.ruleset import Ruleset
 from neotroops.model.standard import rules_of
 from neotroops.rules.damage import Aftermath, Struck, suffer
 from neotroops.rules.tests import explained
+from neotroops.rules.wounds import check_damage_table
 
 
 def end_turn(
@@ -20,6 +21,7 @@ def end_turn(
     """
     rules = rules_of(rules, entity)
     instance("dice", dice, Dice)
+    check_damage_table(entity, rules)
     helpers, extinguishers = whole("helpers", helpers, 0, 1_000), whole("extinguishers", extinguishers, 0, 1_000)
     if not entity.alive:
         return Aftermath(entity)

@@ -4,8 +4,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from neotroops.chance.dice import Dice
-from neotroops.chance.table import Table
-from neotroops.common.catalog import look_up
+from neotroops.common.names import choose
 from neotroops.common.value import with_part
 from neotroops.model.condition import WOUNDS
 from neotroops.model.entity import Entity
@@ -33,8 +32,20 @@ def roll_harm(entity: Entity, points: int, dice: Dice, rules: Ruleset) -> Harm:
     name = entity.damage_table or DAMAGE_TABLES[entity.kind]
     if name is None:
         return _plain_harm(points)
-    table: Table[str] = look_up("damage table", name, rules.tables) if entity.damage_table else rules.tables[name]
-    return _added_up(dice.pick_many(table, points, who=entity.name, reason="damage"), rules)
+    return _added_up(dice.pick_many(rules.tables[name], points, who=entity.name, reason="damage"), rules)
+
+
+def check_damage_table(entity: Entity, rules: Ruleset) -> None:
+    """Refuse a table of its own that these rules lack, before any dice are spent on hitting it."""
+    if entity.damage_table is not None:
+        choose("damage table", entity.damage_table, _damage_tables(rules))
+
+
+@lru_cache(maxsize=16)
+def _damage_tables(rules: Ruleset) -> tuple[str, ...]:
+    return tuple(
+        name for name, table in rules.tables.items() if all(row in rules.effects for row in table.rows.values())
+    )
 
 
 _plain_harm = lru_cache(maxsize=64)(Harm)
@@ -42,7 +53,7 @@ _plain_harm = lru_cache(maxsize=64)(Harm)
 
 @lru_cache(maxsize=4096)
 def _added_up(names: tuple[str, ...], rules: Ruleset) -> Harm:
-    effects = [look_up("effect", name, rules.effects) for name in names]
+    effects = [rules.effects[name] for name in names]
     changes = ((name, sum(getattr(effect, name) for effect in effects)) for name in _CHANGES)
     return Harm(
         -sum(effect.hit_points for effect in effects),
