@@ -181,7 +181,7 @@ def test_another_games_rules_are_refused():
         lambda text: "\n\n".join([text.split("\n\n")[0], *reversed(text.split("\n\n")[1:])]),
         lambda text: text.replace("rate_of_fire", '"Rate of Fire"').replace("[tables.", "[TABLES."),
         lambda text: text.replace('"body"', '"Body"').replace('"beam"', '"BEAM"').replace("chain gun", "Chain-Gun"),
-        lambda text: text.replace("2-4", '"2 \u2013 4"'),
+        lambda text: text.replace("chain gun", "\uff43hain\u00a0gun").replace("2-4", '"2 \u2013 4"'),
     ],
 )
 def test_a_file_loads_alike_however_it_was_saved(load, saved):

@@ -44,6 +44,11 @@ def test_an_entity_may_have_500_items(load):
             load(f"entities.mule.weapons = [{hundred * 5}{more}]")
 
 
+def test_too_many_saved_items_are_refused_unread():
+    with pytest.raises(nt.FileError, match="^saved data: data.items: may be 500 at most, not 501$"):
+        nt.from_json(SAVED.replace('"name"', f'"items": {[0] * 501}, "name"'))
+
+
 @pytest.mark.parametrize(("count", "last"), [(200, "k199: unknown key"), (900, "has more faults than the 200 listed")])
 def test_200_faults_are_listed(load, count, last):
     with pytest.raises(nt.FileError) as caught:

@@ -142,7 +142,8 @@ def play_rules(game, rules, dice, chance):
             if unit := tried(xp.build, chassis, systems=chance.sample(list(rules.systems), 1), rules=rules):
                 play_unit(unit, dice, rules)
     else:
-        soldier = ab.Character("S", weapons=list(rules.weapons.values()), armor=chance.choice([*rules.armor.values()]))
+        gear = {"weapons": list(rules.weapons.values()), "armor": chance.choice([*rules.armor.values()])}
+        soldier = tried(ab.Character, "S", **gear) or ab.Character("S")
         play_character(soldier, dice, rules)
         tried(ab.size_for_mass, 1500, rules=rules)
         if unit := tried(ab.build_unit, "A", [soldier] * 12, coordination=2, endurance=7, rules=rules):

@@ -22,6 +22,8 @@ def check_for(annotation: Any, nested: Nested | None = None) -> Check:
     Files pass `nested`, which builds the classes that Python callers pass ready-made.
     """
     kind, parts = get_origin(annotation), get_args(annotation)
+    if kind is Annotated and get_origin(parts[0]) is Sequence:
+        return partial(_short, parts[1].high, check_for(parts[0], nested))
     if kind is Annotated:
         return partial(label, "") if parts[0] is str else _bounded(parts[0], parts[1])
     if kind is Literal:
@@ -89,6 +91,13 @@ def _sequence(check: Check, values: Any) -> tuple[Any, ...]:
     if not isinstance(values, list | tuple):
         raise refusal("", "a list", values)
     return _each(repeat(check), values)
+
+
+def _short(most: float, check: Check, values: Any) -> Any:
+    """A list that is too long is refused before any of it is built."""
+    if isinstance(values, list | tuple) and len(values) > most:
+        raise InvalidValueError(f"may be {most:,} at most, not {len(values):,}")
+    return check(values)
 
 
 def _fixed(checks: list[Check], values: Any) -> tuple[Any, ...]:

@@ -20,7 +20,7 @@ _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uf
 
 
 class Between(NamedTuple):
-    """Bounds a number, both ends included: `Annotated[int, Between(1, 6)]`."""
+    """Bounds a number, both ends included: `Annotated[int, Between(1, 6)]`. On a Sequence, `high` caps its length."""
 
     low: float = -LARGEST
     high: float = LARGEST

@@ -19,7 +19,7 @@ def normal(name: str) -> str:
 
 
 def _normal(name: str) -> str:
-    return " ".join(unicodedata.normalize("NFC", name).casefold().translate(_SEPARATORS).split())
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().translate(_SEPARATORS).split())
 
 
 _remembered = lru_cache(maxsize=4096)(_normal)

@@ -43,11 +43,11 @@ class Stats(Value):
     enhanced: bool = False
     weapons_per_turn: Few = 1
     damage_table: Name | None = None
-    items: Sequence[Item] = ()
+    items: Annotated[Sequence[Item], Between(high=MOST_ITEMS)] = ()
     origin: Origin = "user"
 
     def _faults(self) -> Iterator[str | Fault]:
-        if len(self.items) > MOST_ITEMS:
+        if len(self.items) > MOST_ITEMS:  # An entity's `weapons` have joined them by now.
             yield Fault(("items",), f"may be {MOST_ITEMS} at most, not {len(self.items):,}")
         holds = None
         for index, item in enumerate(self.items):
