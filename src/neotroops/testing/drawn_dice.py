@@ -44,6 +44,6 @@ def _dice(draw: st.DrawFn) -> Dice:
 def dice() -> st.SearchStrategy[Dice]:
     """Dice for any rule of any game, inside a Hypothesis test. Each face is drawn when the rule asks for it.
 
-    A failure shrinks to few and low faces, and its report ends with them as `ScriptedDice([...])`, ready to paste.
+    A failure shrinks to few and low faces, and its report shows them as `ScriptedDice([...])`, ready to paste.
     """
     return _dice()
