@@ -1,9 +1,8 @@
 """Mutated files for the loaders of all three games: only our errors come out, and whatever loads can be played.
 
-For a long run: `PYTHONPATH=tests python tests/files/test_malformed.py FIRST_SEED ROUNDS`.
+For a long run: `PYTHONPATH=tests python tests/files/test_malformed.py FIRST_SEED END_SEED`.
 """
 
-import copy
 import json
 import random
 import sys
@@ -13,68 +12,20 @@ import traceback
 from collections import Counter
 from contextlib import suppress
 from datetime import timedelta
+from functools import partial
+from importlib import resources
+from itertools import islice, product
 from pathlib import Path
 
 import pytest
+from files.mutations import garbled, mutated, toml_file
 
 import neotroops as nt
 from neotroops import aberrant as ab
+from neotroops import skirmish
 from neotroops import xplorers as xp
 
 SAMPLES = Path(__file__).parent / "samples"
-ODD = [0, 1, 2, 3, 6, 7, -1, 100, 1000, 10**4, 10**12, -(10**12), 10**30, 0.0, 0.5, 2.5, 1e-300, 1e308, float("nan")]
-ODD += [float("inf"), True, False, None, "", " ", "none", "1", "é", "{x.y}", "a/b", "\0", "x" * 300, "1d6", "0d0"]
-ODD += [[], [[]], [1], ["a"], [{}], {}, {"a": 1}, {"name": "x"}, {"1-6": "none"}, json.loads("[" * 90 + "]" * 90)]
-
-
-def places(data, path=()):
-    for key, value in data.items() if isinstance(data, dict) else enumerate(data) if isinstance(data, list) else ():
-        yield (*path, key), value
-        yield from places(value, (*path, key))
-
-
-def mutated(data, chance):
-    """Values swapped for odd ones or for others of their type in the file, and keys dropped, copied or renamed."""
-    data = copy.deepcopy(data)
-    for _ in range(chance.choice([1, 1, 2, 3])):
-        found = list(places(data))
-        if not found:
-            break
-        (*path, key), old = chance.choice(found)
-        parent = data
-        for step in path:
-            parent = parent[step]
-        new_key = str(chance.choice(chance.choice(found)[0])) if isinstance(parent, dict) else key
-        alike = [value for value in [*ODD, *(value for _, value in found)] if type(value) is type(old)]
-        match chance.randrange(8):
-            case 0:
-                del parent[key]
-            case 1:
-                parent[new_key] = copy.deepcopy(old)
-            case 2 | 3:
-                parent[key] = copy.deepcopy(chance.choice(ODD))
-            case 4 if type(old) in (int, float):
-                parent[key] = chance.choice(ODD[:16])
-            case _:
-                parent[key] = not old if isinstance(old, bool) else copy.deepcopy(chance.choice(alike))
-    return data
-
-
-def garbled(content, chance):
-    """Now and then, bytes cut out or put in."""
-    if chance.random() > 0.1:
-        return content
-    at = chance.randrange(len(content) + 1)
-    noise = bytes(chance.choices(b'[]{}"=.,:\\\n\r\xff\x00e9-', k=chance.randrange(3)))
-    return content[:at] + noise + content[at + chance.choice([0, 1, 5, 10**6]) :]
-
-
-def toml(value):
-    if isinstance(value, dict):
-        return "{" + ", ".join(f"{json.dumps(key)} = {toml(each)}" for key, each in value.items()) + "}"
-    if isinstance(value, list):
-        return "[" + ", ".join(map(toml, value)) + "]"
-    return "1979-05-27" if value is None else repr(value) if isinstance(value, float) else json.dumps(value)
 
 
 def tried(function, *arguments, **options):
@@ -156,8 +107,7 @@ def try_rules(game, standard, folder, seed):
     data = {key: standard[key] for key in chance.sample(list(standard), 2)}
     if game is nt and seed % 4 == 0:
         data = tomllib.loads((SAMPLES / "house.toml").read_text("utf-8"))
-    text = "\n".join(f"{json.dumps(key)} = {toml(value)}" for key, value in mutated(data, chance).items())
-    (folder / "mutant.toml").write_bytes(garbled(text.encode(), chance))
+    (folder / "mutant.toml").write_bytes(toml_file(data, chance))
     try:
         rules = game.load_rules(folder / "mutant.toml")
     except nt.FileError as error:
@@ -167,16 +117,34 @@ def try_rules(game, standard, folder, seed):
     return True
 
 
+def play_battle(battle, dice):
+    for after in tried(lambda: list(islice(skirmish.turns(battle, dice=dice), 3))) or ():
+        assert "<svg" in str(skirmish.draw(after))
+
+
+def try_scenario(folder, seed):
+    """Whether a mutation of a shipped scenario loaded."""
+    chance = random.Random(seed)
+    name = chance.choice(["checkpoint", "ed-hunt", "lab-raid"])
+    text = resources.files("neotroops").joinpath(f"data/scenarios/{name}.toml").read_text("utf-8")
+    (folder / "mutant.toml").write_bytes(toml_file(tomllib.loads(text), chance))
+    try:
+        scenario = skirmish.load_scenario(folder / "mutant.toml")
+    except nt.FileError:
+        return False
+    play_battle(scenario, nt.Dice(seed))
+    return True
+
+
 def saves():
     tank = xp.build("heavy vehicle", weapons=[xp.Weapon("gun", damage="2d6")], systems={"beam coating": 1})
     soldier = ab.Character("S", strength=3, weapons=[ab.STANDARD.weapons["rifle"]], armor=ab.STANDARD.armor["vest"])
     values = [nt.from_json(path.read_bytes()) for path in sorted(SAMPLES.glob("*.json"))]
     values += [nt.random_varan(dice=nt.Dice(seed)) for seed in (1, 2)]
     values += [nt.STANDARD.entities["ed"], tank, xp.Fight({"red": [tank], "blue": [tank.updated(name="Blue")]})]
-    return [
-        nt.to_dict(value)
-        for value in [*values, soldier, ab.build_unit("A", [soldier] * 12, coordination=2, endurance=7)]
-    ]
+    values += [soldier, ab.build_unit("A", [soldier] * 12, coordination=2, endurance=7)]
+    values += islice(skirmish.turns(skirmish.load_scenario("ed-hunt"), dice=nt.Dice(1)), 2, 3)
+    return [nt.to_dict(value) for value in values]
 
 
 def try_save(valid, seed):
@@ -189,6 +157,7 @@ def try_save(valid, seed):
         return False
     assert nt.from_json(nt.to_json(value)) == value
     players = {nt.Entity: play_entity, xp.Unit: play_unit, ab.Character: play_character, ab.Unit: play_battalion}
+    players[skirmish.Battle] = play_battle
     if isinstance(value, xp.Fight):
         tried(xp.play, value, max_rounds=2, dice=dice)
     elif type(value) in players:
@@ -208,23 +177,28 @@ def test_mutated_rules(game, tmp_path):
     assert 10 < sum(try_rules(game, standard, tmp_path, seed) for seed in range(80)) < 70
 
 
+def test_mutated_scenarios(tmp_path):
+    assert 3 < sum(try_scenario(tmp_path, seed) for seed in range(60)) < 55
+
+
 def test_mutated_saves():
     valid = saves()
     assert 30 < sum(try_save(valid, seed) for seed in range(300)) < 270
 
 
-if __name__ == "__main__":
-    first, rounds = map(int, sys.argv[1:])
-    with tempfile.TemporaryDirectory() as name:
-        standards, valid, tally = {game: exported(game, Path(name)) for game in (nt, xp, ab)}, saves(), Counter()
-        for seed in range(first, first + rounds):
-            for game in [*standards, json]:
-                try:
-                    loads = (
-                        try_save(valid, seed) if game is json else try_rules(game, standards[game], Path(name), seed)
-                    )
-                    tally[game.__name__, "loaded" if loads else "refused"] += 1
-                except Exception:
-                    tally[game.__name__, "FAILED"] += 1
-                    print(game.__name__, seed, traceback.format_exc(limit=-2), flush=True)
+def long_run(seeds, folder):
+    loaders = {game.__name__: partial(try_rules, game, exported(game, folder), folder) for game in (nt, xp, ab)}
+    loaders |= {"scenario": partial(try_scenario, folder), "save": partial(try_save, saves())}
+    tally = Counter()
+    for seed, (name, loader) in product(seeds, loaders.items()):
+        try:
+            tally[name, "loaded" if loader(seed) else "refused"] += 1
+        except Exception:
+            tally[name, "FAILED"] += 1
+            print(name, seed, traceback.format_exc(limit=-2), flush=True)
     print(*sorted(tally.items()), sep="\n")
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        long_run(range(*map(int, sys.argv[1:])), Path(scratch))

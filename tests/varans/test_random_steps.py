@@ -345,6 +345,26 @@ def test_a_source_that_always_shows_its_top_face_ends():
         nt.random_varan(dice=nt.Dice(Top()))
 
 
+def test_rolled_warheads_are_weighed_with_fixed_ones():
+    varan = rolled([3, 2, 1, 1, 6, 6], slots=[*GUNS[:2], "frag rockets"])
+    assert warheads(varan) == {"HE Rocket": 2, "Frag Rocket": 5}
+
+
+def test_fixed_ammo_is_not_the_gun():
+    assert in_slots(rolled([1, 2], slots=[*GUNS[:2], "nailer ammo"]), 4) == [(4, "Nailer")]
+
+
+def test_the_role_is_named_as_the_modifier_to_armament():
+    assert first_roll("armament", role="scout", armament=None).modifiers == (nt.Modifier(-3, "scout"),)
+
+
+def test_house_packs_are_pooled_as_far_as_they_fit():
+    roomy = nt.STANDARD.updated(varans={"packs_per_slot": 4})
+    assert in_slots(rolled([5, 1, 1, 1, 1, 6, 6], slots=GUNS[:3], rules=roomy), 4) == [(4, "MAW")] * 2
+    bulky = nt.STANDARD.updated(tables={"pack": {"1-6": "maw"}})
+    assert in_slots(rolled([5, 1, 1, 1], slots=GUNS[:3], rules=bulky), 4) == [(4, "MAW")]
+
+
 def test_house_tables_are_rolled_on():
     rules = nt.STANDARD.updated(
         warheads={"smoke": {"grenade": {"power": 1, "damage": 1}}},

@@ -145,7 +145,7 @@ def test_the_log_tells_of_each_repair():
     ],
 )
 def test_what_cannot_be_repaired_is_refused_without_dice(entity, what, options, why):
-    with pytest.raises(nt.IllegalActionError, match=f"(?i){why}$"):
+    with pytest.raises(nt.IllegalActionError, match=f"{why}$"):
         repaired(entity, what, **options)
 
 

@@ -77,6 +77,28 @@ def test_a_destroyed_gun_gives_way_to_its_like():
     assert (layout(receiver), receiver.ammo("nailer")) == (layout(FULL), 12)
 
 
+def test_only_the_destroyed_like_gun_is_thrown_away():
+    wrecked = with_item(with_item(varan("R", slots=["flamer", "nailer"]), "Nailer", ready=0), "Flamer", ready=0)
+    assert layout(slot(GIVER, "nailer", wrecked).receiver) == [(1, "Flamer"), (2, "Nailer")]
+
+
+def test_an_empty_pack_is_spent_but_an_empty_gun_is_not():
+    receiver = varan("R", slots=["flamer", "beam cannon", "patches"])
+    receiver = with_item(with_item(receiver, "Flamer", ammo=0), "Armor Patches", ammo=0)
+    assert layout(slot(GIVER, "law", receiver).receiver)[:3] == [
+        (1, "Flamer"),
+        (2, "Beam Cannon"),
+        (4, "Armor Patches"),
+    ]
+    assert layout(slot(GIVER, "nailer", receiver).receiver)[-1] == (4, "Nailer")
+
+
+def test_a_slot_moved_there_and_back_changes_nothing():
+    there = slot(GIVER, "mini gun", EMPTY)
+    back = slot(there.receiver, "mini gun", there.giver)
+    assert (back.receiver, back.giver) == (GIVER, EMPTY)
+
+
 def test_spent_slots_are_cleared_only_when_there_is_no_free_one():
     spent = with_item(with_item(FULL, "MAW", ready=0), "HE Charge", ready=0)
     assert layout(slot(GIVER, "rocker", spent).receiver) == [*layout(FULL)[:4], (4, "HE Rocket"), (4, "Rocker")]
