@@ -1,20 +1,23 @@
 """python -m neotroops SCENARIO: one battle with its account, or a report of many."""
 
 import argparse
+import io
 import json
+import multiprocessing.connection
 import os
 import secrets
 import signal
 import sys
-from collections.abc import Sequence
-from concurrent.futures import ProcessPoolExecutor
-from contextlib import nullcontext
+from collections.abc import Iterator, Sequence
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
 import neotroops as nt
 from neotroops import skirmish
 from neotroops.chance.trials import trial_dice
 from neotroops.common.checks import whole
+from neotroops.skirmish.accounts import by_turn
 from neotroops.skirmish.loading import SHIPPED
 
 _MOST_WORKERS = 256
@@ -51,13 +54,15 @@ def main(argv: Sequence[str] | None = None) -> int:
     if args.trial is not None and args.seed is None:
         parser.error("--trial needs the report's --seed")
     seed = secrets.randbits(32) if args.seed is None else args.seed
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         scenario = skirmish.load_scenario(args.scenario)
         print(_one(scenario, seed, args) if args.trials is None else _many(scenario, seed, args), flush=True)
     except BrokenPipeError:
         # The reader has had enough. Python would complain again as it flushes on exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    except (nt.NeoTroopsError, OSError) as error:
+    except (nt.NeoTroopsError, OSError, BrokenExecutor) as error:
         print(f"error: {error}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
@@ -74,8 +79,10 @@ def _one(scenario: skirmish.Scenario, seed: int, args: argparse.Namespace) -> st
     log, battle = dice.log, battles[-1]
     if args.maps:
         args.maps.mkdir(parents=True, exist_ok=True)
+        notes = by_turn(log)
         for each in battles:
-            (args.maps / f"turn-{each.turn:03}.svg").write_text(skirmish.draw(each, log=log), "utf-8")
+            picture = skirmish.draw(each, log=nt.Log(notes.get(each.turn, ())))
+            (args.maps / f"turn-{each.turn:03}.svg").write_text(picture, "utf-8")
     if args.json:
         saved = nt.to_dict(battle)
         run = {"scenario": scenario.name, "seed": seed, "trial": args.trial, "outcome": saved["data"]["outcome"]}
@@ -87,13 +94,24 @@ def _one(scenario: skirmish.Scenario, seed: int, args: argparse.Namespace) -> st
 
 def _many(scenario: skirmish.Scenario, seed: int, args: argparse.Namespace) -> str:
     workers = 1 if args.workers is None else whole("--workers", args.workers, 1, _MOST_WORKERS)
-    # Ctrl-C is the parent's to handle, or each worker would print a traceback.
-    deaf = (signal.SIGINT, signal.SIG_IGN)
-    with (
-        ProcessPoolExecutor(workers, initializer=signal.signal, initargs=deaf) if workers > 1 else nullcontext() as pool
-    ):
+    with _pool(workers) if workers > 1 else nullcontext() as pool:
         report = skirmish.report(scenario, trials=args.trials, seed=seed, executor=pool, progress=sys.stderr.isatty())
     return json.dumps(report.to_dict(), indent=2) if args.json else report.render(args.format or "text").rstrip("\n")
+
+
+@contextmanager
+def _pool(workers: int) -> Iterator[ProcessPoolExecutor]:
+    # Ctrl-C is the parent's to handle, or each worker would print a traceback.
+    with ProcessPoolExecutor(workers, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN)) as pool:
+        try:
+            yield pool
+        except KeyboardInterrupt:
+            # One large battle can take minutes, so the workers get only a moment to finish.
+            pool.shutdown(wait=False, cancel_futures=True)
+            multiprocessing.connection.wait([it.sentinel for it in multiprocessing.active_children()], timeout=0.5)
+            for worker in multiprocessing.active_children():
+                worker.terminate()
+            raise
 
 
 if __name__ == "__main__":

@@ -3,6 +3,8 @@
 from neotroops.chance.log import Log, Note, Roll
 from neotroops.common.checks import flag, instance
 
+_FOR_MAPS = ("leg", "line of fire")
+
 
 def account(log: Log, *, rolls: bool = True) -> str:
     """The log of a battle played on RecordingDice, as text under a heading for each turn.
@@ -17,17 +19,18 @@ def account(log: Log, *, rolls: bool = True) -> str:
                 lines.append(f"      {event}")
         elif event.kind in ("turn", "outcome"):
             lines += ["", str(event)]
-        elif event.kind != "line of fire":
+        elif event.kind not in _FOR_MAPS:
             lines.append(f"  {event}")
     return "\n".join(lines).lstrip("\n")
 
 
-def notes_of_turn(log: Log, turn: int) -> list[Note]:
-    notes, current = [], None
+def by_turn(log: Log) -> dict[object, list[Note]]:
+    """The notes of each turn, beginning with its heading."""
+    turns: dict[object, list[Note]] = {}
+    notes: list[Note] = []
     for event in log:
         if isinstance(event, Note):
             if event.kind == "turn":
-                current = event.details.get("turn")
-            elif current == turn:
-                notes.append(event)
-    return notes
+                notes = turns[event.details.get("turn")] = []
+            notes.append(event)
+    return turns

@@ -80,13 +80,15 @@ class Battle(Value):
             faults.add("must have the names and sides of the scenario's units, in order", "units")
         if tuple(side.name for side in self.sides) != scenario.sides:
             faults.add("must be the scenario's sides, in order", "sides")
+        if self.turn > (last := scenario.max_turns - (self.outcome is None)):
+            faults.add(f"must be from 0 to {last:,}, not {self.turn:,}", "turn")
         for index, unit in enumerate(self.units):
             with faults.at("units", index):
                 rules_of(scenario.rules, unit.entity)
-            if unit.status == "waiting" and unit.arrives is None:
-                faults.add("cannot be waiting without `arrives`", "units", index)
-            if not {*unit.seen_by, *dict(unit.last_seen)} <= {*scenario.sides}:
-                faults.add("is seen by a side that the scenario lacks", "units", index)
+            if not {*unit.seen_by, *dict(unit.last_seen)} <= {*scenario.sides} - {unit.side}:
+                faults.add("can be seen only by the scenario's other sides", "units", index)
+            if not scenario.field.in_sight(unit.at, unit.at):
+                faults.add(f"{unit.name} stands in a wall, at {list(unit.at)}", "units", index)
         for index, strike in enumerate(self.pending):
             if strike.target is not None and strike.target not in scenario._places:
                 faults.add(f"there is no unit {strike.target!r}", "pending", index)

@@ -19,6 +19,8 @@ class Board:
         self.units = list(battle.units)
         self.sides = {side.name: side for side in battle.sides}
         self.pending = list(battle.pending)
+        # How far, and to where, blasts have hurled units. They come down once everything has landed.
+        self.hurled: dict[int, tuple[float, Point]] = {}
         self._trees: dict[str | None, Neighbours[int]] = {}
 
     def change(self, index: int, **changes: Any) -> None:

@@ -103,6 +103,11 @@ def is_planted(weapon: Weapon) -> bool:
     return weapon.melee and not weapon.hit
 
 
+def switching(unit: Unit, weapon: Weapon) -> bool:
+    """A vehicle's weapons are all mounted and ready."""
+    return unit.entity.kind != "vehicle" and unit.last_weapon not in (None, weapon.name)
+
+
 def options_of(order: Order) -> AttackOptions:
     aimed = order.action == "aim"
     return {

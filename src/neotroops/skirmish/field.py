@@ -2,7 +2,9 @@
 
 import heapq
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, partial
+from math import inf
+from typing import Any
 
 import attrs
 
@@ -10,10 +12,7 @@ from neotroops.common.catalog import Catalog
 from neotroops.common.checks import Count, Measure
 from neotroops.common.errors import Fault
 from neotroops.common.value import Value, frozen
-from neotroops.skirmish.geometry import Point, crossing, distance, toward
-
-MOST_WALLS = 200
-MOST_ZONES = 1_000
+from neotroops.skirmish.geometry import Neighbours, Point, crossing, distance, on_the_plane, toward
 
 # Routes pass this far from a wall's end, and what is thrown stops this far short of a wall.
 _CLEARANCE = 0.25
@@ -69,15 +68,29 @@ class Field(Value):
                 x, y = toward(end, other, -_CLEARANCE)
                 dx, dy = x - end[0], y - end[1]
                 corners.update(dict.fromkeys([(x - dy, y + dx), (x + dy, y - dx)]))
-        return [corner for corner in corners if self.in_sight(corner, corner)]
+        return [corner for corner in corners if self.in_sight(corner, corner) and corner == on_the_plane(corner)]
+
+    @cached_property
+    def _links(self) -> dict[Point, list[tuple[Point, float]]]:
+        """The corners in sight of each corner that a search has reached, with their distances."""
+        return {}
 
     @cached_property
     def _routes(self) -> dict[tuple[Point, Point], tuple[Point, ...] | None]:
         return {}
 
     @cached_property
-    def _cover_zones(self) -> list[Zone]:
-        return [zone for zone in self.zones.values() if zone.cover]
+    def _cover_zones(self) -> list[tuple[float, float, float, Zone]]:
+        return [(*zone.at, zone.radius + _OVERLAP, zone) for zone in self.zones.values() if zone.cover]
+
+    @cached_property
+    def _tight_zones(self) -> list[Zone]:
+        return [zone for zone in self.zones.values() if zone.tight]
+
+    def _cover_near(self, point: Point, metres: float) -> list[Zone]:
+        """A quick sieve: every zone of cover within so many metres, and a few more."""
+        x, y = point
+        return [it for a, b, r, it in self._cover_zones if abs(a - x) <= r + metres and abs(b - y) <= r + metres]
 
     def in_sight(self, a: Point, b: Point) -> bool:
         """Whether no wall lies between two points."""
@@ -88,10 +101,26 @@ class Field(Value):
                 return False
         return True
 
+    def _seen_from_any(self, places: Neighbours[Any], point: Point) -> bool:
+        return any(self.in_sight(at, point) for at in places.places_outside(partial(self._shades, point)))
+
+    def _shades(self, eye: Point, left: float, bottom: float, right: float, top: float) -> bool:
+        """Whether one wall hides a whole box. A wall's shadow is convex, so the corners tell."""
+        x0, x1, y0, y1 = min(left, eye[0]), max(right, eye[0]), min(bottom, eye[1]), max(top, eye[1])
+        corners = (left, bottom), (right, top), (left, top), (right, bottom)
+        for a0, a1, b0, b1, c, d in self._segments:
+            if a0 <= x1 and a1 >= x0 and b0 <= y1 and b1 >= y0:
+                for corner in corners:
+                    if crossing(corner, eye, c, d) is None:
+                        break
+                else:
+                    return True
+        return False
+
     def cover_at(self, point: Point, source: Point | None = None) -> int:
         """The best cover at a point, against a shot or a blast from `source`."""
         best = 0
-        for zone in self._cover_zones:
+        for zone in self._cover_near(point, 0) if self._cover_zones else ():
             if zone.cover > best and zone.contains(point) and not (source and zone.contains(source)):
                 best = zone.cover
         return best
@@ -123,26 +152,40 @@ class Field(Value):
         return tuple(walked)
 
     def _search(self, start: Point, goal: Point) -> tuple[Point, ...] | None:
-        """A*, which looks for a wall across a leg only when that leg is the most promising one left."""
+        """A* over the corners. The first and last legs are checked for walls only when they are the most promising."""
         if not self.in_sight(goal, goal):
             return None
-        unreached = {corner: distance(corner, goal) for corner in [*self._corners, goal]}
-        heap: list[tuple[float, float, Point, tuple[Point, ...]]] = [(0.0, 0.0, start, ())]
+        rest = {corner: distance(corner, goal) for corner in self._corners} | {goal: 0.0}
+        heap: list[tuple[float, float, Point, tuple[Point, ...]]] = [
+            ((length := distance(start, corner)) + rest[corner], length, corner, ()) for corner in self._corners
+        ]
+        heapq.heapify(heap)
+        shortest: dict[Point, float] = {}
         while heap:
             _, length, here, way = heapq.heappop(heap)
-            if way and (here not in unreached or not self.in_sight(way[-1], here)):
+            if here not in rest or not (way or self.in_sight(start, here)):
                 continue
-            way = (*way, here)
             if here == goal:
-                return way[1:]
-            unreached.pop(here, None)
-            for corner, rest in unreached.items():
-                further = length + distance(here, corner)
-                heapq.heappush(heap, (further + rest, further, corner, way))
+                if way and self.in_sight(way[-1], goal):
+                    return (*way, goal)
+                continue
+            way = way if here == start else (*way, here)
+            total = length + rest.pop(here)
+            heapq.heappush(heap, (total, total, goal, way))
+            for corner, leg in self._linked(here):
+                if corner in rest and (further := length + leg) < shortest.get(corner, inf):
+                    shortest[corner] = further
+                    heapq.heappush(heap, (further + rest[corner], further, corner, way))
         return None
+
+    def _linked(self, here: Point) -> list[tuple[Point, float]]:
+        if here not in self._links:
+            self._links[here] = [(it, distance(here, it)) for it in self._corners if self.in_sight(here, it)]
+        return self._links[here]
 
     def _as_far_as(self, start: Point, goal: Point) -> Point:
         """Where something hurled in a straight line ends up."""
+        goal = on_the_plane(goal)
         shares = [share for *_, c, d in self._segments if (share := crossing(start, goal, c, d)) is not None]
         if not shares:
             return goal
@@ -150,4 +193,4 @@ class Field(Value):
         return stop if self.in_sight(start, stop) else start
 
     def _is_tight(self, point: Point) -> bool:
-        return any(zone.tight and zone.contains(point) for zone in self.zones.values())
+        return any(zone.contains(point) for zone in self._tight_zones)

@@ -1,16 +1,18 @@
 """Points and segments on the plane, in metres."""
 
 import heapq
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import takewhile
 from math import sqrt
-from typing import Annotated, Any, Generic, TypeVar
+from typing import Annotated, Any, Generic, NamedTuple, TypeVar
 
 from neotroops.common.checks import Between
 
 T = TypeVar("T")
 
-Coordinate = Annotated[float, Between(-1_000_000, 1_000_000)]
+FURTHEST = 1_000_000
+
+Coordinate = Annotated[float, Between(-FURTHEST, FURTHEST)]
 Point = tuple[Coordinate, Coordinate]
 
 _LEAF = 16
@@ -31,6 +33,11 @@ def toward(start: Point, end: Point, metres: float) -> Point:
 def away(point: Point, source: Point, metres: float) -> Point:
     """So far straight away from a source, or along x from on top of it."""
     return (point[0] + metres, point[1]) if point == source else toward(point, source, -metres)
+
+
+def on_the_plane(point: Point) -> Point:
+    """The nearest point whose coordinates are allowed."""
+    return max(-FURTHEST, min(point[0], FURTHEST)), max(-FURTHEST, min(point[1], FURTHEST))
 
 
 def crossing(a: Point, b: Point, c: Point, d: Point) -> float | None:
@@ -79,26 +86,37 @@ class Neighbours(Generic[T]):
             return iter(sorted(_measured(self._few, *point)))
         return self._search(*point)
 
-    def within(self, point: Point, radius: float) -> list[tuple[float, int, T]]:
-        return list(takewhile(lambda found: found[0] <= radius, self.nearest(point)))
+    def within(self, point: Point, radius: float) -> Iterator[tuple[float, int, T]]:
+        return takewhile(lambda found: found[0] <= radius, self.nearest(point))
+
+    def places_outside(self, hidden: Callable[[float, float, float, float], bool]) -> Iterator[Point]:
+        """Every place, but for some of those in a box that is `hidden(left, bottom, right, top)`."""
+        unopened: list[Any] = [self._root or self._few]
+        while unopened:
+            if isinstance(node := unopened.pop(), list):
+                yield from (entry[:2] for entry in node)
+            else:
+                unopened += [child[-1].node for child in node if not hidden(*child[:4])]
 
     def _search(self, x: float, y: float) -> Iterator[tuple[float, int, T]]:
-        # Boxes get negative places, so that they open before any thing at the same distance.
-        heap: list[tuple[float, int, Any]] = [(0.0, -1, self._root)]
-        boxes = -1
+        # A box is ranked as the best that it could hold, so a crowd on one spot is not opened all at once.
+        heap: list[tuple[float, int, Any]] = [(0.0, 0, _Box(self._root))]
         while heap:
             found = heapq.heappop(heap)
-            if found[1] >= 0:
+            if type(found[2]) is not _Box:
                 yield found
-            elif isinstance(found[2], list):
-                heap += _measured(found[2], x, y)
+            elif isinstance(node := found[2].node, list):
+                heap += _measured(node, x, y)
                 heapq.heapify(heap)
             else:
-                for left, bottom, right, top, child in found[2]:
+                for left, bottom, right, top, first, box in node:
                     dx = left - x if x < left else x - right if x > right else 0.0
                     dy = bottom - y if y < bottom else y - top if y > top else 0.0
-                    boxes -= 1
-                    heapq.heappush(heap, (sqrt(dx * dx + dy * dy), boxes, child))
+                    heapq.heappush(heap, (sqrt(dx * dx + dy * dy), first, box))
+
+
+class _Box(NamedTuple):
+    node: Any
 
 
 _Entry = tuple[float, float, int, Any]
@@ -114,11 +132,12 @@ def _box(entries: list[_Entry]) -> tuple[float, float, float, float]:
 
 
 def _tree(entries: list[_Entry]) -> Any:
-    """A list of entries, or a pair of (left, bottom, right, top, subtree)."""
+    """A list of entries, or a pair of (left, bottom, right, top, first place, _Box)."""
     if len(entries) <= _LEAF:
         return entries
     left, bottom, right, top = _box(entries)
     axis = int(top - bottom > right - left)
     entries = sorted(entries, key=lambda entry: entry[axis])
     half = len(entries) // 2
-    return tuple((*_box(part), _tree(part)) for part in (entries[:half], entries[half:]))
+    halves = entries[:half], entries[half:]
+    return tuple((*_box(part), min(entry[2] for entry in part), _Box(_tree(part))) for part in halves)

@@ -20,6 +20,15 @@ def land_all(board: Board) -> None:
     board.pending = [strike for strike in board.pending if strike.lands > board.turn]
     for strike in _charges_combined(due):
         _land(board, strike)
+    come_down(board)
+
+
+def come_down(board: Board) -> None:
+    """Move the hurled only now, so that simultaneous strikes find them where they stood. The longest throw counts."""
+    for index, (_, at) in board.hurled.items():
+        if board.units[index].entity.alive:
+            board.place(index, at)
+    board.hurled.clear()
 
 
 def _charges_combined(strikes: list[Strike]) -> list[Strike]:
@@ -86,7 +95,7 @@ def spread(board: Board, clouds: list[Cloud]) -> None:
     waiting, dice, rules = deque(clouds), board.dice, board.rules
     while waiting:
         blast, centre, struck = waiting.popleft()
-        tight, hurled = board.field._is_tight(centre), {}
+        tight = board.field._is_tight(centre)
         for metres, _, index in board.members(None).within(centre, blast.danger_radius_under(rules)):
             unit = board.units[index]
             if index == struck or not unit.entity.alive or not board.field.in_sight(centre, unit.at):
@@ -95,7 +104,5 @@ def spread(board: Board, clouds: list[Cloud]) -> None:
             after = take_blast(unit.entity, blast, distance=metres, cover=cover, tight=tight, dice=dice, rules=rules)
             waiting += settle(board, index, after)
             board.raise_alarm(unit.side)
-            if after.thrown and after.entity.alive:
-                hurled[index] = board.field._as_far_as(unit.at, away(unit.at, centre, after.thrown))
-        for index, at in hurled.items():
-            board.place(index, at)
+            if after.thrown > board.hurled.get(index, (0, None))[0]:
+                board.hurled[index] = after.thrown, board.field._as_far_as(unit.at, away(unit.at, centre, after.thrown))

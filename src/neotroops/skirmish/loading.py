@@ -2,14 +2,15 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path as FilePath
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 
 import attrs
 
 from neotroops.common.catalog import Catalog, look_up
-from neotroops.common.checks import Between, Measure, Name, refusal
+from neotroops.common.checks import MOST_FAULTS, Between, Measure, Name, label, refusal
 from neotroops.common.errors import Fault, Faults, FileError, InvalidValueError
 from neotroops.common.names import normal, unknown
 from neotroops.common.value import Value, fields, frozen
@@ -21,11 +22,13 @@ from neotroops.model.numbers import Armament, Role
 from neotroops.model.ruleset import Ruleset
 from neotroops.model.standard import STANDARD, load_rules
 from neotroops.rules.varans import build_varan
-from neotroops.skirmish.field import MOST_WALLS, Field, Wall, Zone
+from neotroops.skirmish.field import Field, Wall, Zone
 from neotroops.skirmish.geometry import Point
 from neotroops.skirmish.objectives import KEYS, Objective
-from neotroops.skirmish.scenario import MOST_TURNS, Scenario, dangling
+from neotroops.skirmish.scenario import MOST_TURNS, Scenario, dangling, misplaced, too_many
 from neotroops.skirmish.units import MOST_UNITS, SPACING, Arrival, TacticsName, Unit, spread
+
+V = TypeVar("V", bound=Value)
 
 SHIPPED = ("checkpoint", "lab-raid", "ed-hunt")
 
@@ -44,11 +47,13 @@ class _Varan(Value):
 
 @frozen
 class _Entry(Value):
+    """Its `entity` or `varan` is read apart, so that a fault in another key does not hide those of the build."""
+
     side: Name
     at: Point
     name: Name | None = None
-    entity: Name | None = None
-    varan: _Varan | None = None
+    entity: object = None
+    varan: object = None
     count: Annotated[int, Between(1, MOST_UNITS)] = 1
     spacing: Measure = SPACING
     tactics: TacticsName | None = None
@@ -56,16 +61,12 @@ class _Entry(Value):
     prepared: bool = False
     computer: bool = False
 
-    def _faults(self) -> Iterator[str | Fault]:
-        if (self.entity is None) == (self.varan is None):
-            yield "give exactly one of `entity` and `varan`"
-
 
 @frozen
 class _File(Value):
     """Its lists are read apart, so that a fault in one entry does not hide those of the others."""
 
-    units: object
+    units: object = None
     objectives: object = ()
     rules: object = None
     name: Name = "Skirmish"
@@ -92,41 +93,47 @@ def load_scenario(source: Path) -> Scenario:
 
 
 def _scenario(raw: Mapping[str, Any], folder: FilePath) -> Scenario:
-    faults, keyed, file = Faults(), _by_normal_key(raw), _File(())
-    with faults.at():
-        file = structure(raw, _File)
-    if len(file.walls) > MOST_WALLS:
-        raise InvalidValueError(f"a scenario may have {MOST_WALLS} walls at most, not {len(file.walls):,}")
-    rules = None
+    faults, keyed = Faults(), _by_normal_key(raw)
+    sizes = {key: len(it) for key in ("walls", "zones", "objectives") if isinstance(it := keyed.get(key), list | dict)}
+    Faults(too_many(**sizes)).raise_any()
+    file = _sound_part(raw, _File, faults) or _File()
+    field, rules = Field(file.walls, file.zones), None
     with faults.at("rules"):
         rules = _rules(keyed.get("rules"), folder)
+    if "units" not in keyed:
+        faults.add("is required", "units")
     raw_units = _listed(keyed, "units", faults)
-    units = _units(raw_units, rules, Field(file.walls), faults)
+    units = _units(raw_units, rules, field, faults)
     objectives = {}
     for index, entry in enumerate(_listed(keyed, "objectives", faults)):
         with faults.at("objectives", index):
             objectives[index] = _objective(entry)
-    if faults:
-        # Scenario checks names too, but only among sound parts.
-        sides = [side for entry in raw_units if isinstance(side := _by_normal_key(entry).get("side"), str)]
-        named = [name for objective in objectives.values() for name in objective.units]
-        winner = keyed.get("winner on timeout")
-        zones = _by_normal_key(keyed.get("zones"))
-        faults += dangling(objectives, winner if isinstance(winner, str) else None, sides, zones, named)
+    # Scenario checks these too, but only when all else is sound, and numbers units, not entries.
+    faults += misplaced(units, field, rules) if rules else ()
+    sides = [side for entry in raw_units if isinstance(side := _by_normal_key(entry).get("side"), str)]
+    names = [unit.name for _, unit in units]
+    if len({index for index, _ in units}) < len(raw_units):
+        names += [name for objective in objectives.values() for name in objective.units]  # They may be the faulty ones.
+    zones = keyed["zones"] if isinstance(keyed.get("zones"), Mapping) else ()
+    faults += dangling(objectives, file.winner_on_timeout, sides, zones, names)
     faults.raise_any()
     settings = {field.name: getattr(file, field.name) for field in fields(_File)}
-    settings.update(units=[unit for unit, _ in units], objectives=list(objectives.values()), rules=rules)
+    settings.update(units=[unit for _, unit in units], objectives=list(objectives.values()), rules=rules)
+    return Scenario(**settings)
+
+
+def _sound_part(raw: object, cls: type[V], faults: Faults, *path: str | int) -> V | None:
+    """Note the faults, and read what is left without the faulty keys, for the further faults that it may hold."""
     try:
-        return Scenario(**settings)
+        return structure(raw, cls)
     except InvalidValueError as error:
-        # Number a unit's fault by its entry in the file, where one entry may be several units.
-        entries = [index for _, index in units]
-        raise InvalidValueError(
-            fault._replace(path=("units", entries[fault.path[1]], *fault.path[2:]))
-            if fault.path[:1] == ("units",) and len(fault.path) > 1 and isinstance(fault.path[1], int)
-            else fault
-            for fault in error.faults
-        ) from None
+        faults += [fault.under(*path) for fault in error.faults]
+        faulty = {normal(str(fault.path[0])) for fault in error.faults if fault.path}
+    # Without a sound name and count, its units' names are not known.
+    if isinstance(raw, Mapping) and not (cls is _Entry and faulty & {"name", "count"}):
+        with suppress(InvalidValueError):
+            return structure({key: value for key, value in raw.items() if normal(key) not in faulty}, cls)
+    return None
 
 
 def _by_normal_key(raw: object) -> dict[str, Any]:
@@ -145,7 +152,8 @@ def _rules(given: object, folder: FilePath) -> Ruleset:
     if given is None:
         return STANDARD
     if isinstance(given, Mapping):
-        return STANDARD.updated(**given)
+        # Any spelling of a key will do, and this one does not clash with the method's own argument.
+        return STANDARD.updated(**{"Self" if key == "self" else key: value for key, value in given.items()})
     if not isinstance(given, str):
         raise refusal("", "the path of a rules file, or a table of house rules", given)
     try:
@@ -154,46 +162,57 @@ def _rules(given: object, folder: FilePath) -> Ruleset:
         raise InvalidValueError(f"{error.subject}: {fault}" for fault in error.faults) from None
 
 
-def _units(raw: list[Any], rules: Ruleset | None, field: Field, faults: Faults) -> list[tuple[Unit, int]]:
-    """Each unit, with the index of its entry."""
+def _units(raw: list[Any], rules: Ruleset | None, field: Field, faults: Faults) -> list[tuple[int, Unit]]:
+    """Each unit, after the index of its entry."""
     entries: dict[int, tuple[_Entry, Entity]] = {}
     total = 0
     for index, each in enumerate(raw):
-        with faults.at("units", index):
-            entry = structure(each, _Entry)
-            total += entry.count
-            if rules is not None and total <= MOST_UNITS:
-                entries[index] = entry, _entity(entry, rules)
-        if max(total, index + 1) > MOST_UNITS:
+        entry = _sound_part(each, _Entry, faults, "units", index)
+        total += entry.count if entry else 1
+        if total > MOST_UNITS:
             raise InvalidValueError(f"a scenario may have {MOST_UNITS:,} units at most")
-    totals, numbered, units = Counter[str](), Counter[str](), []
+        if len(faults) > MOST_FAULTS:
+            faults.raise_any()
+        if isinstance(each, Mapping):
+            with faults.at("units", index):
+                entity = _entity(_by_normal_key(each), entry.name if entry else None, rules)
+                if entry and entity:
+                    entries[index] = entry, entity
+    totals, numbered, units = Counter[str](), Counter[str](), list[tuple[int, Unit]]()
     for entry, entity in entries.values():
         totals[normal(entry.name or entity.name)] += entry.count
     for index, (entry, entity) in entries.items():
         name = entry.name or entity.name
+        alone = entry.count == 1 and (entry.name or totals[normal(name)] == 1)
         details = {key: getattr(entry, key) for key in ("tactics", "arrives", "prepared", "computer")}
         with faults.at("units", index):
-            on_wall = not field.in_sight(entry.at, entry.at)
-            for at in [entry.at] if on_wall else spread(entry.at, entry.count, entry.spacing, field):
+            if not field.in_sight(entry.at, entry.at):
+                raise InvalidValueError(Fault(("at",), f"{list(entry.at)} is in a wall"))
+            for at in spread(entry.at, entry.count, entry.spacing, field):
                 numbered[normal(name)] += 1
-                alone = entry.count == 1 and (entry.name or totals[normal(name)] == 1)
-                units.append(
-                    (
-                        Unit(name if alone else f"{name} {numbered[normal(name)]}", entry.side, entity, at, **details),
-                        index,
-                    )
-                )
+                own_name = name if alone else f"{name} {numbered[normal(name)]}"
+                units.append((index, Unit(own_name, entry.side, entity, at, **details)))
     return units
 
 
-def _entity(entry: _Entry, rules: Ruleset) -> Entity:
+def _entity(keyed: Mapping[str, Any], name: str | None, rules: Ruleset | None) -> Entity | None:
+    """None if the rules could not be read."""
+    if ("entity" in keyed) == ("varan" in keyed):
+        raise InvalidValueError("give exactly one of `entity` and `varan`")
     faults = Faults()
-    with faults.at("entity" if entry.varan is None else "varan"):
-        if entry.varan is None:
-            return look_up("entity", entry.entity, rules.entities)
-        choices = {field.name: getattr(entry.varan, field.name) for field in fields(_Varan)}
-        return build_varan(entry.name or "Varan", **choices, rules=rules)
-    raise InvalidValueError(faults)
+    built = None
+    if "entity" in keyed:
+        with faults.at("entity"):
+            wanted = label("", keyed["entity"])
+            built = look_up("entity", wanted, rules.entities) if rules else None
+    elif varan := _sound_part(keyed["varan"], _Varan, faults, "varan"):
+        # Without one of these, the rest would seem wrong.
+        blind = any(normal(str(fault.path[1])) in ("armament", "missions") for fault in faults)
+        with faults.at("varan"):
+            choices = {field.name: getattr(varan, field.name) for field in fields(_Varan)}
+            built = build_varan(name or "Varan", **choices, rules=rules) if rules and not blind else None
+    faults.raise_any()
+    return built
 
 
 def _objective(raw: object) -> Objective:

@@ -6,7 +6,7 @@ from typing import Any
 
 from neotroops.chance.log import Log, Note
 from neotroops.common.checks import instance
-from neotroops.skirmish.accounts import notes_of_turn
+from neotroops.skirmish.accounts import by_turn
 from neotroops.skirmish.battle import Battle
 from neotroops.skirmish.geometry import Point
 from neotroops.skirmish.scenario import Scenario
@@ -34,7 +34,7 @@ def draw(battle: Battle | Scenario, *, log: Log | None = None) -> str:
     With the battle's `log`, it also shows the moves, shots and blasts of the turn just played.
     """
     battle = start(battle) if isinstance(battle, Scenario) else instance("battle", battle, Battle)
-    notes = [] if log is None else notes_of_turn(instance("log", log, Log), battle.turn)
+    notes = [] if log is None else by_turn(instance("log", log, Log)).get(battle.turn, [])
     return Svg("\n".join(_Map(battle).parts(notes)))
 
 
@@ -66,9 +66,8 @@ class _Map:
         self.taken: list[tuple[float, float, float, float]] = []
 
     def pixel(self, point: Point) -> tuple[float, float]:
-        return _WIDTH / 2 + (point[0] - self.middle) * self.scale, _HEADER + _MARGIN + (
-            self.top - point[1]
-        ) * self.scale
+        across, down = (point[0] - self.middle) * self.scale, (self.top - point[1]) * self.scale
+        return _WIDTH / 2 + across, _HEADER + _MARGIN + down
 
     def line(self, a: Point, b: Point, **attributes: Any) -> str:
         (x1, y1), (x2, y2) = self.pixel(a), self.pixel(b)
@@ -111,7 +110,7 @@ class _Map:
         for note in notes:
             x0, y0, x, y, radius = (_number(note, key) for key in ("x0", "y0", "x", "y", "radius"))
             colour = colours.get(note.who, "#333")
-            if note.kind == "move":
+            if note.kind == "leg":
                 yield self.line((x0, y0), (x, y), stroke=colour, stroke_width=2, stroke_dasharray="1 5", opacity="0.7")
             elif note.kind == "line of fire":
                 yield self.line((x0, y0), (x, y), stroke=colour, opacity="0.55")

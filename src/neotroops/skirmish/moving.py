@@ -1,6 +1,7 @@
 """Steps 2 and 3 of the turn: the others move, the varans react and move, and the enhanced react to that."""
 
 from collections.abc import Callable
+from itertools import pairwise
 
 from neotroops.common.checks import instance
 from neotroops.common.errors import IllegalActionError
@@ -51,19 +52,21 @@ def _adjust(board: Board, group: list[int], react: Tactics) -> None:
         views[side] = view_of(board.battle, board.units, list(board.sides.values()), side)
     for index in group:
         unit, declared = board.units[index], board.orders[index]
-        revised = react(views[unit.side]._adjusting(declared), unit)
+        view = views[unit.side]
+        revised = react(view._adjusting(declared), view._own(unit))
         if revised is not None and revised != declared:
             if board.battle._place(instance("a reaction", revised, Order).unit) != index:
                 raise IllegalActionError(f"{unit.name} cannot react with an order for {revised.unit}")
             if not keeps_to(declared, revised, unit):
                 raise IllegalActionError(f"{unit.name} may change its target and path, but not its action or weapon")
             board.orders[index] = checked_order(board.battle, board.units, index, revised)
-        views[unit.side]._claims[board.orders[index].target] += 1
+        view._heed(unit, board.orders[index])
 
 
 def _note_path(board: Board, index: int, path: tuple[Point, ...]) -> None:
     unit, verb = board.battle.units[index], "runs" if board.action(index) == "run" else "moves"
-    for (x0, y0), (x, y) in zip((unit.at, *path), path, strict=False):
-        metres = distance((x0, y0), (x, y))
-        text = verb + " {metres} m to ({x}, {y})"
-        board.dice.note(text, who=unit.name, kind="move", metres=metres, x0=x0, y0=y0, x=x, y=y)
+    legs = list(pairwise((unit.at, *path)))
+    for (x0, y0), (x, y) in legs:
+        board.dice.note("heads for ({x}, {y})", who=unit.name, kind="leg", x0=x0, y0=y0, x=x, y=y)
+    text = verb + " {metres} m" + (" round walls" if len(legs) > 1 else "") + " to ({x}, {y})"
+    board.dice.note(text, who=unit.name, kind="move", metres=sum(distance(*leg) for leg in legs), x=x, y=y)

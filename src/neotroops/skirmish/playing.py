@@ -4,15 +4,16 @@ from collections.abc import Iterator, Mapping
 from functools import partial
 
 from neotroops.chance.dice import Dice
+from neotroops.common.catalog import look_up
 from neotroops.common.checks import instance, refusal
 from neotroops.common.errors import IllegalActionError
-from neotroops.common.names import choose
+from neotroops.common.names import normal
 from neotroops.skirmish.battle import Battle
 from neotroops.skirmish.checking import keeps_to
 from neotroops.skirmish.knowledge import View, view_of
 from neotroops.skirmish.moving import Tactics
 from neotroops.skirmish.orders import Order
-from neotroops.skirmish.scenario import Scenario
+from neotroops.skirmish.scenario import Scenario, spellings
 from neotroops.skirmish.tactics import SHIPPED
 from neotroops.skirmish.turn import start, step
 from neotroops.skirmish.units import Unit
@@ -51,14 +52,14 @@ def tactics_by_unit(scenario: Scenario, tactics: OwnTactics) -> tuple[Tactics, .
     given = (
         tactics if isinstance(tactics, Mapping) else {} if tactics is None else dict.fromkeys(scenario.sides, tactics)
     )
-    own = {}
+    own, known = {}, spellings([*scenario.sides, *(unit.name for unit in scenario.units)] if given else ())
     for name, function in given.items():
         if not callable(function):
             raise refusal("tactics", "a function of a view and a unit", function)
-        own[choose("unit or side", name, [*scenario.sides, *(unit.name for unit in scenario.units)])] = function
+        own[normal(look_up("unit or side", name, known))] = function
     return tuple(
-        own.get(unit.name)
-        or own.get(unit.side)
+        own.get(normal(unit.name))
+        or own.get(normal(unit.side))
         or SHIPPED[unit.tactics or ("pursue objectives" if scenario._missions[unit.side] else "advance")]
         for unit in scenario.units
     )
@@ -72,13 +73,15 @@ def _next_turn(battle: Battle, chosen: tuple[Tactics, ...], *, dice: Dice) -> Ba
     views = {side.name: view_of(battle, battle.units, battle.sides, side.name) for side in battle.sides}
     orders = []
     for index, unit in enumerate(battle.units):
-        if unit.active and (order := chosen[index](views[unit.side], unit)) is not None:
-            if battle._place(instance("the result of tactics", order, Order).unit) != index:
-                raise IllegalActionError(f"the tactics of {unit.name} gave an order for {order.unit}")
-            # Tactics need not know that a creature on fire can only run.
-            if unit.entity.can_act or order.action in ("move", "run"):
-                orders.append(order)
-                views[unit.side]._claims[order.target] += 1
+        if unit.active:
+            view = views[unit.side]
+            if (order := chosen[index](view, view._own(unit))) is not None:
+                if battle._place(instance("the result of tactics", order, Order).unit) != index:
+                    raise IllegalActionError(f"the tactics of {unit.name} gave an order for {order.unit}")
+                # Tactics need not know that a creature on fire can only run.
+                if unit.entity.can_act or order.action in ("move", "run"):
+                    orders.append(order)
+            view._heed(unit, order)
     return step(battle, orders, react=partial(_reaction, battle, chosen), dice=dice)
 
 

@@ -7,20 +7,20 @@ from typing import Annotated, Self
 import attrs
 
 from neotroops.common.catalog import Catalog, look_up
-from neotroops.common.checks import Between, Name, instance
+from neotroops.common.checks import MOST_FAULTS, Between, Name, instance
 from neotroops.common.errors import Fault, Faults
-from neotroops.common.names import normal
+from neotroops.common.names import normal, unknown
 from neotroops.common.value import Value, changed, frozen
 from neotroops.model.entity import Entity
 from neotroops.model.ruleset import Ruleset
 from neotroops.model.standard import STANDARD, rules_of
-from neotroops.skirmish.field import MOST_WALLS, MOST_ZONES, Field, Wall, Zone
+from neotroops.skirmish.field import Field, Wall, Zone
 from neotroops.skirmish.geometry import Point
 from neotroops.skirmish.objectives import Objective
 from neotroops.skirmish.units import MOST_UNITS, Unit
 
 MOST_TURNS = 10_000
-MOST_SIDES = 20
+_MOST = {"units": MOST_UNITS, "walls": 200, "zones": 1_000, "sides": 20, "objectives": 1_000}
 
 
 @frozen
@@ -50,7 +50,7 @@ class Scenario(Value):
     @cached_property
     def sides(self) -> tuple[str, ...]:
         """The sides, in the order of their first units."""
-        return tuple(_spellings(unit.side for unit in self.units).values())
+        return tuple(spellings(unit.side for unit in self.units).values())
 
     @cached_property
     def _places(self) -> dict[str, int]:
@@ -80,36 +80,20 @@ class Scenario(Value):
         return self.rules or STANDARD
 
     def _faults(self) -> Iterator[str | Fault]:
-        for key, count, most in (
-            ("units", len(self.units), MOST_UNITS),
-            ("walls", len(self.walls), MOST_WALLS),
-            ("zones", len(self.zones), MOST_ZONES),
-            ("sides", len(self.sides), MOST_SIDES),
-        ):
-            if count > most:
-                yield f"a scenario may have {most:,} {key} at most, not {count:,}"
-                return
+        counted = {"units": self.units, "walls": self.walls, "zones": self.zones, "objectives": self.objectives}
+        if excess := list(too_many(sides=len(self.sides), **{key: len(held) for key, held in counted.items()})):
+            yield from excess
+            return
         if len(self.sides) < 2 and not (self.sides and self.objectives):
             yield Fault(("units",), "must be of two sides or more, or of one side that has objectives")
-        faults, names = Faults(), set()
-        for index, unit in enumerate(self.units):
-            if normal(unit.name) in names:
-                faults.add(f"two units are named {unit.name!r}", "units", index)
-            names.add(normal(unit.name))
-            if not self.field.in_sight(unit.at, unit.at):
-                faults.add(f"{unit.name} stands in a wall, at {list(unit.at)}", "units", index)
-            with faults.at("units", index):
-                rules_of(self.rules, unit.entity)
-        for name, zone in self.zones.items():
-            if zone.cover > (most := self._rules.attacks.most_cover):
-                faults.add(f"must be from 0 to {most}, not {zone.cover}", "zones", name, "cover")
+        yield from misplaced(enumerate(self.units), self.field, self.rules)
         objectives, units = dict(enumerate(self.objectives)), [unit.name for unit in self.units]
-        yield from faults + dangling(objectives, self.winner_on_timeout, self.sides, self.zones, units)
+        yield from dangling(objectives, self.winner_on_timeout, self.sides, self.zones, units)
 
     def _settle(self) -> None:
         """Spell each side, zone and unit one way, so that the turn can compare names as they are."""
-        state, sides = self.__dict__, _spellings(self.sides)
-        zones, units = _spellings(self.zones), _spellings(unit.name for unit in self.units)
+        state, sides = self.__dict__, spellings(self.sides)
+        zones, units = spellings(self.zones), spellings(unit.name for unit in self.units)
         state["units"] = tuple(changed(unit, side=sides[unit.side]) for unit in self.units)
         state["objectives"] = tuple(
             changed(it, side=sides[it.side], zone=it.zone and zones[it.zone], units=tuple(map(units.get, it.units)))
@@ -131,19 +115,43 @@ class Scenario(Value):
                 continue
             swaps = given if isinstance(given, Mapping) else {instance("units", given, Entity).name: given}
             for name, entity in swaps.items():
-                unit = look_up("unit", name, Catalog((unit.name, unit) for unit in placed.values()))
-                placed[normal(name)] = unit.updated(entity=entity)
+                if not isinstance(name, str) or normal(name) not in placed:
+                    raise unknown("unit", name, (unit.name for unit in placed.values()))
+                placed[normal(name)] = placed[normal(name)].updated(entity=entity)
         return self.updated(units=tuple(placed.values()))
 
     def __repr__(self) -> str:
         return f"<Scenario {self.name!r}: {len(self.units)} units>"
 
 
-def _spellings(names: Iterable[str]) -> Catalog[str]:
+def spellings(names: Iterable[str]) -> Catalog[str]:
     first: dict[str, str] = {}
     for name in dict.fromkeys(names):
         first.setdefault(normal(name), name)
     return Catalog((name, name) for name in first.values())
+
+
+def too_many(**counts: int) -> Iterator[Fault]:
+    for key, count in counts.items():
+        if count > _MOST[key]:
+            yield Fault((), f"a scenario may have {_MOST[key]:,} {key} at most, not {count:,}")
+
+
+def misplaced(units: Iterable[tuple[int, Unit]], field: Field, rules: Ruleset | None) -> Faults:
+    """The faults in units and zones. Each unit comes with the index to report it under."""
+    faults, names = Faults(), set()
+    for index, unit in units:
+        if normal(unit.name) in names:
+            faults.add(f"two units are named {unit.name!r}", "units", index)
+        names.add(normal(unit.name))
+        if not field.in_sight(unit.at, unit.at):
+            faults.add(f"{unit.name} stands in a wall, at {list(unit.at)}", "units", index)
+        with faults.at("units", index):
+            rules_of(rules, unit.entity)
+    for name, zone in field.zones.items():
+        if zone.cover > (most := (rules or STANDARD).attacks.most_cover):
+            faults.add(f"must be from 0 to {most}, not {zone.cover}", "zones", name, "cover")
+    return faults
 
 
 def dangling(
@@ -154,7 +162,7 @@ def dangling(
     units: Iterable[str],
 ) -> Faults:
     """The faults in what objectives and `winner_on_timeout` refer to."""
-    faults, sides, zones, units = Faults(), _spellings(sides), _spellings(zones), _spellings(units)
+    faults, sides, zones, units = Faults(), spellings(sides), spellings(zones), spellings(units)
     if winner is not None:
         with faults.at("winner_on_timeout"):
             look_up("side", winner, sides)
@@ -166,6 +174,8 @@ def dangling(
             ("units", "unit", objective.units, units),
         ):
             for name in names:
+                if len(faults) > MOST_FAULTS:
+                    return faults
                 with faults.at("objectives", index, key):
                     look_up(what, name, known)
         if normal(objective.side) in extracted:

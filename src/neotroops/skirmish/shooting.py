@@ -17,7 +17,7 @@ from neotroops.rules.planning import AttackPlan, can_attack, reach
 from neotroops.rules.signatures import signature
 from neotroops.skirmish.battle import Strike
 from neotroops.skirmish.board import Board, reacts
-from neotroops.skirmish.checking import is_planted, options_of
+from neotroops.skirmish.checking import is_planted, options_of, switching
 from neotroops.skirmish.geometry import Point, distance
 from neotroops.skirmish.orders import FIRING, Order
 from neotroops.skirmish.sighting import give_away, hidden_from
@@ -38,27 +38,27 @@ def shoot_all(board: Board) -> dict[int, Signature]:
     """Roll all attacks and leave their strikes pending. Returns what each cloaked or unseen attacker emitted."""
     firing = [index for index, order in board.orders.items() if order.action in FIRING and board.units[index].active]
     planned: dict[int, list[Planned]] = {}
-    # Those who are prepared or quick get a second look, once the first attackers have given themselves away.
-    for group in (
-        firing,
-        [index for index in firing if board.action(index) == "prepare" or reacts(board.units[index])],
-    ):
-        found = {index: plans for index in group if index not in planned and (plans := _plans(board, index))}
+    looking = firing
+    while looking:
+        found = {index: plans for index in looking if (plans := _plans(board, index))}
         planned |= found
-        for index in found:
-            give_away(board, index)
+        uncovered = sum(give_away(board, index) for index in found)
+        # Those who are prepared or quick look again, whenever an attacker has given itself away.
+        looking = [index for index in looking if uncovered and index not in found and _alert(board, index)]
     _track(board)
     emitted = {}
     for index in firing:
         unit, order = board.units[index], board.orders[index]
         if index not in planned:
             if order.target or order.at:
-                board.dice.note("has no shot", who=unit.name, kind="no shot")
+                board.dice.note(
+                    "has no shot at {target}", who=unit.name, kind="no shot", target=order.target or "the spot"
+                )
             continue
         for plan, at, members in planned[index]:
             if board.dice.recording:
                 (x0, y0), (x, y) = unit.at, at
-                text = "turns on ({x}, {y})"
+                text = "takes aim at ({x}, {y})"
                 board.dice.note(text, who=unit.name, kind="line of fire", x0=x0, y0=y0, x=x, y=y)
             shot = fire(plan, dice=board.dice)
             board.pending += _strikes(board, unit, plan, shot, at, members, order.cover)
@@ -68,6 +68,10 @@ def shoot_all(board: Board) -> dict[int, Signature]:
             emitted[index] = signature(unit.entity, plan.weapon, shots=plan.shots, rules=board.rules)
         board.change(index, entity=shot.attacker, last_weapon=plan.weapon.name)
     return emitted
+
+
+def _alert(board: Board, index: int) -> bool:
+    return board.action(index) == "prepare" or reacts(board.units[index])
 
 
 def _track(board: Board) -> None:
@@ -145,7 +149,11 @@ def _group(board: Board, unit: Unit, weapon: Weapon, target: int) -> tuple[int, 
     if not weapon.rapid or first.entity.large:
         return (target,)
     furthest, group = reach(weapon, board.rules, aimed=False), [target]
+    # Hits go round one each, so a larger group would change nothing.
+    most = weapon.rate_of_fire * board.rules.attacks.rapid_die + 1
     for *_, index in board.members(first.side).within(first.at, board.rules.skirmish.dense_group):
+        if len(group) == most:
+            break
         other = board.units[index]
         if (
             index != target
@@ -162,8 +170,7 @@ def _group(board: Board, unit: Unit, weapon: Weapon, target: int) -> tuple[int, 
 
 def _aim(board: Board, unit: Unit, order: Order, name: str, weapon: Weapon, group: tuple[int, ...], at: Point) -> Aim:
     options = options_of(order)
-    # A vehicle's weapons are all mounted and ready.
-    options["switching"] = unit.entity.kind != "vehicle" and unit.last_weapon not in (None, weapon.name)
+    options["switching"] = switching(unit, weapon)
     if not group:
         return name, None, distance(unit.at, at), options
     target = board.units[group[0]]

@@ -1,6 +1,6 @@
 """Who sees whom: sight, cloaks and spotting."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from neotroops.common.value import changed
 from neotroops.model.numbers import Signature
@@ -11,6 +11,7 @@ from neotroops.skirmish.units import Unit
 
 # A side has looked a place over once one of it stands this near, and in sight.
 _LOOKED_OVER = 5
+_NOTHING = Signature(0, 0, 0)
 
 
 def in_sight_of(board: Board, side: str, point: Point) -> bool:
@@ -18,7 +19,7 @@ def in_sight_of(board: Board, side: str, point: Point) -> bool:
     members = board.members(side)
     if not board.field.walls:
         return bool(members)
-    return any(board.field.in_sight(board.units[index].at, point) for _, _, index in members.nearest(point))
+    return board.field._seen_from_any(members, point)
 
 
 def hidden_from(unit: Unit, side: str) -> bool:
@@ -56,15 +57,18 @@ def _leave_lead(board: Board, index: int, side: str, at: Point) -> None:
     board.change(index, last_seen=tuple(sorted((dict(board.units[index].last_seen) | {side: at}).items())))
 
 
-def give_away(board: Board, index: int) -> None:
-    """An attacker shows itself to every side that has it in sight."""
+def give_away(board: Board, index: int) -> bool:
+    """An attacker shows itself to every side that has it in sight. Returns whether its cloak had hidden it."""
+    uncovered = False
     for side in board.sides:
         unit = board.units[index]
         if side != unit.side and side not in unit.seen_by and in_sight_of(board, side, unit.at):
             if unit.entity.cloaked:
                 board.dice.note("gives itself away to {side}", who=unit.name, kind="revealed", side=side)
+                uncovered = True
             reveal(board, index, side)
             board.raise_alarm(side)
+    return uncovered
 
 
 def spot_the_hidden(board: Board, emitted: Mapping[int, Signature]) -> None:
@@ -73,24 +77,33 @@ def spot_the_hidden(board: Board, emitted: Mapping[int, Signature]) -> None:
     The best observer in sight and near enough tries for a cloaked unit. For one that attacked, any observer does.
     """
     for side in board.sides:
+        listeners: dict[Signature, Unit | None] = {}
         for index, unit in enumerate(board.units):
             if unit.side == side or side in unit.seen_by or not unit.active:
                 continue
-            if index in emitted:
-                observers = [each for each in board.units if each.side == side and each.active]
+            if index in emitted and (unit.entity.cloaked or emitted[index] != _NOTHING):
+                emitting = emitted[index]
+                if emitting not in listeners:
+                    everyone = (each for each in board.units if each.side == side and each.active)
+                    listeners[emitting] = _keenest(board, everyone, emitting)
+                best = listeners[emitting]
             elif unit.entity.cloaked:
+                emitting = signature(unit.entity, rules=board.rules)
                 near = board.members(side).within(unit.at, board.rules.signatures.spotting_range)
-                observers = [board.units[i] for *_, i in near if board.field.in_sight(board.units[i].at, unit.at)]
+                watching = (board.units[i] for *_, i in near if board.field.in_sight(board.units[i].at, unit.at))
+                best = _keenest(board, watching, emitting)
             else:
                 continue
-            if observers:
-                _try_to_spot(board, index, observers, emitted.get(index))
+            if best is not None:
+                _try_to_spot(board, index, best, emitting)
 
 
-def _try_to_spot(board: Board, index: int, observers: list[Unit], emitting: Signature | None) -> None:
+def _keenest(board: Board, observers: Iterable[Unit], emitting: Signature) -> Unit | None:
+    return max(observers, key=lambda it: sum(spotting_modifiers(it.entity, emitting, board.rules)), default=None)
+
+
+def _try_to_spot(board: Board, index: int, best: Unit, emitting: Signature) -> None:
     unit = board.units[index]
-    emitting = emitting or signature(unit.entity, rules=board.rules)
-    best = max(observers, key=lambda observer: sum(spotting_modifiers(observer.entity, emitting, board.rules)))
     if spot(best.entity, unit.entity, emitting=emitting, dice=board.dice, rules=board.rules):
         if in_sight_of(board, best.side, unit.at):
             if unit.entity.cloaked:
@@ -109,14 +122,13 @@ def take_stock(board: Board) -> None:
         for index, unit in enumerate(board.units):
             if unit.last_seen and (lead := dict(unit.last_seen).get(side)) and _looked_over(board, side, lead):
                 _forget(board, index, side)
+        landmarks = board.scenario._landmarks
+        scout = next((unit for unit in board.units if unit.side == side and unit.active), None)
+        landmark = landmarks[state.searched % len(landmarks)]
+        if scout and (_looked_over(board, side, landmark) or board.field.route(scout.at, landmark) is None):
+            board.sides[side] = changed(state, searched=(state.searched + 1) % len(landmarks))
         if any(side in unit.seen_by for unit in board.units):
             board.raise_alarm(side)
-        else:
-            landmarks = board.scenario._landmarks
-            scout = next((unit for unit in board.units if unit.side == side and unit.active), None)
-            landmark = landmarks[state.searched % len(landmarks)]
-            if scout and (_looked_over(board, side, landmark) or board.field.route(scout.at, landmark) is None):
-                board.sides[side] = changed(state, searched=(state.searched + 1) % len(landmarks))
 
 
 def _looked_over(board: Board, side: str, point: Point) -> bool:

@@ -63,9 +63,8 @@ def _prepare(board: Board) -> None:
         if order.action in ("shut down", "start up"):
             for weapon in order.weapons:
                 entity = (shut_down if order.action == "shut down" else start_up)(entity, weapon)
-                board.dice.note(
-                    "has its {weapon} {action}", who=entity.name, kind="power", weapon=weapon, action=order.action
-                )
+                text = "shuts down its {weapon}" if order.action == "shut down" else "starts up its {weapon}"
+                board.dice.note(text, who=entity.name, kind="power", weapon=weapon)
         if order.drugs or order.action == "drugs":
             entity = use_drugs(entity, dice=board.dice, rules=board.rules)
             board.regroup()
@@ -81,6 +80,7 @@ def _firefighters(board: Board, acted: list[int]) -> tuple[Counter[int], Counter
             place = board.battle._place(order.target or unit.name)
             at = board.units[place].at
             if distance(unit.at, at) <= board.rules.attacks.melee_reach and board.field.in_sight(unit.at, at):
+                board.dice.note("fights the fire on {unit}", who=unit.name, kind="help", unit=board.units[place].name)
                 helpers[place] += place != index
                 extinguishers[place] += unit.can_extinguish
     return helpers, extinguishers
@@ -95,6 +95,7 @@ def _close_turns(board: Board, helpers: Counter[int], extinguishers: Counter[int
             after = end_turn(unit.entity, helpers=hands, extinguishers=foam, dice=board.dice, rules=board.rules)
             clouds += landing.settle(board, index, after)
     landing.spread(board, clouds)
+    landing.come_down(board)
 
 
 def _closed(board: Board) -> Battle:

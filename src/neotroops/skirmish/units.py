@@ -55,6 +55,10 @@ class Unit(Value):
     last_weapon: Name | None = None
     tracking: Name | None = None
 
+    def _faults(self) -> Iterator[str | Fault]:
+        if self.status == "waiting" and self.arrives is None:
+            yield Fault(("status",), "cannot be waiting without `arrives`")
+
     def _settle(self) -> None:
         if self.entity.name != self.name:
             self.__dict__["entity"] = self.entity.updated(name=self.name)

@@ -4,6 +4,7 @@ from neotroops.skirmish.field import Zone
 from neotroops.skirmish.geometry import Point, distance
 from neotroops.skirmish.knowledge import View
 from neotroops.skirmish.orders import Order
+from neotroops.skirmish.tactics.shots import unnoticed
 from neotroops.skirmish.tactics.stances import advance, engage, go, hold, place_at, reflex
 from neotroops.skirmish.units import Unit
 
@@ -25,22 +26,14 @@ def pursue_objectives(view: View, unit: Unit) -> Order | None:
     if objective.kind == "extract" and not view.declared:
         return _leave(view, unit, zone, goal)
     if objective.kind == "hack":
-        hackers = (
-            it for it in view.nearest_friends(zone.at) if it.can_hack and (it.entity.run or zone.contains(it.at))
-        )
-        if (hacker := next(hackers, None)) and hacker.name == unit.name:
+        if (hacker := view._notes.hacker) and hacker.name == unit.name:
             if zone.contains(unit.at) and not view.declared:
                 return Order(unit.name, "hack")
             goal = _place(view, unit, zone, 0)
         else:
             goal = _place(view, unit, zone, zone.radius + _ESCORT)
     arrived = distance(unit.at, goal) < 1e-6 or (objective.kind != "hack" and zone.contains(unit.at))
-    if (
-        unit.entity.cloaked
-        and not view.enemy_alarm
-        and not view.declared
-        and not (arrived and objective.kind == "hold")
-    ):
+    if unnoticed(view, unit) and not view.declared and not (arrived and objective.kind == "hold"):
         return None if arrived else go(view, unit, goal)
     return engage(view, unit, None if arrived else goal, hurry=not view.enemies)
 

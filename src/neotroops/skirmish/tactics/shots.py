@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache, partial
-from itertools import islice
+from itertools import chain, islice
 from typing import NamedTuple
 
 from neotroops.common.value import changed
@@ -10,6 +10,7 @@ from neotroops.model.entity import Entity
 from neotroops.model.hit import Explosion
 from neotroops.rules.ammo import Readied, explosions_fired, readied
 from neotroops.rules.planning import plan_attack, reach
+from neotroops.skirmish.checking import is_planted, switching
 from neotroops.skirmish.geometry import Point, distance
 from neotroops.skirmish.knowledge import Contact, View
 from neotroops.skirmish.orders import Order
@@ -20,9 +21,11 @@ from neotroops.skirmish.units import Unit
 _LOOKED_FOR, _WEIGHED = 10, 3
 # What a warhead is worth keeping for, by the point of damage, and what a gun's turn of fire is.
 _WARHEAD_COST, _AMMO_COST = 0.07, 0.005
-# Room left for scatter, between a cloud and a friend.
-_SAFETY = 3
+# Room left between a cloud and a friend by one who is this likely to hit. Others allow for the whole scatter.
+_SAFETY, _SURE = 3, 2 / 3
 _QUARRY_WORTH = 3
+# For each friend whom stray shrapnel could reach.
+_STRAY_COST = 0.04
 
 
 class Arm(NamedTuple):
@@ -65,8 +68,9 @@ def targets(view: View, at: Point) -> list[Contact]:
     """A few enemies in sight: of the nearest, the large and those whom friends have left alone; and the quarry."""
     near = sorted(islice(view.nearest_enemies(at), _LOOKED_FOR), key=partial(_crowding, view))
     seen = list(islice((enemy for enemy in near if view.field.in_sight(at, enemy.at)), _WEIGHED))
-    if view.objective and view.objective.units:
-        seen += [it for it in quarry(view) if it not in seen and view.field.in_sight(at, it.at)][:_WEIGHED]
+    if view._notes.wanted:
+        quarry = (it for *_, it in islice(view._notes.quarry.nearest(at), _LOOKED_FOR))
+        seen += islice((it for it in quarry if it not in seen and view.field.in_sight(at, it.at)), _WEIGHED)
     return seen
 
 
@@ -74,17 +78,44 @@ def _crowding(view: View, enemy: Contact) -> float:
     return -1 if enemy.entity.large else view.attackers_of(enemy.name) + 2 * (not enemy.entity.items)
 
 
-def quarry(view: View) -> list[Contact]:
-    wanted = view.objective.units if view.objective else ()
-    return [enemy for enemy in view.enemies if enemy.name in wanted] if wanted else []
+def unnoticed(view: View, unit: Unit) -> bool:
+    return unit.entity.cloaked and not view.enemy_alarm and not unit.seen_by
+
+
+def spared(view: View, unit: Unit, enemy: Contact) -> bool:
+    """Whether the mission is better served by leaving an enemy alone."""
+    objective = view.objective
+    if objective is None or enemy.name in view._notes.wanted:
+        return False
+    if objective.kind == "eliminate":
+        return bool(objective.units) and (unnoticed(view, unit) or not enemy.entity.items)
+    in_the_way = objective.kind == "hold" and view.field.zones[objective.zone or ""].contains(enemy.at)
+    return not enemy.entity.items and not in_the_way
+
+
+def too_good_for(view: View, unit: Unit, arm: Arm, enemy: Contact) -> bool:
+    """Whether to keep a warhead: none is spent on the unarmed, nor a shaped one on what a gun can drop."""
+    weapon = arm.ready.weapon
+    if weapon.hit or not (weapon.mount == "pack" or weapon.fires) or enemy.name in view._notes.wanted:
+        return False
+    if toughness(enemy.entity) > 1:
+        return False
+    shaped = explosions_fired(unit.entity, arm.ready, 1)[0].shape == "shaped"
+    return not enemy.entity.items or (shaped and _has_gun(_usable(unit.entity)))
+
+
+def _has_gun(usable: Sequence[Arm]) -> bool:
+    return any(arm.ready.weapon.hit and not arm.ready.weapon.melee for arm in usable)
 
 
 def best_shot(view: View, unit: Unit, usable: Sequence[Arm], at: Point) -> Choice | None:
     """The most worthwhile attack from a place, if any is worth its ammunition. It may aim only if it is there now."""
     best, declared = None, view.declared
-    has_gun = any(arm.ready.weapon.hit and not arm.ready.weapon.melee for arm in usable)
+    has_gun = _has_gun(usable)
     reaches = [(arm, reach(arm.ready.weapon, view.rules, aimed=True)) for arm in usable]
     for target in targets(view, at):
+        if spared(view, unit, target):
+            continue
         # Warheads are there to be used by one who has no gun, or has already chosen them for this target.
         thrift = 0.1 if (target.name == declared.target if declared else not has_gun) else 1
         metres = distance(at, target.at)
@@ -100,6 +131,8 @@ def _choices(view: View, unit: Unit, arm: Arm, at: Point, target: Contact, thrif
     still = at == unit.at and not weapon.melee and not weapon.thrown
     if metres > reach(weapon, rules, aimed=still) or (weapon.melee and target.entity.flies and not unit.entity.flies):
         return
+    if too_good_for(view, unit, arm, target):
+        return
     most, far = arm.ready.most_shots, weapon.range is not None and metres > weapon.range
     ways = [(most, False)] if metres <= reach(weapon, rules, aimed=False) and not (still and most == 1) else []
     if still and (most == 1 or far or not weapon.hit):
@@ -107,7 +140,7 @@ def _choices(view: View, unit: Unit, arm: Arm, at: Point, target: Contact, thrif
     elif ways and most > 1 and (far or not weapon.hit):
         ways.append((1, False))
     cover = 0 if weapon.melee or target.entity.flies else view.field.cover_at(target.at, at)
-    wanted = view.objective is not None and target.name in view.objective.units
+    wanted = target.name in view._notes.wanted
     value = _QUARRY_WORTH if wanted else menace(target.entity)
     value /= 1 + 2 * view.attackers_of(target.name) / toughness(target.entity) ** 2
     for shots, aimed in ways:
@@ -119,6 +152,7 @@ def _choices(view: View, unit: Unit, arm: Arm, at: Point, target: Contact, thrif
             shots=shots,
             aimed=aimed,
             warhead=arm.warhead,
+            switching=switching(unit, weapon),
             rules=rules,
         )
         hits = expected_hits(plan, rules)
@@ -129,9 +163,10 @@ def _choices(view: View, unit: Unit, arm: Arm, at: Point, target: Contact, thrif
             worth -= _AMMO_COST * thrift if weapon.ammo else 0
         else:
             blast = explosions_fired(unit.entity, arm.ready, 1)[0]
-            bystanders = _bystanders(view, unit, at, blast, target, weapon.melee)
+            room = _SAFETY if weapon.melee or hits >= _SURE * shots else rules.attacks.scatter_die
+            bystanders = _bystanders(view, unit, at, blast, target, weapon.melee, room)
             if bystanders is None:
-                return
+                continue
             worth = value * harm(blast.direct_hit, hits, target.entity, cover, rules) + bystanders * min(1, hits + 0.2)
             scarce = weapon.mount == "pack" or weapon.fires
             worth -= (_WARHEAD_COST * blast.damage * shots if scarce else _AMMO_COST) * (
@@ -144,24 +179,28 @@ def _rapid_bonus(view: View, arm: Arm, hits: float, target: Contact) -> float:
     hit = arm.ready.weapon.hit
     if hit is None or target.entity.large:
         return 0
-    packed = view._enemies.within(target.at, view.rules.skirmish.dense_group)[1:]
+    packed = list(islice(view._notes.enemies.within(target.at, view.rules.skirmish.dense_group), 1, _LOOKED_FOR))
     return sum(menace(it.entity) * harm(hit, hits / len(packed), it.entity, 0, view.rules) for *_, it in packed)
 
 
-def _bystanders(view: View, unit: Unit, at: Point, blast: Explosion, target: Contact, planted: bool) -> float | None:
-    """What the cloud adds or costs, or None if it would endanger a friend."""
+def _bystanders(
+    view: View, unit: Unit, at: Point, blast: Explosion, target: Contact, planted: bool, room: float
+) -> float | None:
+    """What the cloud adds or costs, or None if it would come within `room` metres of a friend."""
     rules, centre = view.rules, target.at
     radius, strays = blast.diameter_under(rules) / 2, blast.danger_radius_under(rules)
     worth = 0.0
-    places = [
-        friend.at for *_, friend in view._friends.within(centre, max(strays, radius + _SAFETY)) if friend is not unit
-    ]
+    friends = (
+        it.at for *_, it in view._notes.friends.within(centre, max(strays, radius + room)) if it.name != unit.name
+    )
     # The one who plants a charge has a turn to get clear, if it can.
-    for place in places if planted and unit.entity.run > radius + _SAFETY else [*places, at]:
-        if distance(place, centre) <= radius + _SAFETY and view.field.in_sight(centre, place):
+    for place in friends if planted and unit.entity.run > radius + room else chain([at], friends):
+        if distance(place, centre) <= radius + room and view.field.in_sight(centre, place):
             return None
-        worth -= 0.04 * (distance(place, centre) <= strays)
-    for metres, _, enemy in view._enemies.within(centre, radius):
+        worth -= _STRAY_COST * (distance(place, centre) <= strays)
+        if worth < -1:
+            return None
+    for metres, _, enemy in islice(view._notes.enemies.within(centre, radius), _LOOKED_FOR):
         hit = blast.cloud_hit_at(metres, rules=rules)
         if enemy is not target and hit and view.field.in_sight(centre, enemy.at):
             worth += menace(enemy.entity) * harm(hit, 1, enemy.entity, 0, rules)
@@ -172,19 +211,11 @@ def order_for(unit: Unit, choice: Choice, to: Point | None) -> Order:
     arm, target, weapon = choice.arm, choice.target, choice.arm.ready.weapon
     if weapon.tracking and to is None and target.entity.large and unit.tracking != target.name and not unit.seen_by:
         return Order(unit.name, "track", arm.name, target.name)
-    action = (
-        "aim"
-        if choice.aimed
-        else "throw"
-        if weapon.thrown
-        else "plant"
-        if weapon.melee and not weapon.hit
-        else "attack"
-    )
+    unaimed = "throw" if weapon.thrown else "plant" if is_planted(weapon) else "attack"
     return changed(
         _BLANK,
         unit=unit.name,
-        action=action,
+        action="aim" if choice.aimed else unaimed,
         weapon=with_twins(unit.entity, arm),
         target=target.name,
         to=to,

@@ -1,20 +1,31 @@
 """Hold, advance and assault."""
 
 from collections.abc import Sequence
-from itertools import islice
+from itertools import chain, islice
 
-from neotroops.skirmish.field import Zone
-from neotroops.skirmish.geometry import Point, away, distance, formation, toward
+from neotroops.rules.ammo import explosions_fired
+from neotroops.skirmish.geometry import Point, away, distance, formation, on_the_plane, toward
 from neotroops.skirmish.knowledge import Contact, View
 from neotroops.skirmish.orders import Order
 from neotroops.skirmish.tactics.estimates import harm
-from neotroops.skirmish.tactics.shots import Arm, arms, best_shot, order_for, quarry, with_twins
+from neotroops.skirmish.tactics.shots import (
+    Arm,
+    arms,
+    best_shot,
+    order_for,
+    spared,
+    too_good_for,
+    unnoticed,
+    with_twins,
+)
 from neotroops.skirmish.units import SPACING, Unit
 
 # The centre is left for whoever has business there.
 _PLACES = tuple(islice(formation((0, 0), 1), 1, 25))
 # How far off a unit notices a friend on fire, and starts to flee an enemy.
 _NEARBY, _THREATENING = 10, 40
+# Where to stop instead of on a friend: metres back along the way, and to one side.
+_ASIDE = ((1, SPACING), (1, -SPACING), (SPACING, 0), (3.5, SPACING), (3.5, -SPACING), (2 * SPACING, 0))
 
 
 def hold(view: View, unit: Unit) -> Order | None:
@@ -41,11 +52,9 @@ def reflex(view: View, unit: Unit) -> Order | None:
         return Order(unit.name)
     if declared:
         return None
-    for strike in view.pending:
-        if strike.blast and strike.melee:
-            centre = next((enemy.at for enemy in view.enemies if enemy.name == strike.target), strike.at)
-            if distance(centre, unit.at) <= strike.blast.diameter_under(view.rules) / 2 + SPACING:
-                return flee(view, unit, centre)
+    for metres, _, (centre, blast) in islice(view._notes.charges.nearest(unit.at), 4) if view.pending else ():
+        if metres <= blast.diameter_under(view.rules) / 2 + SPACING:
+            return flee(view, unit, centre)
     if entity.condition.burning and not entity.condition.just_ignited and unit.can_extinguish:
         return Order(unit.name, "extinguish")
     return None
@@ -54,8 +63,7 @@ def reflex(view: View, unit: Unit) -> Order | None:
 def engage(view: View, unit: Unit, goal: Point | None, *, hurry: bool = False) -> Order | None:
     """Go towards a goal, or stay, and take the best shot from there. With no shot, run if in a `hurry`."""
     entity, usable = unit.entity, arms(view, unit.entity)
-    path = view.field.walk(unit.at, goal, entity.move) if goal else ()
-    to, end = (goal, path[-1]) if path else (None, unit.at)
+    to, end = _stride(view, unit, goal, entity.move)
     if view.enemies and (choice := best_shot(view, unit, usable, end)):
         return order_for(unit, choice, to)
     if view.declared:
@@ -68,11 +76,29 @@ def engage(view: View, unit: Unit, goal: Point | None, *, hurry: bool = False) -
     if goal is None and (order := _help(view, unit)):
         return order
     guns = [arm for arm in usable if arm.ready.weapon.hit and arm.ready.weapon.mount != "pack"]
-    if guns and (view.alarm or unit.prepared or to):
+    stalking = unnoticed(view, unit) and view._notes.wanted
+    if guns and (view.alarm or unit.prepared or to) and not stalking and not (near and spared(view, unit, near)):
         # Ready for whoever turns up.
         gun = max(guns, key=lambda arm: (not arm.ready.weapon.melee, _volume(arm)))
         return Order(unit.name, "attack" if to else "prepare", with_twins(entity, gun), to=to)
     return Order(unit.name, "move", to=to) if to else None
+
+
+def _stride(view: View, unit: Unit, goal: Point | None, metres: float) -> tuple[Point | None, Point]:
+    """Where to be ordered to, if anywhere, and where that ends. On the way to a goal it keeps clear of friends."""
+    field = view.field
+    path = field.walk(unit.at, goal, metres) if goal else ()
+    if not path:
+        return None, unit.at
+    before, end = (unit.at, *path)[-2:]
+    if end != goal and view._notes.crowded(end):
+        dx, dy = toward((0, 0), (end[0] - before[0], end[1] - before[1]), 1)
+        for back, aside in _ASIDE:
+            place = on_the_plane((end[0] - back * dx - aside * dy, end[1] - back * dy + aside * dx))
+            free = back <= metres / 2 and not view._notes.crowded(place) and field.in_sight(end, place)
+            if free and field.walk(unit.at, place, metres)[-1:] == (place,):
+                return place, place
+    return goal, end
 
 
 def _volume(arm: Arm) -> int:
@@ -83,10 +109,11 @@ def _volume(arm: Arm) -> int:
 def go(view: View, unit: Unit, goal: Point) -> Order | None:
     """Get there as fast as possible, and do nothing else."""
     entity = unit.entity
-    if not view.field.walk(unit.at, goal, max(entity.run, entity.move)):
+    to, _ = _stride(view, unit, goal, max(entity.run, entity.move))
+    if to is None:
         return None
-    walks = entity.move >= entity.run or view.field.walk(unit.at, goal, entity.move)[-1:] == (goal,)
-    return Order(unit.name, "move" if walks else "run", to=goal)
+    walks = entity.move >= entity.run or view.field.walk(unit.at, to, entity.move)[-1:] == (to,)
+    return Order(unit.name, "move" if walks else "run", to=to)
 
 
 def flee(view: View, unit: Unit, danger: Point) -> Order | None:
@@ -108,7 +135,7 @@ def _help(view: View, unit: Unit) -> Order | None:
 
 def place_at(view: View, unit: Unit, centre: Point, radius: float) -> Point:
     """A unit's own place within a radius of a point, so that a side does not bunch up on it."""
-    dx, dy = _PLACES[view._ranks[unit.name] % len(_PLACES)]
+    dx, dy = _PLACES[view._notes.ranks[unit.name] % len(_PLACES)]
     spacing = max(SPACING, radius * 0.6)
     place = (centre[0] + dx * spacing, centre[1] + dy * spacing)
     if distance(centre, place) > radius * 0.9:
@@ -123,10 +150,8 @@ def _cover(view: View, unit: Unit) -> Point | None:
         return None
     enemy = next(view.nearest_enemies(unit.at))
     here = field.cover_at(unit.at, enemy.at)
-    zones: list[Zone] = [zone for zone in field._cover_zones if zone.cover > here and not zone.contains(enemy.at)]
-    for zone in sorted(zones, key=lambda zone: distance(zone.at, unit.at)):
-        if distance(zone.at, unit.at) - zone.radius > entity.move:
-            break
+    zones = [it for it in field._cover_near(unit.at, entity.move) if it.cover > here and not it.contains(enemy.at)]
+    for zone in sorted(zones, key=lambda zone: distance(zone.at, unit.at) - zone.radius)[:4]:
         for place in (place_at(view, unit, zone.at, zone.radius), toward(zone.at, unit.at, zone.radius * 0.9)):
             if field.walk(unit.at, place, entity.move)[-1:] == (place,) and field.in_sight(place, enemy.at):
                 return place
@@ -137,10 +162,12 @@ def _close_in(view: View, unit: Unit, *, charging: bool) -> Order | None:
     usable = arms(view, unit.entity)
     if not usable:
         return engage(view, unit, None)
-    enemy = min(quarry(view), key=lambda it: distance(it.at, unit.at), default=None)
-    enemy = enemy or next(view.nearest_enemies(unit.at), None)
+    notes = view._notes
+    near = chain(notes.quarry.nearest(unit.at) if notes.wanted else (), notes.enemies.nearest(unit.at))
+    enemy = next((it for *_, it in islice(near, 10) if not spared(view, unit, it)), None)
     if enemy is None:
-        lead = min(view.leads, key=lambda lead: distance(lead, unit.at), default=view.landmark)
+        leads = (lead for *_, lead in islice(notes.leads.nearest(unit.at), 2) if view.field.route(unit.at, lead))
+        lead = next(leads, view.landmark)
         return engage(view, unit, place_at(view, unit, lead, 4), hurry=distance(lead, unit.at) > _THREATENING)
     metres, wanted = distance(unit.at, enemy.at), _preferred_range(view, unit, usable, enemy, charging)
     in_sight = view.field.in_sight(unit.at, enemy.at)
@@ -155,15 +182,15 @@ def _vantage(view: View, unit: Unit, hidden: Point) -> Point | None:
     route = view.field.route(unit.at, hidden)
     if route is None:
         return None
-    beyond = 1 + view._ranks[unit.name] % 3 * SPACING
+    beyond = 1 + view._notes.ranks[unit.name] % 3 * SPACING
     return toward(route[-2], hidden, min(beyond, distance(route[-2], hidden) / 2))
 
 
 def _preferred_range(view: View, unit: Unit, usable: Sequence[Arm], enemy: Contact, charging: bool) -> float:
     def bite(arm: Arm) -> float:
         weapon = arm.ready.weapon
-        hit = weapon.hit or (weapon.blast.direct_hit if weapon.blast else None)
-        if hit is None or (weapon.melee and enemy.entity.flies):
+        hit = weapon.hit or explosions_fired(unit.entity, arm.ready, 1)[0].direct_hit
+        if (weapon.melee and enemy.entity.flies) or too_good_for(view, unit, arm, enemy):
             return 0
         # One who need not charge would rather shoot, and keeps scarce warheads as a second choice.
         liking = (2 if charging and weapon.mount != "natural" else 0.1) if weapon.melee else 1
