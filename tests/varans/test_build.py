@@ -120,6 +120,11 @@ def test_a_house_flaw_leaves_the_least_that_makes_sense():
     assert varan.agility == 0
 
 
+def test_house_numbers_cannot_make_a_varan_that_would_not_load_again():
+    with pytest.raises(nt.InvalidValueError, match="naked_weight: must be a number from 0 to"):
+        build(rules=nt.STANDARD.updated(varans={"naked_weight": 10**12}))
+
+
 def test_items_fill_slots_in_order_and_a_heavy_weapon_two():
     varan = build(
         armament="heavy",

@@ -46,13 +46,14 @@ def check_legal(varan):
             filled += [item.slot, item.slot + 1] if name in HEAVY else [item.slot]
         elif item.slot:
             packs.setdefault(item.slot, Counter())[name.split()[-1]] += item.count
-            assert not name.endswith(" ammo") or name.removesuffix(" ammo") in {each.name for each in varan.weapons}
         else:
             assert name in ("Improvised Attack", "Grenade", "Charge")
     assert sorted([*filled, *packs]) == list(range(1, 9 if heavy else 5))
     assert all(sum(ceil(count / PER_PACK[kind]) for kind, count in slot.items()) == 3 for slot in packs.values())
     assert loaded == {slot: LOADED[name] for name, slot in guns.items() if name in LOADED}
     assert len(tools) == 2 and (tools["left"] != tools["right"] or tools["left"] == "Combat Blade")
+    spares = {item.weapon.name for item in varan.items if item.kind == "spare ammo"}
+    assert spares <= {*guns, *tools.values()}
     big = len(HEAVY & guns.keys())
     assert big <= (3 if heavy else 1)
     points = {"scout": 0, "combat": 2, "heavy": 4}[varan.armor.name]

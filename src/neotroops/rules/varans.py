@@ -8,7 +8,6 @@ from neotroops.common.catalog import look_up
 from neotroops.common.checks import label, number, refusal, whole
 from neotroops.common.errors import Faults
 from neotroops.common.names import choose, shown
-from neotroops.common.value import changed
 from neotroops.files.house_rules import rules_for
 from neotroops.model.catalogue import Armor, BoostUp
 from neotroops.model.entity import Entity
@@ -119,6 +118,6 @@ def assemble(name: str, build: Build, items: Sequence[Item], rules: Ruleset) -> 
         infrared=True,
         items=with_hands([*carried, Item("weapon", rules.weapons[numbers.natural_weapon])], rules.weapons.values()),
         origin="house" if house_rules_of(rules) is None else "user",
-        build=changed(build, naked_weight=naked),
+        build=build.updated(naked_weight=naked),
         house_rules=house_rules_of(rules),
     )
