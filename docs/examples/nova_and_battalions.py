@@ -21,7 +21,7 @@ NOVA = ab.Character(
     armor=ab.Armor("quantum skin", soak=3),
 )
 RIFLEMAN = ab.Character(
-    "Rifleman", dexterity=3, firearms=2, weapons=[WEAPONS["rifle"]], armor=ab.STANDARD.armor["vest"]
+    "Rifleman", dexterity=3, firearms=2, weapons=[WEAPONS["rifle"]], armor=ab.STANDARD.armors["vest"]
 )
 GUNNER = RIFLEMAN.updated(name="Gunner", weapons=[WEAPONS["machine gun"]], movement=10)
 

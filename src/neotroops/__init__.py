@@ -33,10 +33,11 @@ from neotroops.model.item import Gear, Item, ItemCondition
 from neotroops.model.numbers import Signature
 from neotroops.model.ruleset import Ruleset
 from neotroops.model.standard import STANDARD, export_rules, load_rules
+from neotroops.model.stats import Build
 from neotroops.reports.balance import balance_table
 from neotroops.reports.balance_cells import BalanceCell, BalanceTable
 from neotroops.reports.sheets import sheet
-from neotroops.rules.attacks import Attack, GroupAttack, attack, attack_group, volley
+from neotroops.rules.attacks import AttackResult, GroupAttackResult, attack, attack_group, volley
 from neotroops.rules.blasts import take_blast
 from neotroops.rules.campaign import add_boost_up, new_mission, refit, resupply
 from neotroops.rules.cumulative import combine_explosions
@@ -61,11 +62,12 @@ __all__ = [
     "Aftermath",
     "Armor",
     "Athletics",
-    "Attack",
     "AttackPlan",
+    "AttackResult",
     "BalanceCell",
     "BalanceTable",
     "BoostUp",
+    "Build",
     "Condition",
     "Dice",
     "Distribution",
@@ -74,7 +76,7 @@ __all__ = [
     "Explosion",
     "FileError",
     "Gear",
-    "GroupAttack",
+    "GroupAttackResult",
     "Hit",
     "IllegalActionError",
     "Impact",

@@ -45,7 +45,7 @@ def test_the_stored_replay():
     faces = [int(face) for rolled in re.findall(r": ([\d ]+) ->", "\n".join(account)) for face in rolled.split()]
     dice = nt.RecordingDice(nt.ScriptedDice(faces))
     nova = ab.Character("Nova", strength=5, brawl=2, mega_dexterity=1, size=1, qualities={"quick": "dexterity"})
-    guard = ab.Character("Guard", armor=ab.STANDARD.armor["combat armor"])
+    guard = ab.Character("Guard", armor=ab.STANDARD.armors["combat armor"])
     ab.attack(nova.with_condition(lethal=2, qualities=["quick"]), "fist", guard, called_for_damage="large", dice=dice)
     units = [ab.Unit("Mob", combat_skill=3, coordination=0, morale=2), ab.Unit("Drilled", combat_skill=2, morale=1)]
     assert ab.mass_battle(units, dice=dice).winner == "Drilled"

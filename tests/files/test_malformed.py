@@ -93,7 +93,7 @@ def play_rules(game, rules, dice, chance):
             if unit := tried(xp.build, chassis, systems=chance.sample(list(rules.systems), 1), rules=rules):
                 play_unit(unit, dice, rules)
     else:
-        gear = {"weapons": list(rules.weapons.values()), "armor": chance.choice([*rules.armor.values()])}
+        gear = {"weapons": list(rules.weapons.values()), "armor": chance.choice([*rules.armors.values()])}
         soldier = tried(ab.Character, "S", **gear) or ab.Character("S")
         play_character(soldier, dice, rules)
         tried(ab.size_for_mass, 1500, rules=rules)
@@ -138,7 +138,7 @@ def try_scenario(folder, seed):
 
 def saves():
     tank = xp.build("heavy vehicle", weapons=[xp.Weapon("gun", damage="2d6")], systems={"beam coating": 1})
-    soldier = ab.Character("S", strength=3, weapons=[ab.STANDARD.weapons["rifle"]], armor=ab.STANDARD.armor["vest"])
+    soldier = ab.Character("S", strength=3, weapons=[ab.STANDARD.weapons["rifle"]], armor=ab.STANDARD.armors["vest"])
     values = [nt.from_json(path.read_bytes()) for path in sorted(SAMPLES.glob("*.json"))]
     values += [nt.random_varan(dice=nt.Dice(seed)) for seed in (1, 2)]
     values += [nt.STANDARD.entities["ed"], tank, xp.Fight({"red": [tank], "blue": [tank.updated(name="Blue")]})]

@@ -204,8 +204,8 @@ def test_teleporter():
     def jump(*faces):
         return xp.teleport(tank("teleporter"), start=(100, 0), to=(112, 16), dice=nt.ScriptedDice(faces))
 
-    assert jump(15) == xp.Arrival((112, 16), 0, None)
-    assert jump(12, 3) == xp.Arrival((118, 16), 6, "east")
+    assert jump(15) == xp.TeleportResult((112, 16), 0, None)
+    assert jump(12, 3) == xp.TeleportResult((118, 16), 6, "east")
     for face in range(1, 9):
         bearing = math.radians(45 * (face - 1))
         assert jump(14, face).at == pytest.approx((112 + 2 * math.sin(bearing), 16 + 2 * math.cos(bearing)))

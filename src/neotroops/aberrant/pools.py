@@ -5,6 +5,7 @@ from typing import Any, TypeVar
 
 from neotroops.aberrant.ruleset import STANDARD, Pools, Ruleset
 from neotroops.chance import Dice, Modifier
+from neotroops.chance.modifiers import modifier_of
 from neotroops.common.checks import flag, instance, whole
 from neotroops.common.value import Record, frozen
 from neotroops.files.house_rules import rules_for
@@ -47,7 +48,7 @@ class Pool(Record):
 def itemized(*parts: tuple[int, str]) -> tuple[Modifier, ...]:
     """The parts that are not 0, and one more if it takes that to keep their sum from falling below 0."""
     shortfall = max(0, -sum(value for value, _ in parts))
-    return tuple(Modifier(value, reason) for value, reason in (*parts, (shortfall, "never below 0")) if value)
+    return tuple(modifier_of(value, reason) for value, reason in (*parts, (shortfall, "never below 0")) if value)
 
 
 def total(parts: tuple[Modifier, ...]) -> int:

@@ -10,7 +10,7 @@ from neotroops.chance.table import Table
 from neotroops.common.checks import Between, Name, Origin, Positive
 from neotroops.common.errors import Fault
 from neotroops.common.value import Value, frozen
-from neotroops.files.house_rules import Rules, load_over
+from neotroops.files.house_rules import Rules, load_over, rules_for
 from neotroops.files.reading import Path, export_shipped, shipped_data
 from neotroops.files.structuring import structure
 
@@ -184,16 +184,16 @@ class Ruleset(Rules):
     mass_combat: MassCombat
     casualties: Casualties
     weapons: Mapping[str, Weapon]
-    armor: Mapping[str, Armor]
+    armors: Mapping[str, Armor]
 
 
 STANDARD = structure(shipped_data(_DATA), Ruleset)
 """The rules as shipped."""
 
 
-def load_rules(path: Path) -> Ruleset:
-    """The standard rules with a TOML file laid over them, key by key."""
-    return load_over(STANDARD, path)
+def load_rules(path: Path, *, rules: Ruleset | None = None) -> Ruleset:
+    """The standard rules, or `rules`, with a TOML file laid over them, key by key."""
+    return load_over(rules_for(rules, STANDARD), path)
 
 
 def export_rules(path: Path) -> None:

@@ -38,6 +38,10 @@ class Record:
         listed = ", ".join(f"{field.alias}={value!r}" for field, value in stated(self))
         return f"{type(self).__name__}({listed})"
 
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        # Hypothesis would report every attrs field, defaults too, and under names that the constructors do not take.
+        printer.text(repr(self))
+
 
 class Value(Record):
     """A record whose constructor checks each field against its annotation, and lists every fault."""

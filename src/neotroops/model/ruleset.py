@@ -141,15 +141,36 @@ class Ruleset(Rules):
                 return changed(entry, blast=None)
         return entry
 
+    def __eq__(self, other: object) -> bool:
+        if type(other) is not Ruleset:
+            return NotImplemented
+        if hash(self) != hash(other):
+            return False
+        # A worker gets a new copy with each chunk of trials, and caches compare it with the last on every hit.
+        return self._spelled_out() == other._spelled_out() or _fields_of(self) == _fields_of(other)
+
+    __hash__ = Rules.__hash__
+
+    def _spelled_out(self) -> str:
+        # Kept beside the hash it belongs to, since `changed` carries the rest of __dict__ over.
+        key, text = self.__dict__.get("_text", (None, ""))
+        if key != hash(self):
+            key, text = self.__dict__["_text"] = hash(self), repr(_fields_of(self))
+        return text  # type: ignore[no-any-return]
+
     def __reduce__(self) -> tuple[Any, ...]:
         from neotroops.model import standard  # It imports this module.
 
         if self is standard.STANDARD:
             return standard.standard, ()
-        return Ruleset, tuple(getattr(self, field.name) for field in fields(Ruleset))
+        return Ruleset, _fields_of(self)
 
     def __repr__(self) -> str:
         return f"<Ruleset {self.name!r}>"
+
+
+def _fields_of(rules: Ruleset) -> tuple[Any, ...]:
+    return tuple(getattr(rules, field.name) for field in fields(Ruleset))
 
 
 def house_rules_of(rules: Ruleset) -> HouseRules | None:

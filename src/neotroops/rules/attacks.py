@@ -22,7 +22,7 @@ from neotroops.rules.planning import AttackOptions, AttackPlan, plan_attack
 
 
 @frozen
-class Attack(Record):
+class AttackResult(Record):
     """Both sides after an attack, and the direct `hits` scored.
 
     `explosions` were set off on the defender, and `impacts` are the weapon's own. Their clouds reach anyone else
@@ -37,8 +37,8 @@ class Attack(Record):
 
 
 @frozen
-class GroupAttack(Record):
-    """As Attack, for a group. `explosions` has an entry for each of the `defenders`."""
+class GroupAttackResult(Record):
+    """As AttackResult, for a group. `explosions` has an entry for each of the `defenders`."""
 
     attacker: Entity
     defenders: tuple[Entity, ...]
@@ -56,7 +56,7 @@ def attack(
     dice: Dice,
     rules: Ruleset | None = None,
     **options: Unpack[AttackOptions],
-) -> Attack:
+) -> AttackResult:
     """`plan_attack`, which lists the options; `fire`; `take_hits`; and `take_blast` for each explosive that missed."""
     if type(defender) is not Entity:
         raise refusal("defender", "an Entity (for several, use attack_group)", defender)
@@ -66,7 +66,7 @@ def attack(
         plan = plan_attack(attacker, weapon, defender, distance=distance, rules=rules, **options)
     shot = fire(plan, dice=dice)
     defender, explosions = _land(plan, shot, defender, dice)
-    return Attack(shot.attacker, defender, shot.hits, explosions, shot.impacts)
+    return AttackResult(shot.attacker, defender, shot.hits, explosions, shot.impacts)
 
 
 @lru_cache(maxsize=256, typed=True)
@@ -86,7 +86,7 @@ def volley(
     dice: Dice,
     rules: Ruleset | None = None,
     **options: Unpack[AttackOptions],
-) -> Attack:
+) -> AttackResult:
     """Several weapons at once, one to an arm, as the ED can. Dice: every `fire`, then the damage of each."""
     rules_of(rules, attacker, "attacker")
     if not isinstance(weapons, list | tuple) or not weapons:
@@ -94,11 +94,11 @@ def volley(
     aims = [(weapon, instance("defender", defender, Entity), distance, options) for weapon in weapons]
     plans = plan_together(attacker, aims, rules)
     shots = [fire(plan, dice=dice) for plan in plans]
-    result = Attack(shots[-1].attacker, defender, ())
+    result = AttackResult(shots[-1].attacker, defender, ())
     for plan, shot in zip(plans, shots, strict=True):
         defender, explosions = _land(plan, shot, defender, dice)
         hits, impacts = result.hits + shot.hits, result.impacts + shot.impacts
-        result = Attack(result.attacker, defender, hits, result.explosions + explosions, impacts)
+        result = AttackResult(result.attacker, defender, hits, result.explosions + explosions, impacts)
     return result
 
 
@@ -112,7 +112,7 @@ def attack_group(
     dice: Dice,
     rules: Ruleset | None = None,
     **options: Unpack[AttackOptions],
-) -> GroupAttack:
+) -> GroupAttackResult:
     """A burst at a group, against its hardest target value. Pass `dense=True` for rapid fire to count.
 
     Hits go round the group in order. An explosive's cloud reaches those it did not strike at `spacing` metres, or
@@ -128,7 +128,7 @@ def attack_group(
         struck = suffer_all(defender, dealt(shot.hits, place, len(group)), plan.cover, False, dice, plan._rules)
         after.append(_clouds(struck, clouds, plan, dice))
     entities, explosions = zip(*after, strict=True)
-    return GroupAttack(shot.attacker, entities, shot.hits, explosions, shot.impacts)
+    return GroupAttackResult(shot.attacker, entities, shot.hits, explosions, shot.impacts)
 
 
 def dealt(hits: tuple[Hit, ...], place: int, group_size: int) -> tuple[Hit, ...]:

@@ -1,12 +1,12 @@
 """Healing drugs."""
 
 from neotroops.chance.dice import Dice
+from neotroops.chance.modifiers import explained
 from neotroops.common.checks import instance
 from neotroops.common.errors import IllegalActionError
 from neotroops.model.entity import Entity
 from neotroops.model.ruleset import Ruleset
 from neotroops.model.standard import rules_of
-from neotroops.rules.tests import explained
 
 
 def use_drugs(varan: Entity, *, dice: Dice, rules: Ruleset | None = None) -> Entity:

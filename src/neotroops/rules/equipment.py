@@ -3,12 +3,12 @@
 from functools import lru_cache
 
 from neotroops.chance.dice import MOST_DICE, Dice
+from neotroops.chance.modifiers import explained
 from neotroops.common.value import changed
 from neotroops.model.entity import Entity
 from neotroops.model.hit import Explosion, Hit
 from neotroops.model.item import Item, ItemCondition
 from neotroops.model.ruleset import Ruleset
-from neotroops.rules.tests import explained
 from neotroops.rules.wounds import systems_damaged
 
 

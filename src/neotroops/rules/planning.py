@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Literal, TypedDict, Unpack, get_args
 
 from neotroops.chance.log import Modifier
+from neotroops.chance.modifiers import modifier_of, situational
 from neotroops.common.checks import flag, number, several, whole
 from neotroops.common.errors import IllegalActionError, InvalidValueError, UnknownNameError
 from neotroops.common.names import choose
@@ -16,7 +17,6 @@ from neotroops.model.ruleset import Ruleset
 from neotroops.model.standard import rules_of
 from neotroops.rules.ammo import Readied, ready_weapon, spend
 from neotroops.rules.saves import checked_cover
-from neotroops.rules.tests import modifier_of, situational
 from neotroops.rules.wounds import check_damage_table
 
 Position = Literal["superior", "even", "inferior"]

@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from typing import Any, get_args
 
 from neotroops.chance.dice import Dice
+from neotroops.chance.modifiers import explained
 from neotroops.common.catalog import look_up
 from neotroops.common.checks import instance, label, whole
 from neotroops.common.errors import Faults, InvalidValueError
@@ -18,7 +19,6 @@ from neotroops.model.standard import STANDARD
 from neotroops.rules.loadout import ARMS, Choice, Slot, check_loadout, slot_items, slots_used, tool_items
 from neotroops.rules.random_packs import WarheadRoller, ammo_slots
 from neotroops.rules.rerolls import one_of, pick_among
-from neotroops.rules.tests import explained
 from neotroops.rules.varans import build_varan, checked_boost_ups
 
 

@@ -3,9 +3,9 @@
 from collections.abc import Collection, Sequence
 
 from neotroops.chance.dice import Dice
+from neotroops.chance.modifiers import explained
 from neotroops.chance.table import Table
 from neotroops.common.errors import InvalidValueError
-from neotroops.rules.tests import explained
 
 
 def pick_among(

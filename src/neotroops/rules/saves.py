@@ -1,6 +1,7 @@
 """Armor saves."""
 
 from neotroops.chance.dice import Dice
+from neotroops.chance.modifiers import explained
 from neotroops.common.checks import instance, whole
 from neotroops.common.value import Record, frozen
 from neotroops.files.house_rules import rules_for
@@ -10,7 +11,6 @@ from neotroops.model.entity import Entity
 from neotroops.model.hit import Hit
 from neotroops.model.ruleset import Ruleset
 from neotroops.model.standard import STANDARD
-from neotroops.rules.tests import explained
 
 
 @frozen

@@ -1,6 +1,7 @@
 """What gives a unit away, and shutting energy weapons down."""
 
 from neotroops.chance.dice import Dice
+from neotroops.chance.modifiers import explained
 from neotroops.common.checks import instance, refusal, whole
 from neotroops.common.errors import IllegalActionError
 from neotroops.model import attributes
@@ -10,7 +11,6 @@ from neotroops.model.hit import Explosion
 from neotroops.model.numbers import Signature
 from neotroops.model.ruleset import Ruleset
 from neotroops.model.standard import rules_of
-from neotroops.rules.tests import explained
 
 
 def signature(

@@ -1,14 +1,10 @@
 """The Neo-V test."""
 
-from collections.abc import Mapping
-from functools import lru_cache
-
 from neotroops.chance.dice import Dice
 from neotroops.chance.faces import RecordingDice
-from neotroops.chance.log import Modifier, Roll
+from neotroops.chance.log import Roll
 from neotroops.common.catalog import look_up
-from neotroops.common.checks import instance, label, refusal, whole
-from neotroops.common.errors import Faults
+from neotroops.common.checks import instance
 from neotroops.common.value import Record, frozen
 from neotroops.files.house_rules import rules_for
 from neotroops.model.ruleset import Ruleset
@@ -49,26 +45,3 @@ def roll_test(
         if isinstance(event, Roll):
             return RolledTest(tuple(event.faces), tuple(event.kept), scored)
     return RolledTest((), (), scored)
-
-
-@lru_cache(maxsize=1024)
-def modifier_of(value: int, reason: str) -> Modifier:
-    """Attacks list the same few modifiers over and over, and checking each anew would cost more than the roll."""
-    return Modifier(value, reason)
-
-
-def explained(dice: Dice, *parts: tuple[int, str]) -> tuple[Modifier, ...]:
-    """The modifiers to log for a roll: those that are not 0, and none if nobody records."""
-    return tuple([modifier_of(*part) for part in parts if part[0]]) if dice.recording else ()
-
-
-def situational(modifiers: object) -> list[tuple[int, str]]:
-    """A caller's own modifiers, given as {reason: value}."""
-    if not isinstance(modifiers, Mapping):
-        raise refusal("modifiers", 'a mapping of reason to value, such as {"smoke": -1}', modifiers)
-    faults, parts = Faults(), []
-    for reason, value in modifiers.items():
-        with faults.at("modifiers"):
-            parts.append((whole(label("reason", reason), value, -1_000, 1_000), reason))
-    faults.raise_any()
-    return parts

@@ -1,13 +1,13 @@
 """The close of a turn: burning, and what lasts only a turn."""
 
 from neotroops.chance.dice import Dice
+from neotroops.chance.modifiers import explained
 from neotroops.common.checks import instance, whole
 from neotroops.model.entity import Entity
 from neotroops.model.hit import Explosion, Hit
 from neotroops.model.ruleset import Ruleset
 from neotroops.model.standard import rules_of
 from neotroops.rules.damage import Aftermath, Struck, suffer
-from neotroops.rules.tests import explained
 from neotroops.rules.wounds import check_damage_table
 
 

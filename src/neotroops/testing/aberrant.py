@@ -64,7 +64,7 @@ def _mauled(unit: Unit) -> st.SearchStrategy[Unit]:
 
 @st.composite
 def _characters(draw: st.DrawFn, rules: Ruleset) -> Character:
-    armor = st.sampled_from(list(rules.armor.values())) | st.builds(
+    armor = st.sampled_from(list(rules.armors.values())) | st.builds(
         Armor, names("Armor"), _DOTS, _DOTS, st.none() | _DOTS
     )
     # House weapons may call for abilities of their own.

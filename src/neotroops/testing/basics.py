@@ -8,20 +8,11 @@ from hypothesis import strategies as st
 
 from neotroops.common.checks import flag
 from neotroops.common.errors import InvalidValueError
-from neotroops.common.value import Record
 
 T = TypeVar("T")
 P = TypeVar("P")
 
 _TEXT = st.text(st.characters(categories=["L", "N"]), min_size=1, max_size=8)
-
-
-def _as_its_repr(value: Record, printer: Any, cycle: bool) -> None:
-    printer.text(repr(value))
-
-
-# Hypothesis would report every attrs field, defaults too, and under names that the constructors do not take.
-Record._repr_pretty_ = _as_its_repr  # type: ignore[attr-defined]
 
 
 def names(plain: str) -> st.SearchStrategy[str]:

@@ -4,7 +4,7 @@ from neotroops.xplorers.attacks import AttackPlan, AttackResult, attack, plan_at
 from neotroops.xplorers.building import build
 from neotroops.xplorers.damage import repair, take_damage
 from neotroops.xplorers.fight import Fight, play, play_phase, play_round
-from neotroops.xplorers.moving import Arrival, can_jump, movement, teleport, transform
+from neotroops.xplorers.moving import TeleportResult, can_jump, movement, teleport, transform
 from neotroops.xplorers.parts import Chassis, System
 from neotroops.xplorers.ruleset import STANDARD, Ruleset, export_rules, load_rules
 from neotroops.xplorers.saves import detects, maneuver, save
@@ -15,7 +15,6 @@ from neotroops.xplorers.weapon import Weapon
 
 __all__ = [
     "STANDARD",
-    "Arrival",
     "AttackPlan",
     "AttackResult",
     "Chassis",
@@ -24,6 +23,7 @@ __all__ = [
     "Ruleset",
     "Situation",
     "System",
+    "TeleportResult",
     "Unit",
     "Weapon",
     "attack",

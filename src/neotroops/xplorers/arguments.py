@@ -1,11 +1,8 @@
 """What every rule does first: check its units, find its ruleset, and read the units' parts from it."""
 
-from collections.abc import Mapping
-
-from neotroops.common.annotations import check_for
 from neotroops.common.catalog import look_up
-from neotroops.common.checks import Bonus, instance
-from neotroops.common.errors import Faults, IllegalActionError
+from neotroops.common.checks import instance
+from neotroops.common.errors import IllegalActionError
 from neotroops.files.house_rules import rules_for
 from neotroops.xplorers.parts import Chassis, System
 from neotroops.xplorers.ruleset import STANDARD, Ruleset
@@ -13,8 +10,6 @@ from neotroops.xplorers.unit import Unit
 
 # What is added to a d20, and why.
 Bonuses = tuple[tuple[int, str], ...]
-
-_check_modifiers = check_for(Mapping[str, Bonus])
 
 
 def rules_of(rules: Ruleset | None, **units: Unit) -> Ruleset:
@@ -41,14 +36,3 @@ def systems_of(unit: Unit, rules: Ruleset) -> list[System]:
 def require_in_action(unit: Unit, doing: str) -> None:
     if not unit.in_action:
         raise IllegalActionError(f"{unit.name} is out of action, and cannot {doing}")
-
-
-def given_bonuses(modifiers: Mapping[str, int] | None) -> Bonuses:
-    """The caller's own modifiers, checked."""
-    if modifiers is None:
-        return ()
-    faults = Faults()
-    with faults.at("modifiers"):
-        modifiers = _check_modifiers(modifiers)
-    faults.raise_any()
-    return tuple([(value, reason) for reason, value in modifiers.items()])

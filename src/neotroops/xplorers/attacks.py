@@ -4,10 +4,11 @@ from collections.abc import Mapping
 from typing import Literal
 
 from neotroops.chance import Dice, Modifier
+from neotroops.chance.modifiers import situational
 from neotroops.common.checks import flag, instance, refusal
 from neotroops.common.errors import IllegalActionError
 from neotroops.common.value import Record, frozen
-from neotroops.xplorers.arguments import Bonuses, given_bonuses, rules_of, systems_of
+from neotroops.xplorers.arguments import Bonuses, rules_of, systems_of
 from neotroops.xplorers.d20 import SIDES, face_needed, roll_d20
 from neotroops.xplorers.damage import coating_against, halved, note_loss, wounded
 from neotroops.xplorers.ruleset import Ruleset
@@ -73,7 +74,7 @@ def plan_attack(
         weapon = attacker.weapon(weapon)
     elif not isinstance(weapon, Weapon):
         raise refusal("weapon", "a Weapon, or the name of one that the attacker has", weapon)
-    given = given_bonuses(modifiers)
+    given = situational(modifiers)
     if reason := hindrance(attacker, weapon, checked_phase(phase, rules), flag("moved", moved), rules):
         raise IllegalActionError(f"{attacker.name} cannot attack with {weapon.name}: {reason}")
 

@@ -4,7 +4,8 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import TypeVar
 
-from neotroops.chance import Dice, Modifier, Table
+from neotroops.chance import Dice, Table
+from neotroops.chance.modifiers import modifier_of
 from neotroops.xplorers.arguments import Bonuses
 
 T = TypeVar("T")
@@ -20,7 +21,7 @@ def roll_d20(
     read: Callable[..., T], *terms: int, bonuses: Bonuses, who: str, reason: str, extra: int = 0, dice: Dice
 ) -> T:
     """Roll a d20, or the best of `extra` more, and give `read(face, *terms)`. `bonuses` only explain the roll."""
-    modifiers = [Modifier(*bonus) for bonus in bonuses] if dice.recording else ()
+    modifiers = [modifier_of(*bonus) for bonus in bonuses] if dice.recording else ()
     result: T = dice.pick(_table(read, terms), modifier=extra, who=who, reason=reason, modifiers=modifiers)
     return result
 

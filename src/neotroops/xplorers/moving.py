@@ -30,7 +30,7 @@ _HEADINGS: dict[Direction, tuple[float, float]] = {
 
 
 @frozen
-class Arrival(Record):
+class TeleportResult(Record):
     """Where a teleport ends (x is east and y north), and how many metres off it is in which direction."""
 
     at: tuple[float, float]
@@ -86,7 +86,7 @@ def can_jump(unit: Unit, *, distance: float = 0, height: float = 0, rules: Rules
 
 def teleport(
     unit: Unit, *, to: Sequence[float], start: Sequence[float] = (0, 0), dice: Dice, rules: Ruleset | None = None
-) -> Arrival:
+) -> TeleportResult:
     """Teleport, in place of a move, between two points given in metres.
 
     Dice: a d20 for the Intelligence save, then a d8 for the direction if it is missed.
@@ -104,13 +104,13 @@ def teleport(
     deviation = float(missed.points * device.scatter)
     if not deviation:
         dice.note("teleports to ({x}, {y})", who=unit.name, kind="teleport", x=x, y=y, deviation=0)
-        return Arrival((x, y), 0.0, None)
+        return TeleportResult((x, y), 0.0, None)
     direction = dice.pick(rules.tables.scatter, who=unit.name, reason="scatter")
     east, north = _HEADINGS[direction]
     x, y = x + east * deviation, y + north * deviation
     text = "teleports to ({x}, {y}), {deviation} m off"
     dice.note(text, who=unit.name, kind="teleport", x=x, y=y, deviation=deviation)
-    return Arrival((x, y), deviation, direction)
+    return TeleportResult((x, y), deviation, direction)
 
 
 def transform(unit: Unit) -> Unit:

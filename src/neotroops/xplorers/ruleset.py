@@ -9,7 +9,7 @@ from neotroops.common.checks import Between, Bonus, Count, Measure, Name, Origin
 from neotroops.common.errors import Fault
 from neotroops.common.names import unknown
 from neotroops.common.value import Value, frozen
-from neotroops.files.house_rules import Rules, load_over
+from neotroops.files.house_rules import Rules, load_over, rules_for
 from neotroops.files.reading import Path, export_shipped, shipped_data
 from neotroops.files.structuring import structure
 from neotroops.xplorers.parts import Chassis, Share, System
@@ -117,9 +117,9 @@ STANDARD = structure(shipped_data(_DATA), Ruleset)
 """The rules as shipped."""
 
 
-def load_rules(path: Path) -> Ruleset:
-    """The standard rules with a TOML file laid over them. Entries merge key by key; a table is replaced whole."""
-    return load_over(STANDARD, path)
+def load_rules(path: Path, *, rules: Ruleset | None = None) -> Ruleset:
+    """The standard rules, or `rules`, with a TOML file laid over them. Entries merge key by key."""
+    return load_over(rules_for(rules, STANDARD), path)
 
 
 def export_rules(path: Path) -> None:

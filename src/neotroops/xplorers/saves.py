@@ -4,9 +4,10 @@ from collections.abc import Callable, Mapping
 from typing import TypeVar
 
 from neotroops.chance import Dice
+from neotroops.chance.modifiers import situational
 from neotroops.common.checks import flag, instance, number
 from neotroops.common.names import choose
-from neotroops.xplorers.arguments import Bonuses, chassis_of, given_bonuses, require_in_action, rules_of, systems_of
+from neotroops.xplorers.arguments import Bonuses, chassis_of, require_in_action, rules_of, systems_of
 from neotroops.xplorers.d20 import face_needed, roll_d20
 from neotroops.xplorers.ruleset import Ruleset
 from neotroops.xplorers.unit import Unit
@@ -32,7 +33,7 @@ def save(
     Dice: one d20.
     """
     rules = rules_of(rules, unit=unit)
-    attribute, bonuses = choose("attribute", attribute, _ATTRIBUTES), given_bonuses(modifiers)
+    attribute, bonuses = choose("attribute", attribute, _ATTRIBUTES), tuple(situational(modifiers))
     leaks = flag("breach_counts", breach_counts) and unit.max_suit_hit_points > 0 and not unit.suit_hit_points
     chassis = chassis_of(unit, rules)
     if flag("environmental", environmental) and chassis and chassis.environment_bonus and not leaks:
@@ -46,7 +47,7 @@ def maneuver(
     """Whether a maneuver succeeds: an Agility save, which a Hover System makes harder. Dice: one d20."""
     rules = rules_of(rules, unit=unit)
     handling = [(system.maneuver_bonus, system.name) for system in systems_of(unit, rules) if system.maneuver_bonus]
-    bonuses = (*handling, *given_bonuses(modifiers))
+    bonuses = (*handling, *situational(modifiers))
     require_in_action(unit, "maneuver")
     return roll_save(unit, "agility", "maneuver", _made, bonuses=bonuses, dice=dice, rules=rules) == "made"
 

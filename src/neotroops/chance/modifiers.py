@@ -1,0 +1,34 @@
+"""Modifiers as every game handles them: (value, reason) pairs, made into values only to be shown."""
+
+from collections.abc import Mapping
+from functools import lru_cache
+
+from neotroops.chance.dice import Dice
+from neotroops.chance.log import Modifier
+from neotroops.common.checks import label, refusal, whole
+from neotroops.common.errors import Faults
+
+
+@lru_cache(maxsize=1024)
+def modifier_of(value: int, reason: str) -> Modifier:
+    """Rules list the same few modifiers over and over, and checking each anew would cost more than the roll."""
+    return Modifier(value, reason)
+
+
+def explained(dice: Dice, *parts: tuple[int, str]) -> tuple[Modifier, ...]:
+    """The modifiers to log for a roll: those that are not 0, and none if nobody records."""
+    return tuple([modifier_of(*part) for part in parts if part[0]]) if dice.recording else ()
+
+
+def situational(modifiers: object) -> list[tuple[int, str]]:
+    """A caller's own modifiers, given as {reason: value}."""
+    if modifiers is None:
+        return []
+    if not isinstance(modifiers, Mapping):
+        raise refusal("modifiers", 'a mapping of reason to value, such as {"smoke": -1}', modifiers)
+    faults, parts = Faults(), []
+    for reason, value in modifiers.items():
+        with faults.at("modifiers"):
+            parts.append((whole(label("reason", reason), value, -1_000, 1_000), reason))
+    faults.raise_any()
+    return parts
