@@ -77,6 +77,7 @@ def test_a_launcher_reloads_only_when_it_fires_more_than_it_holds():
     it = with_item(rules.entities["gunner"], "HE Rocket", ready=2)
     plans = [nt.plan_attack(it, "rocket pack", POST, distance=1, shots=shots, rules=rules) for shots in (2, 3)]
     assert [listed(plan.modifiers) for plan in plans] == [{}, {"reloading": -2}]
+    assert nt.plan_attack(it, "rocket pack", POST, distance=1, shots=2, switching=True, rules=rules).modifier == -1
 
 
 def test_firing_charges_an_energy_weapon_for_the_turn_and_ends_regeneration():
@@ -248,3 +249,16 @@ def test_the_killed_still_fire_if_their_attack_was_planned():
     assert [
         rolled([1], nt.take_hits, mine.attacker, theirs.hits).entity.alive for mine, theirs in (shots, shots[::-1])
     ] == [False] * 2
+
+
+def test_an_attack_takes_the_callers_own_modifiers():
+    rules = nt.STANDARD.updated(attacks={"aimed": 3})
+    options = {"distance": 9, "aimed": True, "modifiers": {"smoke": -2}, "rules": rules}
+    assert rolled([1, 4, 1], nt.attack, armed("blaster"), "blaster", POST, **options).defender.hit_points == 99
+
+
+def test_a_gun_takes_no_more_from_a_spare_load_than_it_holds():
+    drum = nt.Item("spare ammo", WEAPONS["smg"].updated(ammo=12))
+    it = with_item(nt.Entity("Guard", items=[nt.Item("weapon", WEAPONS["smg"]), drum]), "SMG", ammo=0)
+    after = shot([1] * 5, it, "smg").attacker
+    assert (state(after, "SMG").ammo, state(after, "SMG ammo").ammo) == (4, 7)

@@ -225,3 +225,30 @@ def test_a_vehicle_is_hit_in_one_of_its_weapons_and_a_smash_is_not_one():
 def test_a_wreck_and_its_ammunition_are_one_explosion():
     # 4/12 from the wreck, and half of the cannon's 5/8.
     assert wounded(TANK.with_condition(hit_points=1), [2, 3], 2, 6, 5).explosions == (E(4, 16),)
+
+
+def test_an_electric_warhead_can_go_off_alone():
+    assert struck(varan("emp missile"), 1, 6, *[6, 6], 4).explosions == (E(4, 2, kind="electric", radius=6),)
+
+
+def test_an_item_struck_twice_rolls_twice():
+    assert told([1, 1, 1, EQUIPMENT, EQUIPMENT, 1, 1, 6, 3, *saves(4)], nt.take_hit, varan("law"), nt.Hit(4, 2))[
+        4:6
+    ] == [
+        "A1 rolls 2d6 for the effect on its LAW: 6 3 -> explodes, damaged",
+        "[equipment] A1 loses 1 LAW, which explodes",
+    ]
+
+
+@pytest.mark.parametrize("spoiled", [{"malfunctioning": 1}, {"damaged": [1]}, {"beyond_repair": 1}])
+def test_a_spoiled_spare_load_goes_up_with_its_gun(spoiled):
+    it = with_item(varan("chain gun", "chain gun ammo"), "Chain Gun ammo", ready=0, **spoiled)
+    assert state(struck(it, 1, 6, *saves(3)).entity, "Chain Gun ammo").status == "gone"
+
+
+@pytest.mark.parametrize(("faces", "status"), [([1], "malfunctioning"), ([3], "damaged"), ([6, *saves(3)], "gone")])
+def test_the_log_tells_programs_what_became_of_an_item(faces, status):
+    dice = nt.RecordingDice(nt.ScriptedDice([1, 1, EQUIPMENT, 1, *faces]))
+    nt.take_hit(varan("chain gun"), nt.Hit(), dice=dice)
+    (details,) = [event.details for event in dice.log if event.kind == "equipment"]
+    assert (details["item"], details["status"]) == ("Chain Gun", status)

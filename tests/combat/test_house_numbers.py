@@ -215,3 +215,15 @@ def test_house_rules_cannot_be_left_out(call):
     it = varan("rail gun", rules=rules)
     refused(nt.InvalidValueError, "A1 was built under the rules 'house'", CALLS[call], it)
     assert CALLS[call](it, dice=nt.Dice(1), rules=rules) is not None
+
+
+def test_a_fiercer_fire_burns_one_limb():
+    rules, alight = house(fire={"damage": 2}), varan().with_condition(burning=True)
+    after = rolled([3, 3, *[1, 1, 1], LIMB, LIMB, 1, 6], nt.end_turn, alight, rules=rules).entity
+    assert after.condition.severed == ("left arm",)
+
+
+def test_scatter_is_rounded_and_has_no_negative_zero():
+    rules, miss = house(attacks={"scatter_directions": 8}), nt.Impact(E(4, 4), 1)
+    places = [rolled([face], nt.scatter, miss, rules=rules) for face in (2, 7)]
+    assert repr(places) == "[(0.707107, 0.707107), (0.0, -1.0)]"

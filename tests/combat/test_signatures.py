@@ -85,3 +85,12 @@ def test_the_uncloaked_are_seen_and_the_dead_see_nothing():
     assert rolled([], nt.spot, TROOPER, TROOPER) is True
     dead = TROOPER.with_condition(hit_points=0)
     assert rolled([], nt.spot, dead, TROOPER) is rolled([], nt.spot, dead, varan()) is False
+
+
+def test_an_emptied_launcher_shows_the_last_warhead_it_held():
+    it = varan("inferno rocker")
+    assert nt.signature(with_item(it, "Inferno Rocket", ready=0), "rocker").heat == 3
+    it = varan(nt.Gear("rocker", warheads=["he", "frag", "inferno"]))
+    for name in ("HE Rocket", "Frag Rocket", "Inferno Rocket"):
+        it = with_item(it, name, ready=0)
+    assert nt.signature(it, "rocker").heat == 3
