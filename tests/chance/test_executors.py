@@ -1,7 +1,5 @@
 """The same simulation on real threads, processes and a Dask cluster."""
 
-import multiprocessing
-from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from functools import partial
 
 import pytest
@@ -9,39 +7,6 @@ from chance.samples import add_die, as_list, d6, overreach, skirmish
 
 from neotroops.chance import simulate
 from neotroops.common.errors import InvalidValueError, LimitError, OddsError
-
-
-@pytest.fixture(scope="module")
-def threads():
-    with ThreadPoolExecutor(3) as pool:
-        yield pool
-
-
-@pytest.fixture(scope="module")
-def processes():
-    with ProcessPoolExecutor(2, mp_context=multiprocessing.get_context("spawn")) as pool:
-        yield pool
-
-
-@pytest.fixture(scope="module")
-def client():
-    from distributed import Client, LocalCluster
-
-    # Without a dashboard the scheduler still serves a health page, which is kept on loopback too.
-    options = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}
-    with (
-        LocalCluster(
-            n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None, scheduler_kwargs=options
-        ) as cluster,
-        Client(cluster, set_as_default=False) as client,
-    ):
-        yield client
-
-
-@pytest.fixture(scope="module")
-def dask(client):
-    with client.get_executor() as executor:
-        yield executor
 
 
 @pytest.fixture(params=["threads", "processes", "dask"])

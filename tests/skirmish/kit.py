@@ -71,6 +71,10 @@ def shoot(unit="R", target="B", weapon="gun", **details):
     return sk.Order(unit, "attack", weapon=weapon, target=target, **details)
 
 
+def blaze_away(view, unit):
+    return shoot(unit.name, view.enemies[0].name)
+
+
 def lost(battle, name):
     entity = battle.unit(name).entity
     return entity.max_hit_points - entity.hit_points

@@ -36,7 +36,15 @@ def _met(board: Board, objective: Objective, acted: list[int], turn_counts: bool
         return _hacked(board, objective, acted)
     if objective.kind == "hold":
         holders = {unit.side for unit in board.units if unit.active and _inside(board, objective, unit)}
-        return _kept_up(board, objective, holders == {objective.side})
+        done = _kept_up(board, objective, holders == {objective.side})
+        if progress := board.sides[objective.side].progress:
+            text, side, turns = (
+                "The {zone} zone is held by {side}: turn {progress} of {turns}",
+                objective.side,
+                objective.turns,
+            )
+            board.dice.note(text, kind="hold", zone=objective.zone, side=side, progress=progress, turns=turns)
+        return done
     return _kept_up(board, objective, any(unit.entity.in_action for unit in own))
 
 
@@ -69,7 +77,7 @@ def _hacked(board: Board, objective: Objective, acted: list[int]) -> bool:
         return False
     if board.dice.count_at_least(1, objective.target, who=hackers[0].name, reason="the hack"):
         return True
-    board.dice.note("fails, and must start again", who=hackers[0].name, kind="hack failed")
+    board.dice.note("fails the hack, and must start again", who=hackers[0].name, kind="hack failed")
     _kept_up(board, objective, False)
     for side in board.sides:
         if side != objective.side:

@@ -5,6 +5,7 @@ from typing import Literal
 
 from neotroops.common.checks import Name, Positive
 from neotroops.common.errors import Fault
+from neotroops.common.names import counted
 from neotroops.common.value import Value, frozen, stated
 from neotroops.model.numbers import Face
 
@@ -51,5 +52,5 @@ class Objective(Value):
         if self.kind == "eliminate":
             return f"eliminate {', '.join(self.units) or 'the enemy'}"
         if self.kind == "survive":
-            return f"survive {self.turns} turns"
+            return f"survive {counted(self.turns, 'turn')}"
         return f"extract at {self.zone}" if self.kind == "extract" else f"{self.kind} {self.zone}"

@@ -12,8 +12,9 @@ from neotroops.model.hit import Explosion
 from neotroops.model.numbers import Signature
 from neotroops.rules.ammo import explosions_fired, ready_weapon
 from neotroops.rules.attacks import Aim, dealt, plan_together
+from neotroops.rules.circumstances import reach
 from neotroops.rules.firing import Shot, fire, scatter
-from neotroops.rules.planning import AttackPlan, can_attack, reach
+from neotroops.rules.planning import AttackPlan, can_attack
 from neotroops.rules.signatures import signature
 from neotroops.skirmish.battle import Strike
 from neotroops.skirmish.board import Board, reacts

@@ -180,6 +180,7 @@ def compare(
         raise refusal("scenarios", "a mapping of names to one or more scenarios", scenarios)
     for name, scenario in scenarios.items():
         tactics_by_unit(instance(label("a loadout's name", name), scenario, Scenario), tactics)
+    Catalog(scenarios.items())  # Refuses two spellings of one name before the work is done.
     reports = {}
     for name, scenario in scenarios.items():
         reports[name] = report(

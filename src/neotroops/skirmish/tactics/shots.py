@@ -9,7 +9,8 @@ from neotroops.common.value import changed
 from neotroops.model.entity import Entity
 from neotroops.model.hit import Explosion
 from neotroops.rules.ammo import Readied, explosions_fired, readied
-from neotroops.rules.planning import plan_attack, reach
+from neotroops.rules.circumstances import reach
+from neotroops.rules.planning import plan_attack
 from neotroops.skirmish.checking import is_planted, switching
 from neotroops.skirmish.geometry import Point, distance
 from neotroops.skirmish.knowledge import Contact, View

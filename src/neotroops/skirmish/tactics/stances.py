@@ -24,6 +24,7 @@ from neotroops.skirmish.units import SPACING, Unit
 _PLACES = tuple(islice(formation((0, 0), 1), 1, 25))
 # How far off a unit notices a friend on fire, and starts to flee an enemy.
 _NEARBY, _THREATENING = 10, 40
+_SHIFTS = ((0, 0), (0, 2), (0, -2), (2, 0), (-2, 0))
 # Where to stop instead of on a friend: metres back along the way, and to one side.
 _ASIDE = ((1, SPACING), (1, -SPACING), (SPACING, 0), (3.5, SPACING), (3.5, -SPACING), (2 * SPACING, 0))
 
@@ -152,8 +153,12 @@ def _cover(view: View, unit: Unit) -> Point | None:
     here = field.cover_at(unit.at, enemy.at)
     zones = [it for it in field._cover_near(unit.at, entity.move) if it.cover > here and not it.contains(enemy.at)]
     for zone in sorted(zones, key=lambda zone: distance(zone.at, unit.at) - zone.radius)[:4]:
-        for place in (place_at(view, unit, zone.at, zone.radius), toward(zone.at, unit.at, zone.radius * 0.9)):
-            if field.walk(unit.at, place, entity.move)[-1:] == (place,) and field.in_sight(place, enemy.at):
+        edge = zone.radius * 0.9
+        # Its own place, or else along the near edge: one that no friend has taken, if it can.
+        along = (toward(zone.at, (unit.at[0] + dx * edge, unit.at[1] + dy * edge), edge) for dx, dy in _SHIFTS)
+        for place in sorted((place_at(view, unit, zone.at, zone.radius), *along), key=view._notes.crowded):
+            reached = place == on_the_plane(place) and field.walk(unit.at, place, entity.move)[-1:] == (place,)
+            if reached and field.in_sight(place, enemy.at):
                 return place
     return None
 

@@ -1,0 +1,72 @@
+"""The account and the map."""
+
+from xml.etree import ElementTree
+
+import pytest
+from skirmish.kit import GUARD, POST, begun, blue, bomber, red, shoot, told
+
+import neotroops as nt
+from neotroops import skirmish as sk
+from neotroops.skirmish import Order
+
+
+def shapes(svg, tag):
+    return list(ElementTree.fromstring(svg).iter(f"{{http://www.w3.org/2000/svg}}{tag}"))
+
+
+def test_an_account_tells_each_turn():
+    battle = begun(red(), blue(at=(30, 40)), walls=[sk.Wall((30.25, 40.25), (60, 40.25))])
+    dice = nt.RecordingDice(nt.ScriptedDice([5, 2]))
+    sk.step(sk.step(battle, [Order("R", "move", to=(6, 8))], dice=dice), [shoot()], dice=dice)
+    assert sk.account(dice.log, rolls=False).splitlines() == [
+        "Turn 1",
+        "  R moves 10 m to (6, 8)",
+        "",
+        "Turn 2",
+        "  R attacks B with the Gun at 40 m",
+        "      R rolls 1d6 for the attack against 4: 5 -> 1 success",
+        "  B loses 1 hit point (0 left)",
+        "  B dies",
+        "",
+        "Won by red on turn 2: last side in action",
+    ]
+    assert "B rolls 1d6 for an armor save" in sk.account(dice.log)
+
+
+def test_a_way_round_a_wall_is_one_line_of_the_account_and_two_on_the_map():
+    battle = begun(red(), blue(), walls=[sk.Wall((3.25, -3.75), (3.25, 50))])
+    after, log = told(battle, Order("R", "move", to=(20, -4)))
+    assert sk.account(log).splitlines()[1] == "  R moves 10 m round walls to (8, -4)"
+    assert sum("stroke-dasharray" in line.attrib for line in shapes(sk.draw(after, log=log), "line")) == 2
+
+
+def test_a_map_is_to_scale_with_north_up():
+    units = red(bomber(nt.Explosion(5, 8))), blue(POST, (40, 0)), blue(POST, (0, 20), "C")
+    after, log = told(begun(*units), Order("R", "attack", "bomb", at=(20, 0)), faces=[4])
+    cloud, *tokens = shapes(sk.draw(after, log=log), "circle")
+    (x, y), (east, _), (_, north) = ((float(it.get("cx")), float(it.get("cy"))) for it in tokens)
+    metre = (east - x) / 40
+    drawn = y - north, float(cloud.get("cx")) - x, float(cloud.get("r"))
+    assert drawn == pytest.approx((20 * metre, 20 * metre, 4 * metre), abs=0.2)
+    assert len(shapes(sk.draw(after), "circle")) == 3
+
+
+def test_notebooks_show_maps():
+    battle = begun(red(), blue())
+    assert battle._repr_svg_() == sk.draw(battle.scenario)._repr_svg_() == sk.draw(battle)
+
+
+@pytest.mark.parametrize("name", ["<script>", "=1+1", '"/><script>alert(1)</script>', "{x} &amp; ]]>"])
+def test_a_name_stays_text(name):
+    scenario = sk.Scenario(
+        [sk.Unit(name, name, GUARD, (0, 0)), blue(POST)],
+        name=name,
+        zones={name: sk.Zone((0, 0), 9)},
+        objectives=[sk.Objective(name, "hold", name)],
+    )
+    dice = nt.RecordingDice(nt.Dice(1))
+    svg = sk.draw(sk.play(scenario, dice=dice), log=dice.log)
+    texts = [text.text for text in shapes(svg, "text")]
+    assert not shapes(svg, "script") and "<script" not in svg
+    assert {f"{name}: after turn 1", f"Won by {name} on turn 1: objectives met", name[:24]} <= set(texts)
+    assert f"Objective met by {name}: hold {name}" in sk.account(dice.log)

@@ -1,0 +1,116 @@
+"""python -m neotroops."""
+
+import json
+import os
+import subprocess
+import sys
+from contextlib import suppress
+
+import pytest
+
+import neotroops as nt
+from neotroops import skirmish as sk
+from neotroops.__main__ import main
+
+COMMAND = [sys.executable, "-m", "neotroops"]
+HUNT = sk.load_scenario("ed-hunt")
+
+
+@pytest.fixture
+def run(capsys):
+    def run(*args):
+        assert main(["ed-hunt", *map(str, args)]) == 0
+        out, err = capsys.readouterr()
+        assert err == ""
+        return out
+
+    return run
+
+
+def test_one_seeded_battle(run):
+    dice = nt.RecordingDice(nt.Dice(0))
+    sk.play(HUNT, dice=dice)
+    assert run("--seed", 0) == f"ED hunt, seed 0\n\n{HUNT.description}\n\n{sk.account(dice.log)}\n"
+    assert run("--seed", 0, "--brief").endswith(f"{sk.account(dice.log, rolls=False)}\n")
+
+
+def test_a_drawn_seed_is_shown_and_repeats_the_battle(run):
+    first = run()
+    assert run("--seed", first.splitlines()[0].split()[-1]) == first
+
+
+def test_json_and_maps(run, tmp_path):
+    data = json.loads(run("--seed", 2, "--json", "--maps", tmp_path / "new" / "maps"))
+    battle, log = nt.from_dict(data["battle"]), nt.from_dict(data["log"])
+    assert battle == sk.play(HUNT, dice=nt.Dice(2))
+    assert (data["seed"], data["outcome"]["winner"]) == (2, battle.outcome.winner)
+    maps = sorted((tmp_path / "new" / "maps").iterdir())
+    assert [path.name for path in maps] == [f"turn-{turn:03}.svg" for turn in range(battle.turn + 1)]
+    assert maps[-1].read_text("utf-8") == sk.draw(battle, log=log)
+
+
+def test_a_report_and_the_replay_of_a_trial(run):
+    report = sk.report(HUNT, trials=6, seed=1)
+    assert run("--trials", 6, "--seed", 1) == f"{report}\n"
+    assert run("--trials", 6, "--seed", 1, "--format", "CSV") == f"{report.render('csv')}\n"
+    replay = nt.from_dict(json.loads(run("--seed", 1, "--trial", 4, "--json"))["battle"])
+    assert replay == sk.play(HUNT, dice=report.winners.dice_for(4))
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs a pseudo-terminal")
+def test_workers_give_the_same_report_with_a_progress_bar_on_a_terminal():
+    import termios
+
+    screen, terminal = os.openpty()
+    termios.tcsetwinsize(terminal, (24, 80))
+    args = ["ed-hunt", "--trials", "6", "--seed", "1", "--workers", "2", "--json"]
+    with subprocess.Popen(COMMAND + args, stdout=subprocess.PIPE, stderr=terminal) as process:
+        os.close(terminal)
+        shown = b""
+        with suppress(OSError):
+            while chunk := os.read(screen, 1024):
+                shown += chunk
+        os.close(screen)
+        assert json.load(process.stdout) == sk.report(HUNT, trials=6, seed=1).to_dict()
+    assert process.returncode == 0 and b"6/6" in shown
+
+
+@pytest.mark.parametrize(
+    ("args", "message"),
+    [
+        (["ed-hnt"], "did you mean 'ed-hunt'?"),
+        (["gone.toml"], "gone.toml: cannot be read"),
+        (["ed-hunt", "--trials", "0"], "trials: must be a whole number of 1 or more"),
+        (["ed-hunt", "--trials", "5", "--workers", "0"], "must be a whole number from 1 to 256"),
+        (["ed-hunt", "--seed", "1", "--trial", "-1"], "of 0 or more"),
+        (["ed-hunt", "--maps", __file__], "test_command_line.py"),
+    ],
+)
+def test_bad_input_gives_a_message(capsys, args, message):
+    assert main(args) == 1
+    out, err = capsys.readouterr()
+    assert out == "" and err.startswith("error: ") and message in err
+
+
+@pytest.mark.parametrize(
+    ("args", "message"),
+    [
+        ("--workers 2", "--workers needs --trials"),
+        ("--trials 5 --maps here", "--maps is for one battle"),
+        ("--trial 3", "needs the report's --seed"),
+        ("--trials 5 --json --format csv", "not both"),
+        ("--trials many", "invalid int value"),
+    ],
+)
+def test_options_that_do_not_fit(capsys, args, message):
+    with pytest.raises(SystemExit, match="2"):
+        main(["ed-hunt", *args.split()])
+    assert message in capsys.readouterr().err
+
+
+def test_a_name_that_the_terminal_cannot_show(tmp_path):
+    unit = '[[units]]\nname = "{0}"\nside = "{0}"\nentity = "trooper"\nat = [{1}, 0]\n'
+    (tmp_path / "duel.toml").write_text(unit.format("Yö", 0) + unit.format("B", 30), "utf-8")
+    environment = os.environ | {"PYTHONIOENCODING": "ascii"}
+    done = subprocess.run([*COMMAND, tmp_path / "duel.toml"], env=environment, capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (0, "") and r"Y\xf6 attacks B" in done.stdout

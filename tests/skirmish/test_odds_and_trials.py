@@ -1,0 +1,149 @@
+"""Whole battles, solved and sampled."""
+
+import csv
+import io
+from fractions import Fraction
+from functools import partial
+
+import pytest
+from skirmish.kit import GUARD, GUN, POST, armed, blaze_away, blue, red
+
+import neotroops as nt
+from neotroops import skirmish as sk
+
+SURE = nt.Entity("Duellist", target=1, armor=nt.UNARMORED, weapons=[GUN])
+DUEL = sk.Scenario([red(), blue()])
+
+
+def winner(scenario, tactics=None, *, dice):
+    return sk.play(scenario, tactics=tactics, dice=dice).outcome.winner
+
+
+def outcome(scenario, *, dice):
+    return sk.play(scenario, dice=dice).outcome
+
+
+def by_hand(red_kills, blue_kills, turns):
+    """Each turn both fire at once, and the duel goes on only if both fail."""
+    neither = (1 - red_kills) * (1 - blue_kills)
+    rounds = sum(neither**turn for turn in range(turns))
+    wins = {"red": red_kills * (1 - blue_kills) * rounds, "blue": blue_kills * (1 - red_kills) * rounds}
+    return wins | {None: 1 - sum(wins.values())}
+
+
+def test_a_duel_is_solved_exactly():
+    # Red hits and blue fails to save on 1/2 each. Red's armor +1 fails only if both of its dice do.
+    scenario = sk.Scenario([red(GUARD.updated(armor=nt.Armor(save=1))), blue()], max_turns=12)
+    assert dict(nt.odds(partial(winner, scenario, blaze_away))) == by_hand(Fraction(1, 4), Fraction(1, 8), 12)
+
+
+def test_a_duel_is_solved_under_the_shipped_tactics_too():
+    # Both aim, and hit unless both dice fail: 3/4, times 1/2 for the save.
+    scenario = DUEL.updated(max_turns=5)
+    assert dict(nt.odds(partial(winner, scenario))) == by_hand(Fraction(3, 8), Fraction(3, 8), 5)
+
+
+def test_two_who_surely_kill_each_other_draw():
+    solved = nt.odds(partial(outcome, sk.Scenario([red(SURE), blue(SURE)])))
+    assert dict(solved) == {sk.Outcome(None, "no side left in action", 1, ()): 1}
+
+
+def test_swapping_the_sides_mirrors_the_odds():
+    strong, weak = armed("smg", max_hit_points=2, enhanced=True), armed(GUN, cloak=True)
+    first, second = (
+        nt.odds(partial(winner, sk.Scenario([red(one), blue(other)], max_turns=3)))
+        for one, other in ((strong, weak), (weak, strong))
+    )
+    assert (first["red"], first["blue"], first[None]) == (second["blue"], second["red"], second[None])
+    assert 0 < first["red"] != first["blue"] > 0
+
+
+def test_a_report_agrees_with_the_exact_odds():
+    report = sk.report(DUEL, trials=600, seed=1, tactics=blaze_away)
+    # A turn ends the duel on 7/16: 3/16 for each side, and 1/16 for a draw.
+    for side, chance in (("red", 3 / 7), ("blue", 3 / 7), (None, 1 / 7)):
+        assert report.winners[side] == pytest.approx(chance, abs=0.06)
+    assert report.turns.mean() == pytest.approx(16 / 7, abs=0.25)
+    assert report.mean_losses("RED") == report.losses["r"][True] == 1 - report.winners["red"]
+    assert report.endings[None, "no side left in action"] == report.winners[None]
+
+
+@pytest.fixture(scope="module")
+def hunt():
+    scenario = sk.load_scenario("ed-hunt")
+    return scenario, sk.report(scenario, trials=21, seed=5)
+
+
+@pytest.mark.parametrize("name", ["threads", "processes", "dask"])
+def test_counts_are_identical_on_every_executor(request, hunt, name):
+    scenario, serial = hunt
+    report = sk.report(scenario, trials=21, seed=5, executor=request.getfixturevalue(name))
+    assert report.to_dict() == serial.to_dict()
+    assert report.turns.counts == serial.turns.counts and len(serial.turns) > 1
+
+
+def test_house_rules_and_own_tactics_reach_the_workers(processes):
+    scenario = DUEL.updated(rules=nt.STANDARD.updated(attacks={"long_range": 1}, attributes={"lowest_target": 2}))
+    serial, parallel = (
+        sk.report(scenario, trials=101, seed=2, tactics=blaze_away, executor=it).to_dict() for it in (None, processes)
+    )
+    assert serial == parallel
+    with pytest.raises(nt.InvalidValueError, match="cannot pickle a lambda"):
+        sk.report(DUEL, tactics=lambda view, unit: None, executor=processes)
+
+
+def test_dice_for_replays_any_trial(hunt):
+    scenario, report = hunt
+    replays = [outcome(scenario, dice=report.winners.dice_for(trial)) for trial in range(21)]
+    assert {turn: sum(it.turn == turn for it in replays) for turn in report.turns} == report.turns.counts
+    for ending in report.to_dict()["endings"]:
+        assert replays[ending["first_trial"]].reason == ending["reason"]
+
+
+@pytest.mark.parametrize("name", ["checkpoint", "lab-raid", "ed-hunt"])
+def test_no_shipped_scenario_is_a_foregone_conclusion(name):
+    assert 0.2 <= sk.report(sk.load_scenario(name), trials=40, seed=1).winners["varans"] <= 0.9
+
+
+def massacre(name="R"):
+    return sk.Scenario([red(SURE, name=name), blue(SURE.updated(weapons=[], move=0))], name="Massacre")
+
+
+def test_a_report_as_text():
+    # With all of 4 trials, Wilson's lower bound is 4 / (4 + 1.96²) = 51.01%.
+    lines = [" ".join(line.split()) for line in str(sk.report(massacre(), trials=4, seed=0)).splitlines()]
+    assert "Massacre 4 0 1 1 1" in lines
+    assert any(line.startswith("red last side in action 100") and "51.0" in line for line in lines)
+    assert any(line.startswith("B blue 100") for line in lines)
+
+
+def test_loadouts_are_compared_on_one_seed():
+    loadouts = {"armed": massacre(), "unarmed": massacre().with_units({"R": POST}).updated(max_turns=3)}
+    comparison = sk.compare(loadouts, trials=4)
+    assert len({report.winners.seed for report in comparison.reports.values()}) == 1
+    rows = csv.DictReader(io.StringIO(comparison.render("csv")))
+    figures = [[row[key] for key in ("loadout", "red wins", "mean turns", "blue lost")] for row in rows]
+    assert figures == [["armed", "1", "1", "1"], ["unarmed", "0", "3", "0"]]
+
+
+def test_names_stay_text_in_tables():
+    scenario = massacre("=1+1")
+    for table in (sk.report(scenario, trials=1), sk.compare({"=1+1": scenario}, trials=1)):
+        cells = [cell for row in csv.reader(io.StringIO(table.render("csv"))) for cell in row]
+        assert "'=1+1" in cells and "=1+1" not in cells
+    assert "&lt;script&gt;" in sk.report(massacre("<script>"), trials=1).render("markdown")
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: sk.report(DUEL, trials=0), "trials: must be a whole number of 1 or more"),
+        (lambda: sk.report("checkpoint"), "must be a Scenario"),
+        (lambda: sk.compare({}), "one or more scenarios"),
+        (lambda: sk.compare({"a": DUEL, "A": DUEL}, trials=10**9), "is given twice"),
+        (lambda: sk.report(DUEL, trials=1).render("pdf"), "unknown format 'pdf'"),
+    ],
+)
+def test_bad_arguments(call, message):
+    with pytest.raises(nt.InvalidValueError, match=message):
+        call()
