@@ -130,3 +130,10 @@ def test_feats_of_agility(agility, feats, wall_run):
 @pytest.mark.parametrize("condition", [{"leg_wounds": 2}, {"hit_points": 0}])
 def test_no_athletics_without_legs_or_life(condition):
     assert nt.athletics(varan().with_condition(**condition), start="running") == nt.Athletics(0, 0, 0, ())
+
+
+def test_a_nimble_vehicle_does_no_acrobatics():
+    copter = nt.STANDARD.entities["combat copter"]
+    assert copter.agility == 1
+    assert nt.athletics(copter).feats == ()
+    assert nt.athletics(copter).jump_length == 0

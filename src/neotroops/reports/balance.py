@@ -24,7 +24,8 @@ from neotroops.model.ruleset import Ruleset
 from neotroops.model.standard import STANDARD, rules_of
 from neotroops.reports.balance_cells import BalanceCell, BalanceTable
 from neotroops.rules.attacks import attack
-from neotroops.rules.planning import can_attack, reach, why_idle
+from neotroops.rules.circumstances import reach
+from neotroops.rules.planning import can_attack, why_idle
 from neotroops.rules.turn_end import end_turn
 
 T = TypeVar("T")

@@ -34,7 +34,7 @@ def athletics(entity: Entity, *, start: Start = "normal", rules: Ruleset | None 
     elif chosen == "running":
         length += numbers.running_jump
     agility = attributes.agility(entity, rules.attributes)
-    feats = tuple(feat for feat, needed in numbers.feats.items() if agility >= needed)
+    feats = tuple(feat for feat, needed in numbers.feats.items() if agility >= needed and entity.kind != "vehicle")
     move = attributes.pace(entity, entity.base_move, rules.attributes)
     wall_run = move * numbers.wall_run if "wall running" in feats else 0
     return Athletics(length, length / numbers.jump_length_per_height, wall_run, feats)

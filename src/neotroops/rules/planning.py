@@ -16,10 +16,16 @@ from neotroops.model.entity import Entity
 from neotroops.model.ruleset import Ruleset
 from neotroops.model.standard import rules_of
 from neotroops.rules.ammo import Readied, ready_weapon, spend
+from neotroops.rules.circumstances import (
+    Position,
+    dodge_modifiers,
+    handling_modifiers,
+    position_modifiers,
+    range_modifiers,
+)
 from neotroops.rules.saves import checked_cover
 from neotroops.rules.wounds import check_damage_table
 
-Position = Literal["superior", "even", "inferior"]
 Defender = Entity | Sequence[Entity] | None
 
 
@@ -176,11 +182,11 @@ def plan_attack(
     skill: attributes.Skill = "melee" if weapon.melee else "thrown" if weapon.thrown else "ranged"
     parts = attributes.attack_modifiers(attacker, skill, rules.attributes)
     if aimed or weapon.melee or distance > (weapon.range or 0):
-        parts += _aim_and_range(weapon, distance, shots, aimed, rules)
+        parts += range_modifiers(weapon, distance, shots, aimed, rules)
     if position is not None or weapon.melee:
-        parts += _position(attacker, hardest, position, rules)
+        parts += position_modifiers(attacker, hardest, position, rules)
     if switching or reloading or shots > ready.loaded:
-        parts += _handling(attacker, ready, switching, reloading or shots > ready.loaded, rules)
+        parts += handling_modifiers(attacker, ready, switching, reloading or shots > ready.loaded, rules)
     if modifiers is not None:
         parts += situational(modifiers)
 
@@ -189,7 +195,7 @@ def plan_attack(
         rapid = "average" if average else "rolled"
     dodge = None
     if weapon.slow or tracked:
-        dodge = _dodge(weapon, hardest, distance, tracked, can_react and not defender_running, rules)
+        dodge = dodge_modifiers(weapon, hardest, distance, tracked, can_react and not defender_running, rules)
     listed = tuple([modifier_of(value, reason) for value, reason in parts if value]) if parts else ()
     cover = 0 if weapon.melee else cover
     return AttackPlan(attacker, hardest, distance, shots, target, listed, cover, rapid, dodge, ready, rules)
@@ -242,66 +248,3 @@ def _group(defender: object, weapon: Weapon) -> tuple[Entity, ...]:
     if not group:
         raise InvalidValueError("the group of defenders is empty")
     return group
-
-
-def reach(weapon: Weapon, rules: Ruleset, *, aimed: bool) -> float:
-    """The furthest that a weapon can attack."""
-    if weapon.range is None:
-        return rules.attacks.melee_reach
-    if weapon.limited:
-        return weapon.range
-    return weapon.range * (
-        max(rules.attacks.extreme_range, rules.attacks.long_range) if aimed else rules.attacks.long_range
-    )
-
-
-def _aim_and_range(weapon: Weapon, distance: float, shots: int, aimed: bool, rules: Ruleset) -> list[tuple[int, str]]:
-    numbers = rules.attacks
-    if aimed and weapon.melee:
-        raise IllegalActionError(f"the {weapon.name} is a melee weapon, and cannot be aimed")
-    unaimed, furthest = reach(weapon, rules, aimed=False), reach(weapon, rules, aimed=True)
-    if distance > (furthest if aimed else unaimed):
-        aiming = f", or {furthest:g} m with one aimed shot" if furthest > unaimed else ""
-        raise IllegalActionError(f"{distance:g} m is out of range: the {weapon.name} reaches {unaimed:g} m{aiming}")
-    if distance > unaimed:
-        return [(numbers.extreme_range_modifier, "extreme range")]
-    parts = [(numbers.aimed, "aimed")] if aimed else []
-    if weapon.range is not None and distance > weapon.range:
-        parts.append((numbers.long_range_per_shot * shots, "long range"))
-    return parts
-
-
-def _position(attacker: Entity, defender: Entity | None, position: str | None, rules: Ruleset) -> list[tuple[int, str]]:
-    if position is None:
-        outmanoeuvres = attacker.kind == "varan" and defender is not None and defender.kind != "varan"
-        position = "superior" if outmanoeuvres else "even"
-    else:
-        position = choose("position", position, get_args(Position))
-    return [] if position == "even" else [(getattr(rules.attacks, f"{position}_position"), f"{position} position")]
-
-
-def _handling(
-    attacker: Entity, ready: Readied, switching: bool, reloading: bool, rules: Ruleset
-) -> list[tuple[int, str]]:
-    """A varan's slots switch and reload by themselves, and so serve its grenades and charges."""
-    if attacker.kind == "varan" and ready.weapon.mount in ("slot", "pack", "natural"):
-        return []
-    numbers = rules.attacks
-    return [(numbers.switching * switching, "switching weapon"), (numbers.reloading * reloading, "reloading")]
-
-
-def _dodge(
-    weapon: Weapon, defender: Entity | None, distance: float, tracked: bool, can_react: bool, rules: Ruleset
-) -> tuple[Modifier, ...] | None:
-    if tracked:
-        if not weapon.tracking:
-            raise IllegalActionError(f"the {weapon.name} is not a tracking weapon")
-        if defender is None or (defender.cloaked and not defender.large):
-            raise IllegalActionError("tracking needs an easily distinguished target: large, or not cloaked")
-        return None
-    numbers = rules.attributes
-    if defender is None or not can_react or not attributes.free_to_dodge(defender, numbers):
-        return None
-    reflexes = min(attributes.agility(defender, numbers), attributes.sensors(defender, numbers))
-    warning = int(distance // rules.dodge.range_step)
-    return tuple(modifier_of(*part) for part in ((reflexes, "reflexes"), (warning, "range")) if part[0])
