@@ -122,3 +122,11 @@ def test_a_squad_spreads_out_on_its_own_side_of_the_walls():
     assert [unit.at for unit in squad] == [(1, 1), (1, 3.5), (3.5, 1), (3.5, 3.5), (1, 6), (6, 1)]
     with pytest.raises(nt.InvalidValueError, match="no room for 17"):
         sk.squad("Guard", "blue", GUARD, (1, 1), count=17, walls=ROOM)
+
+
+@given(POINTS, POINTS, POINTS, st.floats(0, 1))
+def test_no_rounding_lets_anyone_step_onto_a_wall(a, b, start, share):
+    assume(a != b)
+    wall = sk.Wall((a[0] * 0.37, a[1] * 0.37), (b[0] * 0.37, b[1] * 0.37))
+    on_it = tuple(one + (other - one) * share for one, other in zip(wall.start, wall.end, strict=True))
+    assert sk.Field([wall]).route(start, on_it) is None

@@ -157,3 +157,17 @@ def test_a_reaction_that_wants_another_weapon_leaves_the_order_standing():
 def test_bad_tactics_are_refused(tactics, message):
     with pytest.raises(nt.NeoTroopsError, match=message):
         sk.play(sk.Scenario([red(), blue()]), tactics=tactics, dice=nt.ScriptedDice([]))
+
+
+def test_advance_does_not_step_back_into_cover_that_is_out_of_range():
+    zones = {"pit": sk.Zone((-8, 0), 1, cover=2)}
+    assert order_of(sk.advance, red(), blue(at=(40, 0)), zones=zones).to is not None
+    assert order_of(sk.advance, red(), blue(at=(48, 0)), zones=zones).to is None
+
+
+def test_a_squad_spreads_out_in_cover():
+    wood = sk.Zone((0, 9), 4, cover=2)
+    units = [*sk.squad("R", "red", GUARD, (0, 0), count=4, tactics="hold"), blue(POST)]
+    squad = sk.play(sk.Scenario(units, zones={"wood": wood}, max_turns=2), dice=nt.Dice(1)).units[:4]
+    assert all(wood.contains(unit.at) for unit in squad)
+    assert min(math.dist(a.at, b.at) for a, b in combinations(squad, 2)) > 2

@@ -16,6 +16,8 @@ Coordinate = Annotated[float, Between(-FURTHEST, FURTHEST)]
 Point = tuple[Coordinate, Coordinate]
 
 _LEAF = 16
+# Metres. More than rounding can move a point.
+_TOUCHING = 1e-7
 
 
 def distance(a: Point, b: Point) -> float:
@@ -42,16 +44,18 @@ def on_the_plane(point: Point) -> Point:
 
 def crossing(a: Point, b: Point, c: Point, d: Point) -> float | None:
     """The share of the way from a to b at which it first touches the segment from c to d, or None."""
-    rx, ry, sx, sy, qx, qy = b[0] - a[0], b[1] - a[1], d[0] - c[0], d[1] - c[1], c[0] - a[0], c[1] - a[1]
-    turn, side = rx * sy - ry * sx, qx * sy - qy * sx
-    if turn:
-        along = side / turn
-        return along if 0 <= along <= 1 and 0 <= (qx * ry - qy * rx) / turn <= 1 else None
-    if side:
+    (cx, cy), (dx, dy) = c, d
+    sx, sy, ax, ay, bx, by = dx - cx, dy - cy, a[0] - cx, a[1] - cy, b[0] - cx, b[1] - cy
+    # Each end is put on one side of the line, or on it, by itself: a point on a wall is so from every direction.
+    near, side_a, side_b = _TOUCHING * (abs(sx) + abs(sy)), sx * ay - sy * ax, sx * by - sy * bx
+    if (side_a > near and side_b > near) or (side_a < -near and side_b < -near):
         return None
-    # All in one line: compare the places of a and b along the other segment.
     length = sx * sx + sy * sy
-    first, last = -(qx * sx + qy * sy) / length, ((rx - qx) * sx + (ry - qy) * sy) / length
+    first, last = (ax * sx + ay * sy) / length, (bx * sx + by * sy) / length
+    on_a, on_b = abs(side_a) <= near, abs(side_b) <= near
+    if not (on_a and on_b):
+        share = 0.0 if on_a else 1.0 if on_b else side_a / (side_a - side_b)
+        return share if 0 <= first * (1 - share) + last * share <= 1 else None
     if max(first, last) < 0 or min(first, last) > 1:
         return None
     return 0.0 if 0 <= first <= 1 else (min(1, max(0, first)) - first) / (last - first)

@@ -1,9 +1,11 @@
 """Hold, advance and assault."""
 
 from collections.abc import Sequence
+from functools import partial
 from itertools import chain, islice
 
 from neotroops.rules.ammo import explosions_fired
+from neotroops.skirmish.field import Zone
 from neotroops.skirmish.geometry import Point, away, distance, formation, on_the_plane, toward
 from neotroops.skirmish.knowledge import Contact, View
 from neotroops.skirmish.orders import Order
@@ -24,7 +26,6 @@ from neotroops.skirmish.units import SPACING, Unit
 _PLACES = tuple(islice(formation((0, 0), 1), 1, 25))
 # How far off a unit notices a friend on fire, and starts to flee an enemy.
 _NEARBY, _THREATENING = 10, 40
-_SHIFTS = ((0, 0), (0, 2), (0, -2), (2, 0), (-2, 0))
 # Where to stop instead of on a friend: metres back along the way, and to one side.
 _ASIDE = ((1, SPACING), (1, -SPACING), (SPACING, 0), (3.5, SPACING), (3.5, -SPACING), (2 * SPACING, 0))
 
@@ -145,22 +146,31 @@ def place_at(view: View, unit: Unit, centre: Point, radius: float) -> Point:
 
 
 def _cover(view: View, unit: Unit) -> Point | None:
-    """Better cover that is one move away, and from which the nearest enemy is still in sight."""
+    """A free place in better cover, one move away, from which the nearest enemy is still in sight."""
     entity, field = unit.entity, view.field
     if entity.large or entity.flies or not field._cover_zones:
         return None
     enemy = next(view.nearest_enemies(unit.at))
-    here = field.cover_at(unit.at, enemy.at)
+    here, dense = field.cover_at(unit.at, enemy.at), view.rules.skirmish.dense_group
     zones = [it for it in field._cover_near(unit.at, entity.move) if it.cover > here and not it.contains(enemy.at)]
     for zone in sorted(zones, key=lambda zone: distance(zone.at, unit.at) - zone.radius)[:4]:
-        edge = zone.radius * 0.9
-        # Its own place, or else along the near edge: one that no friend has taken, if it can.
-        along = (toward(zone.at, (unit.at[0] + dx * edge, unit.at[1] + dy * edge), edge) for dx, dy in _SHIFTS)
-        for place in sorted((place_at(view, unit, zone.at, zone.radius), *along), key=view._notes.crowded):
-            reached = place == on_the_plane(place) and field.walk(unit.at, place, entity.move)[-1:] == (place,)
-            if reached and field.in_sight(place, enemy.at):
+        for place in _places_in(zone, unit.at, entity.move):
+            others = (it.at for it in view.nearest_friends(place) if it.name != unit.name)
+            if view._notes.crowded(place) or distance(next(others, enemy.at), place) <= dense:
+                continue
+            if field.walk(unit.at, place, entity.move)[-1:] == (place,) and field.in_sight(place, enemy.at):
                 return place
     return None
+
+
+def _places_in(zone: Zone, start: Point, metres: float) -> list[Point]:
+    """Places in a zone within so many metres: on a grid, so that a squad fills it evenly, or else on its near edge."""
+    edge = toward(zone.at, start, max(zone.radius * 0.9, zone.radius - 0.5))
+    x, y = (centre + round((near - centre) / SPACING) * SPACING for centre, near in zip(zone.at, edge, strict=True))
+    grid = [(x + dx * SPACING, y + dy * SPACING) for dx, dy in ((0, 0), *_PLACES)]
+    # The furthest first, to leave room for those who follow.
+    places = [*sorted(filter(zone.contains, grid), key=partial(distance, start), reverse=True), edge]
+    return [place for place in places if distance(start, place) <= metres and place == on_the_plane(place)]
 
 
 def _close_in(view: View, unit: Unit, *, charging: bool) -> Order | None:
@@ -177,7 +187,9 @@ def _close_in(view: View, unit: Unit, *, charging: bool) -> Order | None:
     metres, wanted = distance(unit.at, enemy.at), _preferred_range(view, unit, usable, enemy, charging)
     in_sight = view.field.in_sight(unit.at, enemy.at)
     if in_sight and metres <= wanted:
-        return engage(view, unit, None if charging else _cover(view, unit))
+        # Cover that is out of range would only have to be left again.
+        cover = None if charging else _cover(view, unit)
+        return engage(view, unit, cover if cover and distance(cover, enemy.at) <= wanted else None)
     goal = toward(enemy.at, unit.at, wanted * 0.9) if in_sight else _vantage(view, unit, enemy.at)
     return engage(view, unit, goal, hurry=in_sight or metres > _THREATENING)
 
