@@ -15,11 +15,15 @@ import workloads as work
 SPAWN = multiprocessing.get_context("spawn")
 
 
+def medians(rounds):
+    return [statistics.median(column) for column in zip(*rounds, strict=True)]
+
+
 def per_call(*functions, seconds=0.1, rounds=15):
     """The median seconds a call of each, taking turns so that a busy moment slows all alike."""
     numbers = [max(1, int(seconds / (timeit.timeit(function, number=3) / 3))) for function in functions]
-    samples = [[timeit.timeit(f, number=n) / n for f, n in zip(functions, numbers, strict=True)] for _ in range(rounds)]
-    return [statistics.median(column) for column in zip(*samples, strict=True)]
+    timed = list(zip(functions, numbers, strict=True))
+    return medians([timeit.timeit(function, number=n) / n for function, n in timed] for _ in range(rounds))
 
 
 def _timed(function):
@@ -35,8 +39,7 @@ def in_new_process(function, *args):
 
 def cold(*functions, rounds=9):
     """The median seconds of each one's first call in a new process, so with every cache empty."""
-    samples = [[in_new_process(_timed, function) for function in functions] for _ in range(rounds)]
-    return [statistics.median(column) for column in zip(*samples, strict=True)]
+    return medians([in_new_process(_timed, function) for function in functions] for _ in range(rounds))
 
 
 def show(name, ours, theirs, ratio, goal, met, unit="µs", scale=1e6):
@@ -69,14 +72,20 @@ def odds():
     faster("a kill in 8 turns against icepool", *cold(work.our_kill, work.icepool_kill), 1, unit="ms", scale=1e3)
 
 
-def processes(trials=2_000):
-    began = time.perf_counter()
-    serial = work.battles(trials)
-    between = time.perf_counter()
-    with ProcessPoolExecutor(2, mp_context=SPAWN) as pool:
-        assert work.battles(trials, pool) == serial
-    faster("two processes against one", time.perf_counter() - between, between - began, 1.7, unit="s", scale=1)
-    print(f"4 varans against 20 troopers: {trials / (between - began):.0f} battles a second on one core")
+def processes(trials=2_000, rounds=3):
+    counts = []
+
+    def on_one():
+        counts.append(work.battles(trials))
+
+    def on_two():
+        with ProcessPoolExecutor(2, mp_context=SPAWN) as pool:
+            counts.append(work.battles(trials, pool))
+
+    one, two = medians([_timed(on_one), _timed(on_two)] for _ in range(rounds))
+    assert all(each == counts[0] for each in counts)
+    faster("two processes against one", two, one, 1.7, unit="s", scale=1)
+    print(f"4 varans against 20 troopers: {trials / one:.0f} battles a second on one core")
 
 
 def size():

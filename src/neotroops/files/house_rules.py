@@ -26,7 +26,7 @@ class Rules(Value):
     name: str
 
     def updated(self, **changes: Any) -> Self:
-        """These rules with changes, given as in a rules file: `updated(weapons={"chain gun": {"ammo": 8}})`.
+        """These rules with changes, given as in a rules file: `updated(section={entry: {key: value}})`.
 
         An entry is a dict of the keys to change, or a whole value. What changes gets the origin "user", unless it
         states another. Changed standard rules are named "house", unless `name` is given.

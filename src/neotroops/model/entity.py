@@ -34,6 +34,14 @@ class _Unchanging:
     def inventory(self) -> Inventory:
         return Inventory(self._name, self._items)
 
+    def equals(self, other: "_Unchanging") -> bool:
+        if self.values != other.values:
+            return False
+        # A worker gets a new copy with each chunk of trials, and caches compare it with the last on every attack.
+        # Once they share one tuple, that is quick.
+        self.values = other.values = min(self.values, other.values, key=id)
+        return True
+
 
 @frozen
 class Entity(Stats):
@@ -94,7 +102,7 @@ class Entity(Stats):
         if type(other) is not Entity:
             return NotImplemented
         ours, theirs = self._unchanging, other._unchanging
-        return self.condition == other.condition and (ours is theirs or ours.values == theirs.values)
+        return self.condition == other.condition and (ours is theirs or ours.equals(theirs))
 
     def __str__(self) -> str:
         state = f"{self.hit_points}/{self.max_hit_points} hit points"

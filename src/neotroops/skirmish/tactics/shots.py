@@ -8,6 +8,7 @@ from typing import NamedTuple
 from neotroops.common.value import changed
 from neotroops.model.entity import Entity
 from neotroops.model.hit import Explosion
+from neotroops.model.inventory import Inventory
 from neotroops.rules.ammo import Readied, explosions_fired, readied
 from neotroops.rules.circumstances import reach
 from neotroops.rules.planning import plan_attack
@@ -47,15 +48,16 @@ class Choice(NamedTuple):
 
 def arms(view: View, entity: Entity) -> Sequence[Arm]:
     """What a unit can attack with; only what it declared, if it is reacting."""
-    usable, declared = _usable(entity), view.declared
+    usable, declared = _usable(entity, entity._inventory), view.declared
     if declared is None:
         return usable
     return [arm for arm in usable if (arm.name, arm.warhead) == (declared.weapons[0], declared.warhead)]
 
 
 @lru_cache(maxsize=1024)
-def _usable(entity: Entity) -> tuple[Arm, ...]:
-    inventory, found = entity._inventory, dict[tuple[str, str | None], Arm]()
+def _usable(entity: Entity, inventory: Inventory) -> tuple[Arm, ...]:
+    # The inventory is in the key so that a worker's copies of an entity need not be compared field by field.
+    found = dict[tuple[str, str | None], Arm]()
     for index, weapon in inventory.weapons.items():
         name = inventory.names[index]
         stocks = [entity.items[stock].warhead for stock in inventory.supplies[index]] if weapon.fires else [None]
@@ -102,7 +104,7 @@ def too_good_for(view: View, unit: Unit, arm: Arm, enemy: Contact) -> bool:
     if toughness(enemy.entity) > 1:
         return False
     shaped = explosions_fired(unit.entity, arm.ready, 1)[0].shape == "shaped"
-    return not enemy.entity.items or (shaped and _has_gun(_usable(unit.entity)))
+    return not enemy.entity.items or (shaped and _has_gun(_usable(unit.entity, unit.entity._inventory)))
 
 
 def _has_gun(usable: Sequence[Arm]) -> bool:

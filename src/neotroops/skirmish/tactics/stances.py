@@ -214,7 +214,7 @@ def _preferred_range(view: View, unit: Unit, usable: Sequence[Arm], enemy: Conta
         scarce = 0.3 if weapon.thrown or weapon.mount == "pack" or not (weapon.hit or enemy.entity.large) else 1
         return liking * scarce * harm(hit, arm.ready.most_shots / 2, enemy.entity, 0, view.rules)
 
-    weapon = max(usable, key=bite).ready.weapon
+    weapon = (max(usable, key=bite) if len(usable) > 1 else usable[0]).ready.weapon
     if weapon.range is None:
         return view.rules.attacks.melee_reach * 0.75
     return min(weapon.range, _NEARBY + 2 * SPACING) if charging else weapon.range
