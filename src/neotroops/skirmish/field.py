@@ -102,7 +102,7 @@ class Field(Value):
         return True
 
     def _seen_from_any(self, places: Neighbours[Any], point: Point) -> bool:
-        return any(self.in_sight(at, point) for at in places.places_outside(partial(self._shades, point)))
+        return any(self.in_sight(at, point) for at in places.places_outside(partial(self._shades, point), point))
 
     def _shades(self, eye: Point, left: float, bottom: float, right: float, top: float) -> bool:
         """Whether one wall hides a whole box. A wall's shadow is convex, so the corners tell."""

@@ -93,14 +93,26 @@ class Neighbours(Generic[T]):
     def within(self, point: Point, radius: float) -> Iterator[tuple[float, int, T]]:
         return takewhile(lambda found: found[0] <= radius, self.nearest(point))
 
-    def places_outside(self, hidden: Callable[[float, float, float, float], bool]) -> Iterator[Point]:
-        """Every place, but for some of those in a box that is `hidden(left, bottom, right, top)`."""
-        unopened: list[Any] = [self._root or self._few]
+    def places_outside(self, hidden: Callable[[float, float, float, float], bool], near: Point) -> Iterator[Point]:
+        """Every place, but for some of those in a box that is `hidden(left, bottom, right, top)`.
+
+        The first few are close to `near`, and cost no call of `hidden`: they are often all that is needed.
+        """
+        node: Any = self._root or self._few
+        unopened: list[Any] = []
+        while not isinstance(node, list):
+            low, high = node
+            first, later = (low, high) if _gap(low, near) <= _gap(high, near) else (high, low)
+            node = first[-1].node
+            unopened.append(later)
+        yield from (entry[:2] for entry in node)
         while unopened:
-            if isinstance(node := unopened.pop(), list):
+            if hidden(*(child := unopened.pop())[:4]):
+                continue
+            if isinstance(node := child[-1].node, list):
                 yield from (entry[:2] for entry in node)
             else:
-                unopened += [child[-1].node for child in node if not hidden(*child[:4])]
+                unopened += node
 
     def _search(self, x: float, y: float) -> Iterator[tuple[float, int, T]]:
         # A box is ranked as the best that it could hold, so a crowd on one spot is not opened all at once.
@@ -128,6 +140,12 @@ _Entry = tuple[float, float, int, Any]
 
 def _measured(entries: list[_Entry], x: float, y: float) -> list[tuple[float, int, Any]]:
     return [(sqrt((px - x) * (px - x) + (py - y) * (py - y)), order, thing) for px, py, order, thing in entries]
+
+
+def _gap(box: Any, point: Point) -> float:
+    """Roughly how far a point is outside a box."""
+    gap: float = max(box[0] - point[0], point[0] - box[2], 0) + max(box[1] - point[1], point[1] - box[3], 0)
+    return gap
 
 
 def _box(entries: list[_Entry]) -> tuple[float, float, float, float]:
