@@ -56,6 +56,14 @@ def test_the_stored_version_1_sample():
     assert nt.to_dict(suit) == json.loads(SAMPLE.read_text())
 
 
+def test_a_fight_stored_in_version_1_ends_the_same():
+    ada, bo = (xp.Unit(name, max_hit_points=20, weapons=[GUN]) for name in ("Ada", "Bo"))
+    fight = xp.Fight({"red": [ada], "blue": [xp.take_damage(bo, 3)]}, phase=3)
+    loaded = nt.from_json(SAMPLE.with_name("fight_v1.json").read_bytes())
+    assert loaded == fight == nt.from_json(nt.to_json(fight))
+    assert xp.play(loaded, dice=nt.Dice(1)) == xp.play(fight, dice=nt.Dice(1))
+
+
 def test_a_bad_saved_unit_is_refused():
     saved = json.loads(SAMPLE.read_text())
     saved["data"]["condition"]["damage"] = 8
