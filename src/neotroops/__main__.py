@@ -3,11 +3,12 @@
 import argparse
 import io
 import json
-import multiprocessing.connection
+import multiprocessing
 import os
 import secrets
 import signal
 import sys
+import threading
 from collections.abc import Iterator, Sequence
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from contextlib import contextmanager, nullcontext
@@ -107,10 +108,12 @@ def _pool(workers: int) -> Iterator[ProcessPoolExecutor]:
             yield pool
         except KeyboardInterrupt:
             # One large battle can take minutes, so the workers get only a moment to finish.
-            pool.shutdown(wait=False, cancel_futures=True)
-            multiprocessing.connection.wait([it.sentinel for it in multiprocessing.active_children()], timeout=0.5)
             for worker in multiprocessing.active_children():
-                worker.terminate()
+                deadline = threading.Timer(0.5, worker.terminate)
+                deadline.daemon = True
+                deadline.start()
+            # Without waiting, Python's exit races the pool's own clean-up and can print a traceback.
+            pool.shutdown(cancel_futures=True)
             raise
 
 

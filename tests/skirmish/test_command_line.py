@@ -114,3 +114,25 @@ def test_a_name_that_the_terminal_cannot_show(tmp_path):
     environment = os.environ | {"PYTHONIOENCODING": "ascii"}
     done = subprocess.run([*COMMAND, tmp_path / "duel.toml"], env=environment, capture_output=True, text=True)
     assert (done.returncode, done.stderr) == (0, "") and r"Y\xf6 attacks B" in done.stdout
+
+
+INTERRUPTED_MID_BATTLE = """
+import sys, threading, time
+from neotroops import __main__ as command
+
+def report(scenario, *, executor, **options):
+    endless = executor.submit(time.sleep, 3600)
+    while not endless.running():
+        time.sleep(0.01)
+    raise KeyboardInterrupt
+
+command.skirmish.report = report
+code = command.main(["ed-hunt", "--trials", "9", "--workers", "2"])
+print(sum(not thread.daemon for thread in threading.enumerate()))
+sys.exit(code)
+"""
+
+
+def test_ctrl_c_stops_busy_worker_processes_and_leaves_no_thread_to_race_the_exit():
+    done = subprocess.run([sys.executable, "-c", INTERRUPTED_MID_BATTLE], capture_output=True, text=True, timeout=120)
+    assert (done.returncode, done.stdout, done.stderr) == (130, "1\n", "interrupted\n")
