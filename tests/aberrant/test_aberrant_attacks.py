@@ -177,3 +177,10 @@ def test_a_power_can_attack_and_the_attackers_own_weapon_is_found_first():
     bolt = ab.Weapon("rifle", damage=20, attribute="stamina", ability="force field", accuracy=1)
     plan = ab.plan_attack(NOVA.updated(weapons=[bolt]), "RIFLE", DUMMY)
     assert (plan.pool, plan.damage_dice) == (9, 20)
+
+
+def test_a_plan_lists_what_its_pool_and_difficulty_are_made_of():
+    plan = ab.plan_attack(ADA, GUN, DUMMY, called_for_damage="tiny")
+    # Dexterity 3 and Firearms 1, at a tiny target on a defenceless dummy.
+    assert sum(modifier.value for modifier in plan.pool_modifiers) == 4
+    assert [modifier.value for modifier in plan.difficulty_modifiers if modifier.value] == [3]
