@@ -15,6 +15,7 @@ from neotroops.chance import (
     simulate,
 )
 from neotroops.common.errors import (
+    Fault,
     FileError,
     IllegalActionError,
     InvalidValueError,
@@ -30,31 +31,31 @@ from neotroops.model.condition import Condition
 from neotroops.model.entity import Entity
 from neotroops.model.hit import Explosion, Hit
 from neotroops.model.item import Gear, Item, ItemCondition
-from neotroops.model.numbers import Signature
 from neotroops.model.ruleset import Ruleset
+from neotroops.model.sections import Signature
 from neotroops.model.standard import STANDARD, export_rules, load_rules
-from neotroops.model.stats import Build
+from neotroops.model.stats import Build, HouseRules
 from neotroops.reports.balance import balance_table
 from neotroops.reports.balance_cells import BalanceCell, BalanceTable
 from neotroops.reports.sheets import sheet
-from neotroops.rules.attacks import AttackResult, GroupAttackResult, attack, attack_group, volley
-from neotroops.rules.blasts import take_blast
-from neotroops.rules.campaign import add_boost_up, new_mission, refit, resupply
-from neotroops.rules.cumulative import combine_explosions
-from neotroops.rules.damage import Aftermath, take_hit, take_hits
-from neotroops.rules.drugs import use_drugs
-from neotroops.rules.firing import Impact, Shot, fire, scatter
-from neotroops.rules.healing import exert, first_aid, regenerate
-from neotroops.rules.movement import Athletics, athletics
-from neotroops.rules.planning import AttackPlan, Verdict, can_attack, plan_attack
-from neotroops.rules.random_varans import random_varan
-from neotroops.rules.repairs import Repair, repair
-from neotroops.rules.saves import Save, armor_save
-from neotroops.rules.signatures import shut_down, signature, spot, start_up
-from neotroops.rules.tests import RolledTest, roll_test, successes
-from neotroops.rules.transfers import Transfer, hand_over, move_ammo, move_slot
-from neotroops.rules.turn_end import end_turn
-from neotroops.rules.varans import build_varan
+from neotroops.rules.combat.attacks import AttackResult, GroupAttackResult, attack, attack_group, volley
+from neotroops.rules.combat.blasts import take_blast
+from neotroops.rules.combat.cumulative import combine_explosions
+from neotroops.rules.combat.damage import Aftermath, take_hit, take_hits
+from neotroops.rules.combat.drugs import use_drugs
+from neotroops.rules.combat.firing import Impact, Shot, fire, scatter
+from neotroops.rules.combat.movement import Athletics, athletics
+from neotroops.rules.combat.planning import AttackOptions, AttackPlan, Verdict, can_attack, plan_attack
+from neotroops.rules.combat.saves import Save, armor_save
+from neotroops.rules.combat.signatures import shut_down, signature, spot, start_up
+from neotroops.rules.combat.tests import RolledTest, roll_test, successes
+from neotroops.rules.combat.turn_end import end_turn
+from neotroops.rules.varans.building import build_varan
+from neotroops.rules.varans.campaign import add_boost_up, new_mission, refit, resupply
+from neotroops.rules.varans.healing import exert, first_aid, regenerate
+from neotroops.rules.varans.random_varans import random_varan
+from neotroops.rules.varans.repairs import Repair, repair
+from neotroops.rules.varans.transfers import Transfer, hand_over, move_ammo, move_slot
 
 __all__ = [
     "STANDARD",
@@ -62,6 +63,7 @@ __all__ = [
     "Aftermath",
     "Armor",
     "Athletics",
+    "AttackOptions",
     "AttackPlan",
     "AttackResult",
     "BalanceCell",
@@ -74,10 +76,12 @@ __all__ = [
     "Effect",
     "Entity",
     "Explosion",
+    "Fault",
     "FileError",
     "Gear",
     "GroupAttackResult",
     "Hit",
+    "HouseRules",
     "IllegalActionError",
     "Impact",
     "InvalidValueError",

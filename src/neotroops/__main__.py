@@ -16,10 +16,10 @@ from pathlib import Path
 
 import neotroops as nt
 from neotroops import skirmish
-from neotroops.chance.trials import trial_dice
+from neotroops.chance.sampled.executors import trial_dice
 from neotroops.common.checks import whole
-from neotroops.skirmish.accounts import by_turn
-from neotroops.skirmish.loading import SHIPPED
+from neotroops.skirmish.study.accounts import by_turn
+from neotroops.skirmish.world.scenario_files import SHIPPED
 
 _MOST_WORKERS = 256
 _INTERRUPTED = 130

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from varans.kit import with_item
+from rules.varans.kit import with_item
 
 import neotroops as nt
 from neotroops import testing

@@ -2,10 +2,10 @@
 
 from neotroops.chance.dice import Dice
 from neotroops.chance.distribution import Distribution
-from neotroops.chance.faces import RecordingDice, ScriptedDice
+from neotroops.chance.exact.solver import odds
 from neotroops.chance.log import Log, Modifier, Note, Roll
-from neotroops.chance.simulation import Simulation, simulate
-from neotroops.chance.solver import odds
+from neotroops.chance.recording import RecordingDice, ScriptedDice
+from neotroops.chance.sampled.simulation import Simulation, simulate
 from neotroops.chance.table import Table
 
 __all__ = [

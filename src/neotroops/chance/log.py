@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import attrs
 
-from neotroops.chance.account import describe_note, describe_roll
+from neotroops.chance.sentences import describe_note, describe_roll
 from neotroops.common.catalog import Catalog
 from neotroops.common.value import Value, frozen
 

@@ -8,7 +8,7 @@ from typing import Any
 
 import attrs
 
-from neotroops.chance.budget import RUN_COST
+from neotroops.chance.exact.budget import RUN_COST
 from neotroops.common.errors import OddsError
 from neotroops.common.names import shown
 from neotroops.common.value import Record

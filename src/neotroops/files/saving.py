@@ -19,7 +19,7 @@ MOST_JSON_BYTES = 50_000_000
 _KINDS = {
     "entity": ("neotroops.model.entity", "Entity"),
     "log": ("neotroops.chance.log", "Log"),
-    "battle": ("neotroops.skirmish.battle", "Battle"),
+    "battle": ("neotroops.skirmish.world.battle", "Battle"),
     "xplorers unit": ("neotroops.xplorers", "Unit"),
     "xplorers fight": ("neotroops.xplorers", "Fight"),
     "aberrant character": ("neotroops.aberrant", "Character"),

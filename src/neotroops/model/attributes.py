@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Literal
 
-from neotroops.model.numbers import AttributeRules
+from neotroops.model.sections import AttributeRules
 
 if TYPE_CHECKING:
     from neotroops.model.entity import Entity

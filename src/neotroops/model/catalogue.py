@@ -7,7 +7,7 @@ from neotroops.common.checks import Between, Bonus, Count, Measure, Name, Origin
 from neotroops.common.errors import Fault
 from neotroops.common.value import Value, frozen
 from neotroops.model.hit import Explosion, Hit
-from neotroops.model.numbers import Few
+from neotroops.model.sections import Few
 
 Form = Literal["grenade", "rocket", "missile", "charge"]
 System = Literal["cloak", "sensors", "mapper", "computer", "filters"]

@@ -13,7 +13,7 @@ from neotroops.model.catalogue import Weapon
 from neotroops.model.condition import Condition
 from neotroops.model.inventory import Inventory
 from neotroops.model.item import Item, ItemCondition, as_it_comes
-from neotroops.model.numbers import STANDARD_ATTRIBUTES, AttributeRules, Role
+from neotroops.model.sections import STANDARD_ATTRIBUTES, AttributeRules, Role
 from neotroops.model.stats import Build, HouseRules, Stats
 
 _FRESH: Any = None

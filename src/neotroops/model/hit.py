@@ -8,7 +8,7 @@ from typing import Literal, Protocol
 from neotroops.common.checks import Measure, Positive, flag, number, refusal
 from neotroops.common.errors import Fault
 from neotroops.common.value import Value, frozen
-from neotroops.model.numbers import STANDARD_BLASTS, BlastRules, Face
+from neotroops.model.sections import STANDARD_BLASTS, BlastRules, Face
 
 Kind = Literal["normal", "heat", "flame", "electric", "beam"]
 

@@ -8,7 +8,7 @@ from neotroops.common.errors import Fault, InvalidValueError
 from neotroops.common.value import Value, frozen
 from neotroops.model.catalogue import Form, Weapon
 from neotroops.model.hit import Explosion
-from neotroops.model.numbers import Few
+from neotroops.model.sections import Few
 
 Arm = Literal["left", "right"]
 

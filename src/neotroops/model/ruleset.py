@@ -10,9 +10,10 @@ from neotroops.common.errors import Fault, Faults, InvalidValueError
 from neotroops.common.names import normal
 from neotroops.common.value import changed, fields, frozen
 from neotroops.files.house_rules import STANDARD_NAME, Rules
-from neotroops.model import numbers
+from neotroops.model import sections
 from neotroops.model.catalogue import UNARMORED, Armor, BoostUp, Effect, Warhead, Weapon
 from neotroops.model.entity import Entity
+from neotroops.model.skirmish_rules import SkirmishRules
 from neotroops.model.stats import MOST_ITEMS, HouseRules, StatLine, Stats
 from neotroops.model.stowing import RESERVED_NAMES, items_for, with_blast, with_hands
 from neotroops.model.tables import MOST_COMMON, checked_tables
@@ -36,20 +37,20 @@ class Ruleset(Rules):
     effects: Mapping[str, Effect]
     _entities: Mapping[str, StatLine]
     tables: Mapping[str, Table[str]]
-    tests: numbers.NamedTargets
-    attributes: numbers.AttributeRules
-    movement: numbers.MovementRules
-    attacks: numbers.AttackRules
-    dodge: numbers.DodgeRules
-    blasts: numbers.BlastRules
-    fire: numbers.FireRules
-    damage: numbers.DamageRules
-    healing: numbers.HealingRules
-    repair: numbers.RepairRules
-    signatures: numbers.SignatureRules
-    varans: numbers.VaranRules
-    random_varans: numbers.RandomVaranRules
-    skirmish: numbers.SkirmishRules
+    tests: sections.NamedTargets
+    attributes: sections.AttributeRules
+    movement: sections.MovementRules
+    attacks: sections.AttackRules
+    dodge: sections.DodgeRules
+    blasts: sections.BlastRules
+    fire: sections.FireRules
+    damage: sections.DamageRules
+    healing: sections.HealingRules
+    repair: sections.RepairRules
+    signatures: sections.SignatureRules
+    varans: sections.VaranRules
+    random_varans: sections.RandomVaranRules
+    skirmish: SkirmishRules
 
     @property
     def weapons(self) -> Mapping[str, Weapon]:

@@ -7,7 +7,7 @@ from neotroops.files.structuring import structure
 from neotroops.model.entity import Entity
 from neotroops.model.ruleset import Ruleset
 
-_FILES = tuple(f"neotroops/{name}.toml" for name in ("numbers", "tables", "catalogue", "entities"))
+_FILES = tuple(f"neotroops/{name}.toml" for name in ("numbers", "skirmish", "tables", "catalogue", "entities"))
 
 STANDARD = structure({"name": STANDARD_NAME, **shipped_data(*_FILES)}, Ruleset)
 

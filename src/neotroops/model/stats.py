@@ -10,7 +10,7 @@ from neotroops.common.errors import Fault
 from neotroops.common.value import Value, frozen
 from neotroops.model.catalogue import NO_BONUS, Armor, BoostUp
 from neotroops.model.item import Gear, Item
-from neotroops.model.numbers import Armament, AttributeRules, Face, Few, Role
+from neotroops.model.sections import Armament, AttributeRules, Face, Few, Role
 
 MOST_ITEMS = 500
 

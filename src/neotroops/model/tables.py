@@ -9,7 +9,7 @@ from neotroops.common.errors import Faults
 from neotroops.common.names import choose, normal, unknown
 from neotroops.model.catalogue import Form, System, Weapon
 from neotroops.model.condition import Limb
-from neotroops.model.numbers import Armament, Role
+from neotroops.model.sections import Armament, Role
 
 if TYPE_CHECKING:
     from neotroops.model.ruleset import Ruleset

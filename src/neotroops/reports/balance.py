@@ -23,10 +23,10 @@ from neotroops.model.item import Item
 from neotroops.model.ruleset import Ruleset
 from neotroops.model.standard import STANDARD, rules_of
 from neotroops.reports.balance_cells import BalanceCell, BalanceTable
-from neotroops.rules.attacks import attack
-from neotroops.rules.circumstances import reach
-from neotroops.rules.planning import can_attack, why_idle
-from neotroops.rules.turn_end import end_turn
+from neotroops.rules.combat.attacks import attack
+from neotroops.rules.combat.circumstances import reach
+from neotroops.rules.combat.planning import can_attack, why_idle
+from neotroops.rules.combat.turn_end import end_turn
 
 T = TypeVar("T")
 

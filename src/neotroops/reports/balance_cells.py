@@ -5,10 +5,10 @@ from fractions import Fraction
 from typing import Literal
 
 from neotroops.chance.display import percent
+from neotroops.common import tabular
 from neotroops.common.checks import refusal
 from neotroops.common.names import choose, counted
 from neotroops.common.value import Record, frozen
-from neotroops.reports import tabular
 
 _CSV_HEADER = ["weapon", "target", "distance", "method", "chance", "low", "high", "damage", "damage_low", "damage_high"]
 

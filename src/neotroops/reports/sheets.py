@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from neotroops.common.checks import instance
 from neotroops.common.names import choose, counted
+from neotroops.common.tabular import escaped, render
 from neotroops.files.house_rules import rules_for
 from neotroops.model.catalogue import Weapon
 from neotroops.model.condition import WOUNDS
@@ -12,9 +13,8 @@ from neotroops.model.entity import Entity, fresh_condition
 from neotroops.model.item import Item, ItemCondition, is_natural
 from neotroops.model.ruleset import Ruleset
 from neotroops.model.standard import STANDARD
-from neotroops.reports.tabular import escaped, render
-from neotroops.rules.equipment import slots_filled
-from neotroops.rules.loadout import ARMS
+from neotroops.rules.combat.equipment import slots_filled
+from neotroops.rules.varans.loadout import ARMS
 
 _POWER = {"charged": "charged", "off": "shut down", "starting": "starting up"}
 

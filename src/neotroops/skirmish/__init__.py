@@ -1,19 +1,19 @@
 """Scripted scenarios: a field, the reactive turn, objectives, tactics and reports."""
 
-from neotroops.skirmish.accounts import account
-from neotroops.skirmish.battle import Battle, Outcome, Side, Strike
-from neotroops.skirmish.field import Field, Wall, Zone
-from neotroops.skirmish.knowledge import Contact, View, view
-from neotroops.skirmish.loading import load_scenario
-from neotroops.skirmish.maps import draw
-from neotroops.skirmish.objectives import Objective
-from neotroops.skirmish.orders import Order
-from neotroops.skirmish.playing import play, turns
-from neotroops.skirmish.scenario import Scenario
+from neotroops.skirmish.study.accounts import account
+from neotroops.skirmish.study.maps import draw
+from neotroops.skirmish.study.reports import Comparison, Report, compare, report
+from neotroops.skirmish.table.playing import play, turns
 from neotroops.skirmish.tactics import advance, assault, hold, pursue_objectives
-from neotroops.skirmish.trials import Comparison, Report, compare, report
-from neotroops.skirmish.turn import start, step
-from neotroops.skirmish.units import Arrival, Unit, squad
+from neotroops.skirmish.turn.knowledge import Contact, View, view
+from neotroops.skirmish.turn.phases import start, step
+from neotroops.skirmish.world.battle import Battle, Outcome, Side, Strike
+from neotroops.skirmish.world.field import Field, Wall, Zone
+from neotroops.skirmish.world.objectives import Objective
+from neotroops.skirmish.world.orders import Order
+from neotroops.skirmish.world.scenario import Scenario
+from neotroops.skirmish.world.scenario_files import load_scenario
+from neotroops.skirmish.world.units import Arrival, Unit, squad
 
 __all__ = [
     "Arrival",

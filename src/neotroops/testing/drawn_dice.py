@@ -5,7 +5,7 @@ from hypothesis.control import cleanup, should_note
 from hypothesis.reporting import report
 
 from neotroops.chance.dice import Dice, refuse_while_solving
-from neotroops.chance.faces import FaceDice, ScriptedDice
+from neotroops.chance.recording import FaceDice, ScriptedDice
 
 # Hypothesis starts from the lowest draw everywhere, on which "reroll a 1" would never end. So after this many rolls
 # in a row of nothing but lowest draws, the lowest draw means the next face.

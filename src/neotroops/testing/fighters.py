@@ -9,13 +9,13 @@ from neotroops.files.house_rules import rules_for
 from neotroops.model.catalogue import UNARMORED, Armor
 from neotroops.model.entity import Entity
 from neotroops.model.item import Gear, as_it_comes
-from neotroops.model.numbers import Armament, Role
 from neotroops.model.ruleset import Ruleset, house_rules_of
+from neotroops.model.sections import Armament, Role
 from neotroops.model.standard import STANDARD
 from neotroops.model.stowing import items_for, with_hands
 from neotroops.model.tables import DAMAGE_TABLES
-from neotroops.rules.loadout import ARMS
-from neotroops.rules.varans import build_varan
+from neotroops.rules.varans.building import build_varan
+from neotroops.rules.varans.loadout import ARMS
 from neotroops.testing.arms import invented_weapons, warheads_of
 from neotroops.testing.basics import fresh_or_hurt, names, one_of_these, some_of, with_what_fits
 from neotroops.testing.conditions import hurt

@@ -3,13 +3,13 @@
 from functools import lru_cache, partial
 
 from neotroops.chance.dice import Dice
-from neotroops.chance.solver import odds
+from neotroops.chance.exact.solver import odds
 from neotroops.model.entity import Entity
 from neotroops.model.hit import Hit
 from neotroops.model.ruleset import Ruleset
-from neotroops.rules.planning import AttackPlan
-from neotroops.rules.saves import armor_save
-from neotroops.rules.tests import successes
+from neotroops.rules.combat.planning import AttackPlan
+from neotroops.rules.combat.saves import armor_save
+from neotroops.rules.combat.tests import successes
 
 # Larger tests are estimated by scaling one of this size.
 _MOST_SOLVED = 12

@@ -9,15 +9,15 @@ from neotroops.common.value import changed
 from neotroops.model.entity import Entity
 from neotroops.model.hit import Explosion
 from neotroops.model.inventory import Inventory
-from neotroops.rules.ammo import Readied, explosions_fired, readied
-from neotroops.rules.circumstances import reach
-from neotroops.rules.planning import plan_attack
-from neotroops.skirmish.checking import is_planted, switching
-from neotroops.skirmish.geometry import Point, distance
-from neotroops.skirmish.knowledge import Contact, View
-from neotroops.skirmish.orders import Order
+from neotroops.rules.combat.ammo import Readied, explosions_fired, readied
+from neotroops.rules.combat.circumstances import reach
+from neotroops.rules.combat.planning import plan_attack
 from neotroops.skirmish.tactics.estimates import expected_hits, harm, menace, toughness
-from neotroops.skirmish.units import Unit
+from neotroops.skirmish.turn.knowledge import Contact, View
+from neotroops.skirmish.turn.legality import is_planted, switching
+from neotroops.skirmish.world.geometry import Point, distance
+from neotroops.skirmish.world.orders import Order
+from neotroops.skirmish.world.units import Unit
 
 # How many of the nearest enemies a unit looks for, and how many of those in sight it weighs up.
 _LOOKED_FOR, _WEIGHED = 10, 3

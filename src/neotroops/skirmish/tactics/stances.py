@@ -4,11 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 from itertools import chain, islice
 
-from neotroops.rules.ammo import explosions_fired
-from neotroops.skirmish.field import Zone
-from neotroops.skirmish.geometry import Point, away, distance, formation, on_the_plane, toward
-from neotroops.skirmish.knowledge import Contact, View
-from neotroops.skirmish.orders import Order
+from neotroops.rules.combat.ammo import explosions_fired
 from neotroops.skirmish.tactics.estimates import harm
 from neotroops.skirmish.tactics.shots import (
     Arm,
@@ -20,7 +16,11 @@ from neotroops.skirmish.tactics.shots import (
     unnoticed,
     with_twins,
 )
-from neotroops.skirmish.units import SPACING, Unit
+from neotroops.skirmish.turn.knowledge import Contact, View
+from neotroops.skirmish.world.field import Zone
+from neotroops.skirmish.world.geometry import Point, away, distance, formation, on_the_plane, toward
+from neotroops.skirmish.world.orders import Order
+from neotroops.skirmish.world.units import SPACING, Unit
 
 # The centre is left for whoever has business there.
 _PLACES = tuple(islice(formation((0, 0), 1), 1, 25))

@@ -1,0 +1,1 @@
+"""Exact odds: the solver, and what it rests on."""

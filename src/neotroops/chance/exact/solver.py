@@ -1,0 +1,252 @@
+"""Exact odds: run a function once down every branch of its dice."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, NoReturn, TypeVar
+
+from neotroops.chance.arguments import check_rule
+from neotroops.chance.dice import SOLVING, Dice
+from neotroops.chance.distribution import Distribution
+from neotroops.chance.exact import branches
+from neotroops.chance.exact.budget import DEFAULT_BUDGET, REQUEST_COST, Abort, Budget, arithmetic
+from neotroops.chance.exact.chains import Chain, Weights, reduced
+from neotroops.chance.exact.purity import fixed, self_contained, snapshot
+from neotroops.chance.log import Modifier
+from neotroops.chance.outcomes import Index, same_types
+from neotroops.chance.table import Table
+from neotroops.common.checks import whole
+from neotroops.common.errors import OddsError
+
+T = TypeVar("T")
+
+MOST_REQUESTS = 300
+
+_IMPURE = (
+    "the function did not do the same thing twice on the same dice. It must be pure: no `random`, "
+    "no clock, and no changing anything outside itself"
+)
+_ENDLESS = (
+    f"one run asked the dice more than {MOST_REQUESTS} times or recursed without end. "
+    "Write a reroll with `dice.until` and a long loop with `dice.repeat`"
+)
+_SIDE_EFFECT = (
+    "a loop's step changed a variable or an object outside itself. It must be pure: keep all that changes in its state"
+)
+_WRONG_DICE = "dice were used outside the function they were given to; a loop's step must use its own `dice` argument"
+
+
+def odds(fn: Callable[..., T], *, budget: int = DEFAULT_BUDGET) -> Distribution[T]:
+    """The exact chance of every outcome of `fn(dice=...)`, which must be pure and return a hashable value.
+
+    The chances sum to exactly 1, or this raises: it never truncates and never samples. `budget` bounds the work,
+    in units of about a microsecond that are counted and not timed.
+    """
+    work = Budget(whole("budget", budget, 1, 10**18))
+    outcomes = Index("an outcome")
+    try:
+        weights, total = _Branching(work).explore(fn, (), outcomes, twice=True)
+    except Abort:
+        if work.failure is None:
+            raise
+    except RecursionError:
+        raise OddsError(_ENDLESS) from None
+    except Exception:
+        if work.failure is None:
+            check_rule(fn)
+            raise
+    finally:
+        outer = SOLVING.get()
+        if outer is not None:
+            outer.spend(work.size - max(work.left, 0))
+    if work.failure is not None:
+        raise work.failure
+    return Distribution._of(dict(zip(outcomes.values, weights.values(), strict=True)), total)
+
+
+class _Branching(Dice):
+    """Dice that follow a recorded path of answers, and extend it with first answers where it ends."""
+
+    def __init__(self, budget: Budget) -> None:
+        self._budget = budget
+        # A fork is [request, answer, index of the answer, answers, weights, weight before it, total after it].
+        self._path: list[list[Any]] = []
+        self._depth = self._position = 0
+        self._weight = self._total_weight = 1
+        self._suspect = False
+        # During a rerun, what each loop was given.
+        self._loops: list[Any] | None = None
+
+    def abort(self, error: Exception) -> NoReturn:
+        self._budget.abort(error)
+
+    def spend(self, work: int) -> None:
+        self._budget.spend(work)
+
+    def explore(self, fn: Callable[..., Any], args: tuple[Any, ...], outcomes: Index, *, twice: bool) -> Weights:
+        """Weights by outcome number. With `twice`, the first and last paths are rerun to catch impurity."""
+        path, budget, number, costs = self._path, self._budget, outcomes.number, outcomes.costs
+        by_total: dict[int, dict[int, int]] = {}
+        self._suspect = twice
+        token = SOLVING.set(self)
+        try:
+            while True:
+                self._position = 0
+                outcome = number(fn(*args, dice=self) if args else fn(dice=self))
+                depth = self._depth
+                if self._position != depth:
+                    self.abort(OddsError(_IMPURE))
+                total = self._total_weight
+                weights = by_total.get(total)
+                if weights is None:
+                    weights = by_total[total] = {}
+                weights[outcome] = weights.get(outcome, 0) + self._weight
+                budget.left -= costs[outcome] + REQUEST_COST * depth + (total.bit_length() >> 8)
+                if budget.left < 0 or budget.failure is not None:
+                    budget.spend(0)
+                    raise Abort
+                while depth and (fork := path[depth - 1])[2] == len(fork[3]) - 1:
+                    depth -= 1
+                if self._suspect or (twice and not depth):
+                    self._rerun(fn, args, outcomes, outcome)
+                if not depth:
+                    return _common(by_total, budget)
+                del path[depth:]
+                self._depth = depth
+                index = fork[2] = fork[2] + 1
+                fork[1] = fork[3][index]
+                self._weight = fork[5] * fork[4][index]
+                self._total_weight = fork[6]
+        finally:
+            self._depth = 0
+            SOLVING.reset(token)
+
+    def _rerun(self, fn: Callable[..., Any], args: tuple[Any, ...], outcomes: Index, outcome: int) -> None:
+        loops = self._replay(fn, args, outcomes, outcome)
+        # A replayed loop skips its steps, so a change in what they are given shows only by comparing two replays.
+        if loops and loops != self._replay(fn, args, outcomes, outcome):
+            self.abort(OddsError(_IMPURE))
+        self._suspect, self._loops = False, None
+
+    def _replay(self, fn: Callable[..., Any], args: tuple[Any, ...], outcomes: Index, outcome: int) -> list[Any]:
+        depth, self._position, self._loops = self._depth, 0, []
+        if outcomes.number(fn(*args, dice=self)) != outcome or not self._position == self._depth == depth:
+            self.abort(OddsError(_IMPURE))
+        return self._loops
+
+    def _ask(self, request: tuple[Any, ...], loop: tuple[Any, ...] = ()) -> Any:
+        position = self._position
+        self._position = position + 1
+        if position < self._depth:
+            fork = self._path[position]
+            if fork[0] != request:
+                self.abort(OddsError(_IMPURE))
+            return fork[1]
+        return self._fork(request, loop)
+
+    def _fork(self, request: tuple[Any, ...], loop: tuple[Any, ...]) -> Any:
+        budget = self._budget
+        if SOLVING.get() is not self:
+            if SOLVING.get() is None:
+                budget.failure = OddsError(_WRONG_DICE)
+                raise budget.failure
+            self.abort(OddsError(_WRONG_DICE))
+        if self._depth == MOST_REQUESTS:
+            self.abort(OddsError(_ENDLESS))
+        found = self._solve_loop(*loop) if loop else budget.cache.get(request)
+        if found is None:
+            found = budget.cache[request] = request[0](budget, *request[1:])
+        answers, weights, total = found
+        self._total_weight *= total
+        self._path.append([request, answers[0], 0, answers, weights, self._weight, self._total_weight])
+        self._weight *= weights[0]
+        self._depth += 1
+        return answers[0]
+
+    def _solve_loop(
+        self, step: Callable[..., Any], state: Any, args: tuple[Any, ...], end: int | Callable[[Any], bool]
+    ) -> branches.Branches:
+        # While the loop is solved, no dice but its steps' own may be used.
+        token = SOLVING.set(self._budget)
+        try:
+            shared = self_contained(step) and fixed(args)
+            chain = self._shared_chain(step, args) if shared else _new_chain(self._budget, step, args)
+            if shared and isinstance(end, int):
+                return chain.repeat(state, end)
+            if shared and not isinstance(end, int) and self_contained(end):
+                return chain.until(state, end, reusable=True)
+            # Later runs skip the steps, so whatever a step changed would be missing from them.
+            self._suspect, before = True, _given(step, args, end)
+            solved = chain.repeat(state, end) if isinstance(end, int) else chain.until(state, end, reusable=False)
+            if before != _given(step, args, end):
+                raise OddsError(_SIDE_EFFECT)
+            return solved
+        except RecursionError:
+            self.abort(OddsError(_ENDLESS))
+        except Exception as error:
+            # Real dice would meet this error only sometimes, so the caller must not catch it as if it were certain.
+            self.abort(error)
+        finally:
+            SOLVING.reset(token)
+
+    def _shared_chain(self, step: Callable[..., Any], args: tuple[Any, ...]) -> Chain:
+        budget = self._budget
+        known = budget.cache.setdefault((step, args), [])
+        for known_args, chain in known:
+            if same_types(known_args, args):
+                return chain  # type: ignore[no-any-return]
+        self._suspect = True
+        known.append((args, _new_chain(budget, step, args)))
+        return known[-1][1]  # type: ignore[no-any-return]
+
+    def _faces(self, count: int, sides: int, who: str, reason: str) -> list[int]:
+        return list(self._ask((branches.faces, count, sides)))
+
+    def _total(self, count: int, sides: int, who: str, reason: str) -> int:
+        return self._ask((branches.totals, count, sides))  # type: ignore[no-any-return]
+
+    def _count(
+        self, count: int, target: int, sides: int, modifier: int, who: str, reason: str, modifiers: Sequence[Modifier]
+    ) -> int:
+        return self._ask((branches.successes, count, target, sides, modifier))  # type: ignore[no-any-return]
+
+    def _pick(self, table: Table[T], modifier: int, who: str, reason: str, modifiers: Sequence[Modifier]) -> T:
+        return self._ask((branches.row, table, modifier))  # type: ignore[no-any-return]
+
+    def _pick_many(self, table: Table[T], count: int, who: str, reason: str) -> tuple[T, ...]:
+        return self._ask((branches.rows, table, count))  # type: ignore[no-any-return]
+
+    def _repeat(self, step: Callable[..., T], state: T, times: int, args: tuple[Any, ...]) -> T:
+        if self._loops is not None:
+            self._loops.append(_given(step, args, times))
+        return self._ask(("repeat", state, times), (step, state, args, times))  # type: ignore[no-any-return]
+
+    def _until(self, step: Callable[..., T], state: T, done: Callable[[T], bool], args: tuple[Any, ...]) -> T:
+        if self._loops is not None:
+            self._loops.append(_given(step, args, done))
+        return self._ask(("until", state), (step, state, args, done))  # type: ignore[no-any-return]
+
+
+def _given(step: Callable[..., Any], args: tuple[Any, ...], end: object) -> list[Any]:
+    return [snapshot(step), snapshot(args), snapshot(end)]
+
+
+def _new_chain(budget: Budget, step: Callable[..., Any], args: tuple[Any, ...]) -> Chain:
+    def solve(state: Any, states: Index) -> Weights:
+        first = len(states.values) == 1
+        return reduced(*_Branching(budget).explore(step, (state, *args), states, twice=first))
+
+    return Chain(budget, solve)
+
+
+def _common(by_total: dict[int, dict[int, int]], budget: Budget) -> Weights:
+    """Bring weights over several totals to one, in order of outcome number."""
+    if len(by_total) == 1:
+        total, weights = by_total.popitem()
+        return weights, total
+    common = budget.lcm(by_total)
+    merged: dict[int, int] = {}
+    for total, weights in by_total.items():
+        budget.spend(arithmetic(len(weights), common.bit_length()))
+        scale = common // total
+        for outcome, weight in weights.items():
+            merged[outcome] = merged.get(outcome, 0) + weight * scale
+    return dict(sorted(merged.items())), common

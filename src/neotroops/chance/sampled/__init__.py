@@ -1,0 +1,1 @@
+"""Sampled odds, on any executor."""

@@ -1,0 +1,251 @@
+"""The sections of tunable numbers in a ruleset. data/neotroops/numbers.toml holds and explains the standard ones."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Annotated, Literal
+
+from neotroops.common.checks import Between, Bonus, Count, Measure, Name, Origin, Positive
+from neotroops.common.errors import Fault
+from neotroops.common.value import Value, frozen
+from neotroops.files.reading import shipped_data
+from neotroops.files.structuring import structure
+
+Face = Annotated[int, Between(1, 6)]
+Share = Annotated[float, Between(0, 1)]
+Factor = Annotated[float, Between(1, 100)]
+Length = Annotated[float, Between(0.001)]
+Few = Annotated[int, Between(1, 100)]
+Role = Literal["firepower", "melee", "scout", "assault", "support"]
+Armament = Literal["light", "heavy"]
+
+
+@frozen
+class NamedTargets(Value):
+    targets: Mapping[str, Face]
+    origin: Origin = "user"
+
+
+@frozen
+class AttributeRules(Value):
+    lowest_target: Face
+    target_steps: Sequence[Bonus]
+    undodged_target: Face
+    cloaked_target: Face
+    parry: Count
+    useless_at: Positive
+    useless_arm: Bonus
+    useless_legs_agility: Bonus
+    head_wound: Bonus
+    damaged_sensors: Bonus
+    drive_moves: Sequence[Share]
+    origin: Origin = "user"
+
+    def _faults(self) -> Iterator[str | Fault]:
+        if not self.drive_moves:
+            yield Fault(("drive_moves",), "needs at least one share")
+
+
+@frozen
+class MovementRules(Value):
+    turn_seconds: Length
+    feats: Mapping[str, Bonus]
+    wall_run: Share
+    jump_length_per_height: Length
+    running_jump: Measure
+    standing_jump: Share
+    origin: Origin = "user"
+
+
+@frozen
+class AttackRules(Value):
+    aimed: Bonus
+    superior_position: Bonus
+    inferior_position: Bonus
+    switching: Bonus
+    reloading: Bonus
+    long_range_per_shot: Bonus
+    long_range: Factor
+    extreme_range: Factor
+    extreme_range_modifier: Bonus
+    melee_reach: Measure
+    rapid_die: Few
+    rapid_average: Few
+    spot_target: Face
+    scatter_die: Few
+    scatter_directions: Few
+    most_cover: Count
+    origin: Origin = "user"
+
+
+@frozen
+class DodgeRules(Value):
+    target: Face
+    range_step: Length
+    projectile_speed: Length
+    origin: Origin = "user"
+
+
+@frozen
+class BlastRules(Value):
+    cloud_power: Face
+    near_share: Share
+    shaped_share: Share
+    wide_cloud: Factor
+    tight_space: Factor
+    shrapnel_reach: Measure
+    stray_target: Face
+    stray_power: Face
+    stray_damage: Positive
+    thrown_under: Measure
+    origin: Origin = "user"
+
+
+@frozen
+class FireRules(Value):
+    ignites_on: Face
+    power: Face
+    damage: Positive
+    helper: Bonus
+    extinguisher: Bonus
+    origin: Origin = "user"
+
+
+@frozen
+class DamageRules(Value):
+    severs_on: Face
+    wreck_explodes_on: Face
+    wreck_power: Face
+    wreck_damage: Few
+    super_safe: Bonus
+    origin: Origin = "user"
+
+
+@frozen
+class HealingRules(Value):
+    drug_target: Face
+    drug_per_dose: Bonus
+    drug_hit_points: Positive
+    regeneration_minutes: Length
+    origin: Origin = "user"
+
+
+@frozen
+class RepairRules(Value):
+    malfunction_seconds: Count
+    fails_on: Annotated[int, Between(1, 7)]
+    transfer_die: Few
+    transfer_seconds: Count
+    origin: Origin = "user"
+
+
+@frozen
+class Signature(Value):
+    """How much something gives away: 0 is nothing, and 3 the most under the standard rules."""
+
+    noise: Count = 0
+    heat: Count = 0
+    visibility: Count = 0
+
+
+@frozen
+class SignatureRules(Value):
+    projectile: Signature
+    heat: Signature
+    energy: Signature
+    explosion: Signature
+    idle: Signature
+    loud_rate_of_fire: Positive
+    loudest: Count
+    spotting_target: Face
+    spotting_range: Measure
+    origin: Origin = "user"
+
+
+@frozen
+class PackSizes(Value):
+    grenade: Few
+    rocket: Few
+    missile: Few
+    charge: Few
+    patch: Few
+
+
+@frozen
+class ArmamentRules(Value):
+    slots: Few
+    load: Count
+    weight: Measure
+
+
+@frozen
+class LoadLevel(Value):
+    agility: Bonus
+    move: Measure
+    jump: Measure
+
+
+@frozen
+class VaranRules(Value):
+    hit_points: Positive
+    lift: Measure
+    run: Measure
+    sensors: Bonus
+    boost_ups: Annotated[int, Between(0, 100)]
+    boost_ups_alike: Few
+    heavy_gun_agility: Bonus
+    weight: Measure
+    naked_weight: Measure
+    weight_per_point: Measure
+    weight_variation: Share
+    natural_weapon: Name
+    packs_per_slot: Few
+    pack: PackSizes
+    light: ArmamentRules
+    heavy: ArmamentRules
+    load_levels: Sequence[LoadLevel]
+    origin: Origin = "user"
+
+    def _faults(self) -> Iterator[str | Fault]:
+        if not self.load_levels:
+            yield Fault(("load_levels",), "needs at least one level")
+        if self.heavy.slots < self.light.slots:
+            yield Fault(("heavy", "slots"), f"must be at least light's {self.light.slots}, not {self.heavy.slots}")
+
+    def armament(self, name: Armament) -> ArmamentRules:
+        return self.heavy if name == "heavy" else self.light
+
+
+@frozen
+class ByRole(Value):
+    firepower: Bonus
+    melee: Bonus
+    scout: Bonus
+    assault: Bonus
+    support: Bonus
+
+
+@frozen
+class ByArmament(Value):
+    light: Count
+    heavy: Count
+
+
+@frozen
+class RandomVaranRules(Value):
+    role_reroll: Bonus
+    armor: ByRole
+    armament: ByRole
+    melee_weapon: ByRole
+    heavy_weapons: ByRole
+    heavy_weapons_tested: ByArmament
+    heavy_weapons_target: Face
+    maw_on: Face
+    spare_tool: Name
+    single_rocket: Name
+    double_rocket: Name
+    origin: Origin = "user"
+
+
+# The properties of Entity and Explosion take no rules, so these two sections are needed before any Ruleset is.
+_SHIPPED = shipped_data("neotroops/numbers.toml")
+STANDARD_ATTRIBUTES = structure(_SHIPPED["attributes"], AttributeRules)
+STANDARD_BLASTS = structure(_SHIPPED["blasts"], BlastRules)

@@ -1,0 +1,1 @@
+"""Tests, attacks, damage, explosions, fire and signatures."""

@@ -1,0 +1,47 @@
+"""The Neo-V test."""
+
+from neotroops.chance.dice import Dice
+from neotroops.chance.log import Roll
+from neotroops.chance.recording import RecordingDice
+from neotroops.common.catalog import look_up
+from neotroops.common.checks import instance
+from neotroops.common.value import Record, frozen
+from neotroops.files.house_rules import rules_for
+from neotroops.model.ruleset import Ruleset
+from neotroops.model.standard import STANDARD
+
+
+@frozen
+class RolledTest(Record):
+    """A test with its faces: `rolled` in order, and `kept` highest first."""
+
+    rolled: tuple[int, ...]
+    kept: tuple[int, ...]
+    successes: int
+
+
+def successes(
+    *, count: int = 1, modifier: int = 0, target: int | str = 4, dice: Dice, rules: Ruleset | None = None
+) -> int:
+    """The successes of a test of `count` things: the quickest way to roll one, and to solve one.
+
+    Rolls `count` d6 and one more for each point of `modifier`, keeping the highest for a bonus and the lowest for a
+    penalty. `target` is 1 to 6, or a name such as "hard".
+    """
+    if not isinstance(dice, Dice):
+        instance("dice", dice, Dice)
+    if isinstance(target, str):
+        target = look_up("target", target, rules_for(rules, STANDARD).tests.targets)
+    return dice.count_at_least(count, target, modifier=modifier, reason="a test")
+
+
+def roll_test(
+    *, count: int = 1, modifier: int = 0, target: int | str = 4, dice: Dice, rules: Ruleset | None = None
+) -> RolledTest:
+    """A test as in `successes`, with its faces. `odds` must try every face, so solve `successes` instead."""
+    witness = RecordingDice(dice)
+    scored = successes(count=count, modifier=modifier, target=target, dice=witness, rules=rules)
+    for event in witness._events:
+        if isinstance(event, Roll):
+            return RolledTest(tuple(event.faces), tuple(event.kept), scored)
+    return RolledTest((), (), scored)

@@ -1,0 +1,1 @@
+"""Building, healing, repairing and re-equipping varans."""

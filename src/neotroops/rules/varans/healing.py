@@ -1,0 +1,63 @@
+"""First aid and regeneration."""
+
+from neotroops.common.checks import instance, number
+from neotroops.common.errors import IllegalActionError
+from neotroops.model.condition import WOUNDS, Condition
+from neotroops.model.entity import Entity
+from neotroops.model.ruleset import Ruleset
+from neotroops.model.standard import rules_of
+from neotroops.rules.combat.ammo import exerted
+from neotroops.rules.combat.drugs import check_living_varan
+
+
+def first_aid(varan: Entity) -> Entity:
+    """Start regeneration. It goes on until the varan attacks, or `exert` is called."""
+    check_living_varan(instance("varan", varan, Entity), "take first aid")
+    _check_not_burning(varan, "take first aid")
+    return varan._but(regenerating=True)
+
+
+def exert(varan: Entity) -> Entity:
+    """Heavy exercise: regeneration stops until the next first aid."""
+    return exerted(instance("varan", varan, Entity))
+
+
+def regenerate(varan: Entity, *, minutes: float, rules: Ruleset | None = None) -> Entity:
+    """Rest after `first_aid`. Each 5 minutes restore a hit point and a wound: head, then legs, then the worse arm.
+
+    Spare minutes carry over. Armor points and severed limbs do not come back.
+    """
+    period = rules_of(rules, varan, "varan").healing.regeneration_minutes
+    minutes = number("minutes", minutes, 0)
+    check_living_varan(varan, "regenerate")
+    condition = varan.condition
+    if not condition.regenerating:
+        raise IllegalActionError(f"{varan.name} cannot regenerate: it needs `first_aid` first")
+    _check_not_burning(varan, "regenerate")
+    # Rounded, so that many small rests add up as they would on paper.
+    periods = int(round((condition.rested + minutes) / period, 6))
+    rested = max(0, round(condition.rested + minutes - periods * period, 9))
+    hit_points = min(varan.max_hit_points, condition.hit_points + periods)
+    return varan._but(hit_points=hit_points, rested=rested, **_mended(condition, periods))
+
+
+def _check_not_burning(varan: Entity, deed: str) -> None:
+    if varan.condition.burning:
+        raise IllegalActionError(f"{varan.name} cannot {deed}: it is on fire")
+
+
+def _mended(condition: Condition, levels: int) -> dict[str, int]:
+    wounds = {field: getattr(condition, field) for place, field in WOUNDS.items() if place not in condition.severed}
+    for field in ("head_wounds", "leg_wounds"):
+        if field in wounds:
+            wounds[field], levels = max(0, wounds[field] - levels), max(0, levels - wounds[field])
+    arms = [field for field in wounds if field.endswith("arm_wounds")]
+    left = max(0, sum(wounds[arm] for arm in arms) - levels)
+    if len(arms) == 2:
+        # Taking the worse arm each time, the left when they are equal, evens them out.
+        first, second = arms
+        wounds[first] = min(wounds[first], max(left // 2, left - wounds[second]))
+        left -= wounds[first]
+    if arms:
+        wounds[arms[-1]] = left
+    return wounds

@@ -1,0 +1,1 @@
+"""Looking at battles: accounts, maps, reports and comparisons."""

@@ -1,0 +1,1 @@
+"""Running a battle, with orders from people or from tactics."""

@@ -1,0 +1,56 @@
+"""What a side must do to win."""
+
+from collections.abc import Iterator, Sequence
+from typing import Literal
+
+from neotroops.common.checks import Name, Positive
+from neotroops.common.errors import Fault
+from neotroops.common.names import counted
+from neotroops.common.value import Value, frozen, stated
+from neotroops.model.sections import Face
+
+# The keys that each kind takes.
+KEYS = {
+    "hack": ("zone", "target", "turns"),
+    "reach": ("zone", "count"),
+    "hold": ("zone", "turns"),
+    "eliminate": ("units",),
+    "survive": ("turns",),
+    "extract": ("zone", "count"),
+}
+
+
+@frozen
+class Objective(Value):
+    """One step of a side's mission.
+
+    - "hack": spend `turns` in a row hacking in the `zone`, then pass a test against `target`.
+    - "reach": have `count` units in the zone.
+    - "hold": be the only side in the zone at the end of `turns` turns in a row.
+    - "eliminate": put the named `units` out of action; by default, every enemy.
+    - "survive": stay in action for `turns` turns.
+    - "extract": take all who can still move out through the zone, and at least `count`.
+    """
+
+    side: Name
+    kind: Literal["hack", "reach", "hold", "eliminate", "survive", "extract"]
+    zone: Name | None = None
+    target: Face = 4
+    turns: Positive = 1
+    count: Positive = 1
+    units: Sequence[Name] = ()
+
+    def _faults(self) -> Iterator[str | Fault]:
+        keys = KEYS[self.kind]
+        if "zone" in keys and self.zone is None:
+            yield Fault(("zone",), "is required")
+        for field, _ in stated(self):
+            if field.name not in ("side", "kind", *keys):
+                yield Fault((field.name,), f"does not apply to {self.kind}, which takes {', '.join(keys)}")
+
+    def __str__(self) -> str:
+        if self.kind == "eliminate":
+            return f"eliminate {', '.join(self.units) or 'the enemy'}"
+        if self.kind == "survive":
+            return f"survive {counted(self.turns, 'turn')}"
+        return f"extract at {self.zone}" if self.kind == "extract" else f"{self.kind} {self.zone}"

@@ -1,0 +1,185 @@
+"""Everything about a battle before its first turn."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
+from typing import Annotated, Self
+
+import attrs
+
+from neotroops.common.catalog import Catalog, look_up
+from neotroops.common.checks import MOST_FAULTS, Between, Name, instance
+from neotroops.common.errors import Fault, Faults
+from neotroops.common.names import normal, unknown
+from neotroops.common.value import Value, changed, frozen
+from neotroops.model.entity import Entity
+from neotroops.model.ruleset import Ruleset
+from neotroops.model.standard import STANDARD, rules_of
+from neotroops.skirmish.world.field import Field, Wall, Zone
+from neotroops.skirmish.world.geometry import Point
+from neotroops.skirmish.world.objectives import Objective
+from neotroops.skirmish.world.units import MOST_UNITS, Unit
+
+MOST_TURNS = 10_000
+_MOST = {"units": MOST_UNITS, "walls": 200, "zones": 1_000, "sides": 20, "objectives": 1_000}
+
+
+@frozen
+class Scenario(Value):
+    """Units on a field, and how the battle is won.
+
+    A side wins by meeting its `objectives` in order; one without any, by being the last in action. After
+    `max_turns` the `winner_on_timeout` wins, or it is a draw. With `alarm`, every side starts alerted.
+    """
+
+    units: Sequence[Unit]
+    name: Name = "Skirmish"
+    description: str = ""
+    walls: Sequence[Wall] = ()
+    zones: Mapping[str, Zone] = attrs.field(default=Catalog())
+    objectives: Sequence[Objective] = ()
+    max_turns: Annotated[int, Between(1, MOST_TURNS)] = 50
+    winner_on_timeout: Name | None = None
+    alarm: bool = False
+    rules: Ruleset | None = None
+
+    @cached_property
+    def field(self) -> Field:
+        """The walls and zones."""
+        return Field(self.walls, self.zones)
+
+    @cached_property
+    def sides(self) -> tuple[str, ...]:
+        """The sides, in the order of their first units."""
+        return tuple(spellings(unit.side for unit in self.units).values())
+
+    @cached_property
+    def _places(self) -> dict[str, int]:
+        """Each unit's index, under its name as spelled and as compared."""
+        return {key: index for index, unit in enumerate(self.units) for key in (normal(unit.name), unit.name)}
+
+    @cached_property
+    def _missions(self) -> dict[str, tuple[Objective, ...]]:
+        return {side: tuple(each for each in self.objectives if each.side == side) for side in self.sides}
+
+    @cached_property
+    def _bounds(self) -> tuple[float, float, float, float]:
+        points = [unit.at for unit in self.units] + [end for wall in self.walls for end in (wall.start, wall.end)]
+        xs, ys = zip(*points, *(zone.at for zone in self.zones.values()), strict=True)
+        return min(xs), min(ys), max(xs), max(ys)
+
+    @cached_property
+    def _landmarks(self) -> tuple[Point, ...]:
+        """Where a side with no trace of the enemy looks, in turn: the middle, the zones, then all round."""
+        left, bottom, right, top = self._bounds
+        xs, ys = (left, (left + right) / 2, right), (bottom, (bottom + top) / 2, top)
+        rounds = [(xs[x], ys[y]) for x, y in ((2, 1), (2, 2), (1, 2), (0, 2), (0, 1), (0, 0), (1, 0), (2, 0))]
+        return tuple(dict.fromkeys([(xs[1], ys[1]), *(zone.at for zone in self.zones.values()), *rounds]))
+
+    @property
+    def _rules(self) -> Ruleset:
+        return self.rules or STANDARD
+
+    def _faults(self) -> Iterator[str | Fault]:
+        counted = {"units": self.units, "walls": self.walls, "zones": self.zones, "objectives": self.objectives}
+        if excess := list(too_many(sides=len(self.sides), **{key: len(held) for key, held in counted.items()})):
+            yield from excess
+            return
+        if len(self.sides) < 2 and not (self.sides and self.objectives):
+            yield Fault(("units",), "must be of two sides or more, or of one side that has objectives")
+        yield from misplaced(enumerate(self.units), self.field, self.rules)
+        objectives, units = dict(enumerate(self.objectives)), [unit.name for unit in self.units]
+        yield from dangling(objectives, self.winner_on_timeout, self.sides, self.zones, units)
+
+    def _settle(self) -> None:
+        """Spell each side, zone and unit one way, so that the turn can compare names as they are."""
+        state, sides = self.__dict__, spellings(self.sides)
+        zones, units = spellings(self.zones), spellings(unit.name for unit in self.units)
+        state["units"] = tuple(changed(unit, side=sides[unit.side]) for unit in self.units)
+        state["objectives"] = tuple(
+            changed(it, side=sides[it.side], zone=it.zone and zones[it.zone], units=tuple(map(units.get, it.units)))
+            for it in self.objectives
+        )
+        state["winner_on_timeout"] = self.winner_on_timeout and sides[self.winner_on_timeout]
+        state["rules"] = None if self.rules == STANDARD else self.rules
+
+    def with_units(self, *units: Entity | Unit | Mapping[str, Entity]) -> Self:
+        """The scenario with other loadouts.
+
+        An Entity replaces that of the unit with its name, and a mapping does so for the units it names. A Unit
+        replaces the one with its name, or joins.
+        """
+        placed = {normal(unit.name): unit for unit in self.units}
+        for given in units:
+            if isinstance(given, Unit):
+                placed[normal(given.name)] = given
+                continue
+            swaps = given if isinstance(given, Mapping) else {instance("units", given, Entity).name: given}
+            for name, entity in swaps.items():
+                if not isinstance(name, str) or normal(name) not in placed:
+                    raise unknown("unit", name, (unit.name for unit in placed.values()))
+                placed[normal(name)] = placed[normal(name)].updated(entity=entity)
+        return self.updated(units=tuple(placed.values()))
+
+    def __repr__(self) -> str:
+        return f"<Scenario {self.name!r}: {len(self.units)} units>"
+
+
+def spellings(names: Iterable[str]) -> Catalog[str]:
+    first: dict[str, str] = {}
+    for name in dict.fromkeys(names):
+        first.setdefault(normal(name), name)
+    return Catalog((name, name) for name in first.values())
+
+
+def too_many(**counts: int) -> Iterator[Fault]:
+    for key, count in counts.items():
+        if count > _MOST[key]:
+            yield Fault((), f"a scenario may have {_MOST[key]:,} {key} at most, not {count:,}")
+
+
+def misplaced(units: Iterable[tuple[int, Unit]], field: Field, rules: Ruleset | None) -> Faults:
+    """The faults in units and zones. Each unit comes with the index to report it under."""
+    faults, names = Faults(), set()
+    for index, unit in units:
+        if normal(unit.name) in names:
+            faults.add(f"two units are named {unit.name!r}", "units", index)
+        names.add(normal(unit.name))
+        if not field.in_sight(unit.at, unit.at):
+            faults.add(f"{unit.name} stands in a wall, at {list(unit.at)}", "units", index)
+        with faults.at("units", index):
+            rules_of(rules, unit.entity)
+    for name, zone in field.zones.items():
+        if zone.cover > (most := (rules or STANDARD).attacks.most_cover):
+            faults.add(f"must be from 0 to {most}, not {zone.cover}", "zones", name, "cover")
+    return faults
+
+
+def dangling(
+    objectives: Mapping[int, Objective],
+    winner: str | None,
+    sides: Iterable[str],
+    zones: Iterable[str],
+    units: Iterable[str],
+) -> Faults:
+    """The faults in what objectives and `winner_on_timeout` refer to."""
+    faults, sides, zones, units = Faults(), spellings(sides), spellings(zones), spellings(units)
+    if winner is not None:
+        with faults.at("winner_on_timeout"):
+            look_up("side", winner, sides)
+    extracted = set()
+    for index, objective in objectives.items():
+        for key, what, names, known in (
+            ("side", "side", [objective.side], sides),
+            ("zone", "zone", [objective.zone] if objective.zone else [], zones),
+            ("units", "unit", objective.units, units),
+        ):
+            for name in names:
+                if len(faults) > MOST_FAULTS:
+                    return faults
+                with faults.at("objectives", index, key):
+                    look_up(what, name, known)
+        if normal(objective.side) in extracted:
+            faults.add(f"cannot follow the extraction of {objective.side}", "objectives", index)
+        if objective.kind == "extract":
+            extracted.add(normal(objective.side))
+    return faults

@@ -1,0 +1,238 @@
+"""Scenario files."""
+
+import os
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path as FilePath
+from typing import Annotated, Any, TypeVar
+
+import attrs
+
+from neotroops.common.catalog import Catalog, look_up
+from neotroops.common.checks import MOST_FAULTS, Between, Measure, Name, label, refusal
+from neotroops.common.errors import Fault, Faults, FileError, InvalidValueError
+from neotroops.common.names import normal, unknown
+from neotroops.common.value import Value, fields, frozen
+from neotroops.files.reading import Path, faults_of, read_toml, shipped_data
+from neotroops.files.structuring import structure
+from neotroops.model.entity import Entity
+from neotroops.model.item import Gear
+from neotroops.model.ruleset import Ruleset
+from neotroops.model.sections import Armament, Role
+from neotroops.model.standard import STANDARD, load_rules
+from neotroops.rules.varans.building import build_varan
+from neotroops.skirmish.world.field import Field, Wall, Zone
+from neotroops.skirmish.world.geometry import Point
+from neotroops.skirmish.world.objectives import KEYS, Objective
+from neotroops.skirmish.world.scenario import MOST_TURNS, Scenario, dangling, misplaced, too_many
+from neotroops.skirmish.world.units import MOST_UNITS, SPACING, Arrival, TacticsName, Unit, spread
+
+V = TypeVar("V", bound=Value)
+
+SHIPPED = ("checkpoint", "lab-raid", "ed-hunt")
+
+
+@frozen
+class _Varan(Value):
+    boost_ups: Sequence[Name]
+    armor: Name = "scout"
+    armament: Armament = "light"
+    slots: Sequence[Name | Gear | Sequence[Name | Gear]] = ()
+    tools: Sequence[Name | Gear] = ()
+    role: Role | None = None
+    missions: int = 0
+    weight_variation: float = 0
+
+
+@frozen
+class _Entry(Value):
+    """Its `entity` or `varan` is read apart, so that a fault in another key does not hide those of the build."""
+
+    side: Name
+    at: Point
+    name: Name | None = None
+    entity: object = None
+    varan: object = None
+    count: Annotated[int, Between(1, MOST_UNITS)] = 1
+    spacing: Measure = SPACING
+    tactics: TacticsName | None = None
+    arrives: Arrival | None = None
+    prepared: bool = False
+    computer: bool = False
+
+
+@frozen
+class _File(Value):
+    """Its lists are read apart, so that a fault in one entry does not hide those of the others."""
+
+    units: object = None
+    objectives: object = ()
+    rules: object = None
+    name: Name = "Skirmish"
+    description: str = ""
+    walls: Sequence[Wall] = ()
+    zones: Mapping[str, Zone] = attrs.field(default=Catalog())
+    max_turns: Annotated[int, Between(1, MOST_TURNS)] = 50
+    winner_on_timeout: Name | None = None
+    alarm: bool = False
+
+
+def load_scenario(source: Path) -> Scenario:
+    """A scenario from a TOML file, or a shipped one by name: "checkpoint", "lab-raid" or "ed-hunt".
+
+    A file of that name comes first. A bad file lists every fault.
+    """
+    with faults_of(source):
+        if not os.path.isfile(source) and isinstance(source, str) and not os.path.splitext(source)[1]:
+            name = next((name for name in SHIPPED if normal(name) == normal(source)), None)
+            if name is None:
+                raise InvalidValueError(f"there is no such file, and it is an {unknown('scenario', source, SHIPPED)}")
+            return _scenario(shipped_data(f"scenarios/{name}.toml"), FilePath())
+        return _scenario(read_toml(source), FilePath(source).parent)
+
+
+def _scenario(raw: Mapping[str, Any], folder: FilePath) -> Scenario:
+    faults, keyed = Faults(), _by_normal_key(raw)
+    sizes = {key: len(it) for key in ("walls", "zones", "objectives") if isinstance(it := keyed.get(key), list | dict)}
+    Faults(too_many(**sizes)).raise_any()
+    file = _sound_part(raw, _File, faults) or _File()
+    field, rules = Field(file.walls, file.zones), None
+    with faults.at("rules"):
+        rules = _rules(keyed.get("rules"), folder)
+    if "units" not in keyed:
+        faults.add("is required", "units")
+    raw_units = _listed(keyed, "units", faults)
+    units = _units(raw_units, rules, field, faults)
+    objectives = {}
+    for index, entry in enumerate(_listed(keyed, "objectives", faults)):
+        with faults.at("objectives", index):
+            objectives[index] = _objective(entry)
+    # Scenario checks these too, but only when all else is sound, and numbers units, not entries.
+    faults += misplaced(units, field, rules) if rules else ()
+    sides = [side for entry in raw_units if isinstance(side := _by_normal_key(entry).get("side"), str)]
+    names = [unit.name for _, unit in units]
+    if len({index for index, _ in units}) < len(raw_units):
+        names += [name for objective in objectives.values() for name in objective.units]  # They may be the faulty ones.
+    zones = keyed["zones"] if isinstance(keyed.get("zones"), Mapping) else ()
+    faults += dangling(objectives, file.winner_on_timeout, sides, zones, names)
+    faults.raise_any()
+    settings = {field.name: getattr(file, field.name) for field in fields(_File)}
+    settings.update(units=[unit for _, unit in units], objectives=list(objectives.values()), rules=rules)
+    return Scenario(**settings)
+
+
+def _sound_part(raw: object, cls: type[V], faults: Faults, *path: str | int) -> V | None:
+    """Note the faults, and read what is left without the faulty keys, for the further faults that it may hold."""
+    try:
+        return structure(raw, cls)
+    except InvalidValueError as error:
+        faults += [fault.under(*path) for fault in error.faults]
+        faulty = {normal(str(fault.path[0])) for fault in error.faults if fault.path}
+    # Without a sound name and count, its units' names are not known.
+    if isinstance(raw, Mapping) and not (cls is _Entry and faulty & {"name", "count"}):
+        with suppress(InvalidValueError):
+            return structure({key: value for key, value in raw.items() if normal(key) not in faulty}, cls)
+    return None
+
+
+def _by_normal_key(raw: object) -> dict[str, Any]:
+    return {normal(key): value for key, value in raw.items()} if isinstance(raw, Mapping) else {}
+
+
+def _listed(keyed: Mapping[str, Any], key: str, faults: Faults) -> list[Any]:
+    entries = keyed.get(key, [])
+    if isinstance(entries, list):
+        return entries
+    faults += refusal(key, f"a list of tables, each headed [[{key}]]", entries).faults
+    return []
+
+
+def _rules(given: object, folder: FilePath) -> Ruleset:
+    if given is None:
+        return STANDARD
+    if isinstance(given, Mapping):
+        # Any spelling of a key will do, and this one does not clash with the method's own argument.
+        return STANDARD.updated(**{"Self" if key == "self" else key: value for key, value in given.items()})
+    if not isinstance(given, str):
+        raise refusal("", "the path of a rules file, or a table of house rules", given)
+    try:
+        return load_rules(folder / given.replace("\\", "/"))
+    except FileError as error:
+        raise InvalidValueError(f"{error.subject}: {fault}" for fault in error.faults) from None
+
+
+def _units(raw: list[Any], rules: Ruleset | None, field: Field, faults: Faults) -> list[tuple[int, Unit]]:
+    """Each unit, after the index of its entry."""
+    entries: dict[int, tuple[_Entry, Entity]] = {}
+    total = 0
+    for index, each in enumerate(raw):
+        entry = _sound_part(each, _Entry, faults, "units", index)
+        total += entry.count if entry else 1
+        if total > MOST_UNITS:
+            raise InvalidValueError(f"a scenario may have {MOST_UNITS:,} units at most")
+        if len(faults) > MOST_FAULTS:
+            faults.raise_any()
+        if isinstance(each, Mapping):
+            with faults.at("units", index):
+                entity = _entity(_by_normal_key(each), entry.name if entry else None, rules)
+                if entry and entity:
+                    entries[index] = entry, entity
+    totals, numbered, units = Counter[str](), Counter[str](), list[tuple[int, Unit]]()
+    for entry, entity in entries.values():
+        totals[normal(entry.name or entity.name)] += entry.count
+    for index, (entry, entity) in entries.items():
+        name = entry.name or entity.name
+        alone = entry.count == 1 and (entry.name or totals[normal(name)] == 1)
+        details = {key: getattr(entry, key) for key in ("tactics", "arrives", "prepared", "computer")}
+        with faults.at("units", index):
+            if not field.in_sight(entry.at, entry.at):
+                raise InvalidValueError(Fault(("at",), f"{list(entry.at)} is in a wall"))
+            for at in spread(entry.at, entry.count, entry.spacing, field):
+                numbered[normal(name)] += 1
+                own_name = name if alone else f"{name} {numbered[normal(name)]}"
+                units.append((index, Unit(own_name, entry.side, entity, at, **details)))
+    return units
+
+
+def _entity(keyed: Mapping[str, Any], name: str | None, rules: Ruleset | None) -> Entity | None:
+    """None if the rules could not be read."""
+    if ("entity" in keyed) == ("varan" in keyed):
+        raise InvalidValueError("give exactly one of `entity` and `varan`")
+    faults = Faults()
+    built = None
+    if "entity" in keyed:
+        with faults.at("entity"):
+            wanted = label("", keyed["entity"])
+            built = look_up("entity", wanted, rules.entities) if rules else None
+    elif varan := _sound_part(keyed["varan"], _Varan, faults, "varan"):
+        # Without one of these, the rest would seem wrong.
+        blind = any(normal(str(fault.path[1])) in ("armament", "missions") for fault in faults)
+        with faults.at("varan"):
+            choices = {field.name: getattr(varan, field.name) for field in fields(_Varan)}
+            built = build_varan(name or "Varan", **choices, rules=rules) if rules and not blind else None
+    faults.raise_any()
+    return built
+
+
+def _objective(raw: object) -> Objective:
+    """A file says `hack = { zone = ... }` where Python says `Objective(side, "hack", zone=...)`."""
+    if not isinstance(raw, Mapping):
+        raise refusal("", "a table", raw)
+    faults, keyed = Faults(), _by_normal_key(raw)
+    for key in raw:
+        if normal(key) not in ("side", *KEYS):
+            faults.add(str(unknown("key", key, ("side", *KEYS))), key)
+    kinds = [kind for kind in KEYS if kind in keyed]
+    if len(keyed) < len(raw) or (len(kinds) != 1 and not faults):
+        faults.add(f"give `side` and exactly one of: {', '.join(KEYS)}")
+    faults.raise_any()
+    details = keyed[kinds[0]]
+    if not isinstance(details, Mapping) or {"side", "kind"} & _by_normal_key(details).keys():
+        raise refusal(kinds[0], f"a table of {', '.join(KEYS[kinds[0]])}", details)
+    try:
+        return structure(
+            {**details, "kind": kinds[0], **({"side": keyed["side"]} if "side" in keyed else {})}, Objective
+        )
+    except InvalidValueError as error:
+        raise InvalidValueError(it if it.path[:1] == ("side",) else it.under(kinds[0]) for it in error.faults) from None

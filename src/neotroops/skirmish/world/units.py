@@ -1,0 +1,108 @@
+"""An entity on the field."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import Any, Literal
+
+from neotroops.common.checks import Count, Name, Positive, instance, number, whole
+from neotroops.common.errors import Fault, InvalidValueError
+from neotroops.common.value import Value, frozen
+from neotroops.model.entity import Entity
+from neotroops.skirmish.world.field import Field, Wall
+from neotroops.skirmish.world.geometry import Point, formation
+
+MOST_UNITS = 5_000
+# Wide enough that a squad is not a dense group under the standard rules.
+SPACING = 2.5
+
+TacticsName = Literal["hold", "advance", "assault", "pursue objectives"]
+
+
+@frozen
+class Arrival(Value):
+    """When a unit first acts: on a `turn`, or so many turns `after_alarm` is raised by its side."""
+
+    turn: Positive | None = None
+    after_alarm: Count | None = None
+
+    def _faults(self) -> Iterator[str | Fault]:
+        if (self.turn is None) == (self.after_alarm is None):
+            yield "give exactly one of `turn` and `after_alarm`"
+
+
+@frozen
+class Unit(Value):
+    """An entity with a side and a place. The entity takes the unit's name.
+
+    `tactics` names shipped tactics; by default it pursues its side's objectives, or advances if there are none.
+    A `prepared` unit is on its guard even before the alarm. A varan has a `computer` to hack with, and others may.
+
+    The battle keeps the rest: its `status`; the sides that see it now (`seen_by`) and where others last did
+    (`last_seen`); the `last_weapon` it used; and whom it is `tracking`.
+    """
+
+    name: Name
+    side: Name
+    entity: Entity
+    at: Point
+    tactics: TacticsName | None = None
+    arrives: Arrival | None = None
+    prepared: bool = False
+    computer: bool = False
+    status: Literal["present", "waiting", "extracted"] = "present"
+    seen_by: Sequence[Name] = ()
+    last_seen: Sequence[tuple[Name, Point]] = ()
+    last_weapon: Name | None = None
+    tracking: Name | None = None
+
+    def _faults(self) -> Iterator[str | Fault]:
+        if self.status == "waiting" and self.arrives is None:
+            yield Fault(("status",), "cannot be waiting without `arrives`")
+
+    def _settle(self) -> None:
+        if self.entity.name != self.name:
+            self.__dict__["entity"] = self.entity.updated(name=self.name)
+
+    @property
+    def active(self) -> bool:
+        """On the field and in action."""
+        return self.status == "present" and self.entity.in_action
+
+    @property
+    def can_hack(self) -> bool:
+        """Whether it has a working computer."""
+        return (self.computer or self.entity.kind == "varan") and not self.entity.condition.damage_to("computer")
+
+    @property
+    def can_extinguish(self) -> bool:
+        """Whether it has a working extinguisher."""
+        states = self.entity.condition.items
+        return any(tool.extinguisher and states[index].ready for index, tool in self.entity._inventory.weapons.items())
+
+
+def squad(
+    name: str,
+    side: str,
+    entity: Entity,
+    at: Point,
+    *,
+    count: int,
+    spacing: float = SPACING,
+    walls: Sequence[Wall] = (),
+    **details: Any,
+) -> tuple[Unit, ...]:
+    """Like units named "Guard 1", "Guard 2" and so on, round a point and on its side of any `walls`.
+
+    `details` are further arguments of Unit.
+    """
+    leader = Unit(instance("name", name, str), side, entity, at).updated(**details)
+    places = spread(leader.at, whole("count", count, 1, MOST_UNITS), number("spacing", spacing, 0), Field(walls))
+    return tuple(leader.updated(name=f"{name} {index}", at=place) for index, place in enumerate(places, 1))
+
+
+def spread(centre: Point, count: int, spacing: float, field: Field) -> list[Point]:
+    tried = islice(formation(centre, spacing), 10 * count + 100)
+    places = list(islice((place for place in tried if field.in_sight(centre, place)), count))
+    if len(places) < count:
+        raise InvalidValueError(f"the walls leave no room for {count} at {list(centre)}, {spacing:g} m apart")
+    return places

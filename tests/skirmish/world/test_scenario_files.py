@@ -1,0 +1,195 @@
+"""Scenario files, well and badly written."""
+
+import json
+import re
+import shutil
+import tomllib
+from contextlib import suppress
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from skirmish.mangling import mangled
+
+import neotroops as nt
+from neotroops import skirmish as sk
+
+SAMPLES = Path(__file__).parents[1] / "samples"
+RAID = (SAMPLES / "raid.toml").read_text("utf-8")
+PAIR = """
+[[units]]
+side = "a"
+entity = "trooper"
+at = [0, 0]
+
+[[units]]
+side = "b"
+entity = "trooper"
+at = [30, 0]
+"""
+
+
+@pytest.fixture(scope="module")
+def load(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("scenario")
+    shutil.copy(SAMPLES / "house.toml", folder)
+    (folder / "bad.toml").write_text('[weapons."chain gun"]\nrate_of_fire = true\n')
+
+    def load(text, encoding="utf-8"):
+        (folder / "raid.toml").write_bytes(text.encode(encoding))
+        return sk.load_scenario(folder / "raid.toml")
+
+    return load
+
+
+def faults(load, text):
+    with pytest.raises(nt.FileError) as caught:
+        load(text)
+    assert caught.value.subject.endswith("raid.toml")
+    return [str(fault) for fault in caught.value.faults]
+
+
+def test_the_raid_is_what_python_would_build():
+    rules = nt.load_rules(SAMPLES / "house.toml")
+    boost_ups = ["body", "mobility", "biotech"]
+    varan = nt.build_varan("A1", armor="combat", boost_ups=boost_ups, slots=["chain gun"], rules=rules)
+    expected = sk.Scenario(
+        [
+            sk.Unit("A1", "varans", varan, (0, 0)),
+            *sk.squad("Trooper", "garrison", rules.entities["trooper"], (38, 4), count=6, tactics="hold"),
+            sk.Unit("ED", "garrison", rules.entities["ed"], (70, 0), arrives=sk.Arrival(after_alarm=3)),
+        ],
+        name="Lab raid",
+        walls=[sk.Wall((30, -15), (30, -2)), sk.Wall((30, 2), (30, 15))],
+        zones={"terminal": sk.Zone((45, 0), 2), "pad": sk.Zone((0, 0), 5), "sandbags": sk.Zone((36, 6), 3, cover=1)},
+        objectives=[sk.Objective("varans", "hack", "terminal", turns=2), sk.Objective("varans", "extract", "pad")],
+        max_turns=40,
+        winner_on_timeout="garrison",
+        rules=rules,
+    )
+    scenario = sk.load_scenario(SAMPLES / "raid.toml")
+    assert scenario == expected
+    assert sk.play(scenario, dice=nt.Dice(1)).finished
+
+
+@pytest.mark.parametrize(
+    "resave",
+    [
+        lambda text: "\ufeff" + text.replace("\n", "\r\n"),
+        lambda text: re.sub(r"\w+(?= =|\]\])", lambda key: key[0].upper().replace("_", "-"), text),
+        lambda text: text.replace('"trooper"', '"TROOPER"').replace('"hold"', '"Hold"').replace("n gun", "n_Gun"),
+        lambda text: text.replace('zone = "pad"', 'zone = "PAD"').replace('out = "garrison"', 'out = "Garrison"'),
+        lambda text: text.replace('"house.toml"', r"'.\house.toml'").replace("[0, 0]", "[0.0, 0.0]"),
+    ],
+)
+def test_a_file_may_be_typed_and_saved_in_many_ways(load, resave):
+    text = resave(RAID).replace("TERMINAL =", "terminal =").replace("PAD =", "pad =").replace("SANDBAGS", "sandbags")
+    assert text != RAID and load(text) == load(RAID)
+
+
+def test_names_and_rules_in_the_file(load):
+    scenario = load('name = "Yö"\n[rules.entities.trooper]\nmove = 12\n' + PAIR + 'count = 2\nspacing = 4\nname = "Ää"')
+    assert [(unit.name, unit.at, unit.entity.move) for unit in scenario.units] == [
+        ("Trooper", (0, 0), 12),
+        ("Ää 1", (30, 0), 12),
+        ("Ää 2", (30, -4), 12),
+    ]
+    assert [unit.name for unit in load(PAIR).units] == ["Trooper 1", "Trooper 2"]
+    with pytest.raises(nt.FileError, match="save it as UTF-8"):
+        load('name = "Yö"' + PAIR, "cp1252")
+
+
+def test_every_fault_is_listed_at_once(load):
+    text = RAID + '[[objectives]]\nside = "garrison"\nhakc = {}\n'
+    for old, new in {
+        "max_turns = 40": "max_turns = 2.5\narmuor = 3",
+        'out = "garrison"': 'out = "garison"',
+        "cover = 1": "cover = 3",
+        'armor = "combat"': 'armor = "kombat", rol = "scout"',
+        '"trooper"': '"troper"',
+        "count = 6": "count = true",
+        "at = [70, 0]": "at = [30, 5]",
+        "after_alarm = 3": "turn = 0",
+        "target = 4": "target = 7",
+        'zone = "pad"': 'zone = "pda"',
+    }.items():
+        text = text.replace(old, new)
+    found = dict(fault.split(": ", 1) for fault in faults(load, text))
+    expected = {
+        "armuor": "unknown key 'armuor'",
+        "max_turns": "not 2.5",
+        "winner_on_timeout": "did you mean 'garrison'?",
+        "zones.sandbags.cover": "from 0 to 2, not 3",
+        "units[0].varan.rol": "did you mean 'role'?",
+        "units[0].varan.armor": "did you mean 'combat'?",
+        "units[1].entity": "did you mean 'trooper'?",
+        "units[1].count": "not True",
+        "units[2].at": "[30, 5] is in a wall",
+        "units[2].arrives.turn": "not 0",
+        "objectives[0].hack.target": "from 1 to 6, not 7",
+        "objectives[1].zone": "did you mean 'pad'?",
+        "objectives[2].hakc": "did you mean 'hack'?",
+    }
+    assert found.keys() == expected.keys()
+    assert [key for key, message in expected.items() if message not in found[key]] == []
+
+
+@pytest.mark.parametrize(
+    ("text", "fault"),
+    [
+        ("", "units: is required"),
+        ("units = [", "is not valid TOML"),
+        ('[units]\nside = "a"', "units: must be a list of tables, each headed [[units]]"),
+        (PAIR.replace('"b"', '"A"'), "units: must be of two sides or more"),
+        (PAIR + "varan = {}", "units[1]: give exactly one of `entity` and `varan`"),
+        (PAIR.replace("at =", 'name = "X"\nat ='), "units[1]: two units are named 'X'"),
+        (PAIR.replace("at = [30, 0]", "at = [30]"), "units[1].at: must be a list of 2"),
+        (PAIR + "arrives = {}", "units[1].arrives: give exactly one of"),
+        ('rules = "gone.toml"' + PAIR, "gone.toml: cannot be read"),
+        ('rules = "bad.toml"' + PAIR, 'bad.toml: weapons."Chain Gun".rate_of_fire: must be a whole number'),
+        ("rules = { self = 1 }" + PAIR, "unknown key"),
+        ("walls = [{ from = [1, 1], to = [1, 1] }]" + PAIR, "walls[0]: a wall's ends must be"),
+        (PAIR + '[[objectives]]\nside = "a"', "objectives[0]: give `side` and exactly one of"),
+        (PAIR + '[[objectives]]\nside = "a"\nsurvive = 5', "objectives[0].survive: must be a table of turns"),
+        (PAIR + '[[objectives]]\nside = "a"\nsurvive = { count = 2 }', "count: does not apply to survive"),
+        (PAIR + '[[objectives]]\nside = "a"\neliminate = { units = ["Troper 2"] }', "did you mean 'Trooper 2'?"),
+        (PAIR + "count = 5000", "5,000 units at most"),
+        ("walls = [" + "{}," * 201 + "]" + PAIR, "200 walls at most, not 201"),
+        ("objectives = [" + "{}," * 1001 + "]" + PAIR, "1,000 objectives at most"),
+        (PAIR + "[zones]\n" + "".join(f"z{n} = 1\n" for n in range(1001)), "1,000 zones at most"),
+        ("".join(PAIR.replace('"a"', f'"a{n}"') for n in range(20)), "20 sides at most, not 21"),
+        (PAIR + "#" * 1_000_000, "larger than the limit of 1 MB"),
+    ],
+    ids=lambda each: each[-30:],
+)
+def test_one_fault(load, text, fault):
+    (found,) = faults(load, text)
+    assert fault.lower() in found.lower()
+
+
+def test_shipped_scenarios_by_name(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert sk.load_scenario("Lab Raid").name == "Lab raid"
+    with pytest.raises(nt.FileError, match="did you mean 'checkpoint'"):
+        sk.load_scenario("chekpoint")
+    Path("checkpoint").write_text(PAIR)
+    assert sk.load_scenario("checkpoint").name == "Skirmish"
+
+
+def as_toml(value):
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{json.dumps(key)} = {as_toml(held)}" for key, held in value.items()) + "}"
+    if isinstance(value, list):
+        return f"[{', '.join(map(as_toml, value))}]"
+    return repr(value) if isinstance(value, float) else json.dumps(value)
+
+
+@given(st.randoms(use_true_random=True))
+def test_a_mangled_file_is_refused_or_can_be_played(load, random):
+    raw, scenario = tomllib.loads(RAID), None
+    del raw["rules"]
+    with suppress(nt.FileError):
+        scenario = load("\n".join(f"{key} = {as_toml(held)}" for key, held in mangled(raw, random).items()))
+    if scenario is not None:
+        assert sk.draw(sk.play(scenario, dice=nt.Dice(1))).endswith("</svg>")
