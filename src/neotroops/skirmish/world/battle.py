@@ -11,7 +11,7 @@ from neotroops.model.hit import Explosion, Hit
 from neotroops.model.standard import rules_of
 from neotroops.skirmish.world.geometry import Point
 from neotroops.skirmish.world.objectives import Objective
-from neotroops.skirmish.world.scenario import Scenario
+from neotroops.skirmish.world.scenario import Scenario, index_of
 from neotroops.skirmish.world.units import Unit
 
 
@@ -90,9 +90,9 @@ class Battle(Value):
             if not scenario.field.in_sight(unit.at, unit.at):
                 faults.add(f"{unit.name} stands in a wall, at {list(unit.at)}", "units", index)
         for index, strike in enumerate(self.pending):
-            if strike.target is not None and strike.target not in scenario._places:
+            if strike.target is not None and strike.target not in index_of(scenario).places:
                 faults.add(f"there is no unit {strike.target!r}", "pending", index)
-            if strike.cover > scenario._rules.attacks.most_cover:
+            if strike.cover > index_of(scenario).rules.attacks.most_cover:
                 faults.add("has more cover than the rules allow", "pending", index)
         return iter(faults)
 
@@ -103,7 +103,7 @@ class Battle(Value):
 
     def unit(self, name: str) -> Unit:
         """A unit by name, as it is now."""
-        return self.units[self._place(name)]
+        return self.units[place_of(self, name)]
 
     def objective(self, side: str) -> Objective | None:
         """The objective that a side must meet next, if any."""
@@ -113,10 +113,7 @@ class Battle(Value):
         raise unknown("side", side, self.scenario.sides)
 
     def _place(self, name: str) -> int:
-        places = self.scenario._places
-        if isinstance(name, str) and (name in places or (name := normal(name)) in places):
-            return places[name]
-        raise unknown("unit", name, (unit.name for unit in self.units))
+        return place_of(self, name)
 
     def __repr__(self) -> str:
         return f"<Battle {self.scenario.name!r}: {self.outcome or f'after turn {self.turn}'}>"
@@ -127,6 +124,14 @@ class Battle(Value):
         return str(draw(self))
 
 
+def place_of(battle: Battle, name: str) -> int:
+    """A unit's place in the battle's list."""
+    places = index_of(battle.scenario).places
+    if isinstance(name, str) and (name in places or (name := normal(name)) in places):
+        return places[name]
+    raise unknown("unit", name, (unit.name for unit in battle.units))
+
+
 def next_objective(scenario: Scenario, side: Side) -> Objective | None:
-    mission = scenario._missions[side.name]
+    mission = index_of(scenario).missions[side.name]
     return mission[side.met] if side.met < len(mission) else None

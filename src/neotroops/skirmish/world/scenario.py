@@ -79,6 +79,10 @@ class Scenario(Value):
     def _rules(self) -> Ruleset:
         return self.rules or STANDARD
 
+    @cached_property
+    def _index(self) -> "Index":
+        return Index(self)
+
     def _faults(self) -> Iterator[str | Fault]:
         counted = {"units": self.units, "walls": self.walls, "zones": self.zones, "objectives": self.objectives}
         if excess := list(too_many(sides=len(self.sides), **{key: len(held) for key, held in counted.items()})):
@@ -122,6 +126,28 @@ class Scenario(Value):
 
     def __repr__(self) -> str:
         return f"<Scenario {self.name!r}: {len(self.units)} units>"
+
+
+class Index:
+    """What a turn looks up in a scenario, worked out once."""
+
+    def __init__(self, scenario: Scenario) -> None:
+        self.rules = scenario.rules or STANDARD
+        # Each unit's place in the list, under its name as spelled and as compared.
+        self.places = {key: place for place, it in enumerate(scenario.units) for key in (normal(it.name), it.name)}
+        self.missions = {side: tuple(it for it in scenario.objectives if it.side == side) for side in scenario.sides}
+        centres = [zone.at for zone in scenario.zones.values()]
+        ends = [end for wall in scenario.walls for end in (wall.start, wall.end)]
+        xs, ys = zip(*(unit.at for unit in scenario.units), *ends, *centres, strict=True)
+        self.bounds = left, bottom, right, top = min(xs), min(ys), max(xs), max(ys)
+        # Where a side with no trace of the enemy looks, in turn: the middle, the zones, then all round.
+        xs, ys = (left, (left + right) / 2, right), (bottom, (bottom + top) / 2, top)
+        rounds = [(xs[x], ys[y]) for x, y in ((2, 1), (2, 2), (1, 2), (0, 2), (0, 1), (0, 0), (1, 0), (2, 0))]
+        self.landmarks: tuple[Point, ...] = tuple(dict.fromkeys([(xs[1], ys[1]), *centres, *rounds]))
+
+
+def index_of(scenario: Scenario) -> Index:
+    return scenario._index  # noqa: SLF001
 
 
 def spellings(names: Iterable[str]) -> Catalog[str]:
