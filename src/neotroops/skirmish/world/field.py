@@ -1,9 +1,7 @@
 """The ground: walls, zones, lines of sight and routes."""
 
-import heapq
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property, partial
-from math import inf
 from typing import Any
 
 import attrs
@@ -13,12 +11,8 @@ from neotroops.common.checks import Count, Measure
 from neotroops.common.errors import Fault
 from neotroops.common.value import Value, frozen
 from neotroops.skirmish.world.geometry import Neighbours, Point, crossing, distance, on_the_plane, toward
-
-# Routes pass this far from a wall's end, and what is thrown stops this far short of a wall.
-_CLEARANCE = 0.25
-# Walls count as this much longer, so that nothing slips through a joint or grazes an end.
-_OVERLAP = 0.01
-_MOST_REMEMBERED = 20_000
+from neotroops.skirmish.world.routes import CLEARANCE, Routes
+from neotroops.skirmish.world.sight import OVERLAP, Barriers
 
 
 @frozen
@@ -29,7 +23,7 @@ class Wall(Value):
     end: Point = attrs.field(alias="to")
 
     def _faults(self) -> Iterator[str | Fault]:
-        if distance(self.start, self.end) < _OVERLAP:
+        if distance(self.start, self.end) < OVERLAP:
             yield "a wall's ends must be at least 1 cm apart"
 
 
@@ -55,72 +49,25 @@ class Field(Value):
     zones: Mapping[str, Zone] = attrs.field(default=Catalog())
 
     @cached_property
-    def _segments(self) -> list[tuple[float, float, float, float, Point, Point]]:
-        ends = [(toward(w.start, w.end, -_OVERLAP), toward(w.end, w.start, -_OVERLAP)) for w in self.walls]
-        return [(min(a[0], b[0]), max(a[0], b[0]), min(a[1], b[1]), max(a[1], b[1]), a, b) for a, b in ends]
+    def _barriers(self) -> Barriers:
+        return Barriers((wall.start, wall.end) for wall in self.walls)
 
     @cached_property
-    def _corners(self) -> list[Point]:
-        """Where routes may bend: off each end of each wall, on either side."""
-        corners: dict[Point, None] = {}
-        for wall in self.walls:
-            for end, other in ((wall.start, wall.end), (wall.end, wall.start)):
-                x, y = toward(end, other, -_CLEARANCE)
-                dx, dy = x - end[0], y - end[1]
-                corners.update(dict.fromkeys([(x - dy, y + dx), (x + dy, y - dx)]))
-        return [corner for corner in corners if self.in_sight(corner, corner) and corner == on_the_plane(corner)]
+    def _routes(self) -> Routes:
+        return Routes(((wall.start, wall.end) for wall in self.walls), self._barriers)
 
     @cached_property
-    def _links(self) -> dict[Point, list[tuple[Point, float]]]:
-        """The corners in sight of each corner that a search has reached, with their distances."""
-        return {}
-
-    @cached_property
-    def _routes(self) -> dict[tuple[Point, Point], tuple[Point, ...] | None]:
-        return {}
-
-    @cached_property
-    def _cover_zones(self) -> list[tuple[float, float, float, Zone]]:
-        return [(*zone.at, zone.radius + _OVERLAP, zone) for zone in self.zones.values() if zone.cover]
-
-    @cached_property
-    def _tight_zones(self) -> list[Zone]:
-        return [zone for zone in self.zones.values() if zone.tight]
-
-    def _cover_near(self, point: Point, metres: float) -> list[Zone]:
-        """A quick sieve: every zone of cover within so many metres, and a few more."""
-        x, y = point
-        return [it for a, b, r, it in self._cover_zones if abs(a - x) <= r + metres and abs(b - y) <= r + metres]
+    def _cover(self) -> list[Zone]:
+        return [zone for zone in self.zones.values() if zone.cover]
 
     def in_sight(self, a: Point, b: Point) -> bool:
         """Whether no wall lies between two points."""
-        left, right = (a[0], b[0]) if a[0] < b[0] else (b[0], a[0])
-        bottom, top = (a[1], b[1]) if a[1] < b[1] else (b[1], a[1])
-        for x0, x1, y0, y1, c, d in self._segments:
-            if x0 <= right and x1 >= left and y0 <= top and y1 >= bottom and crossing(a, b, c, d) is not None:
-                return False
-        return True
-
-    def _seen_from_any(self, places: Neighbours[Any], point: Point) -> bool:
-        return any(self.in_sight(at, point) for at in places.places_outside(partial(self._shades, point), point))
-
-    def _shades(self, eye: Point, left: float, bottom: float, right: float, top: float) -> bool:
-        """Whether one wall hides a whole box. A wall's shadow is convex, so the corners tell."""
-        x0, x1, y0, y1 = min(left, eye[0]), max(right, eye[0]), min(bottom, eye[1]), max(top, eye[1])
-        corners = (left, bottom), (right, top), (left, top), (right, bottom)
-        for a0, a1, b0, b1, c, d in self._segments:
-            if a0 <= x1 and a1 >= x0 and b0 <= y1 and b1 >= y0:
-                for corner in corners:
-                    if crossing(corner, eye, c, d) is None:
-                        break
-                else:
-                    return True
-        return False
+        return self._barriers.clear(a, b)
 
     def cover_at(self, point: Point, source: Point | None = None) -> int:
         """The best cover at a point, against a shot or a blast from `source`."""
         best = 0
-        for zone in self._cover_near(point, 0) if self._cover_zones else ():
+        for zone in self._cover:
             if zone.cover > best and zone.contains(point) and not (source and zone.contains(source)):
                 best = zone.cover
         return best
@@ -128,14 +75,7 @@ class Field(Value):
     def route(self, start: Point, goal: Point) -> tuple[Point, ...] | None:
         """The corners of the shortest way round the walls, ending with the goal, or None if there is no way."""
         start, goal = (start[0], start[1]), (goal[0], goal[1])
-        if self.in_sight(start, goal):
-            return (goal,)
-        found = self._routes.get((start, goal), ())
-        if found == ():
-            if len(self._routes) > _MOST_REMEMBERED:
-                self._routes.clear()
-            found = self._routes[start, goal] = self._search(start, goal)
-        return found
+        return (goal,) if self.in_sight(start, goal) else self._routes.search(start, goal)
 
     def walk(self, start: Point, goal: Point, metres: float) -> tuple[Point, ...]:
         """The part of the `route` that so many metres cover. Empty if there is no way, or nowhere to go."""
@@ -151,46 +91,45 @@ class Field(Value):
             start, metres = end, metres - leg
         return tuple(walked)
 
-    def _search(self, start: Point, goal: Point) -> tuple[Point, ...] | None:
-        """A* over the corners. The first and last legs are checked for walls only when they are the most promising."""
-        if not self.in_sight(goal, goal):
-            return None
-        rest = {corner: distance(corner, goal) for corner in self._corners} | {goal: 0.0}
-        heap: list[tuple[float, float, Point, tuple[Point, ...]]] = [
-            ((length := distance(start, corner)) + rest[corner], length, corner, ()) for corner in self._corners
-        ]
-        heapq.heapify(heap)
-        shortest: dict[Point, float] = {}
-        while heap:
-            _, length, here, way = heapq.heappop(heap)
-            if here not in rest or not (way or self.in_sight(start, here)):
-                continue
-            if here == goal:
-                if way and self.in_sight(way[-1], goal):
-                    return (*way, goal)
-                continue
-            way = way if here == start else (*way, here)
-            total = length + rest.pop(here)
-            heapq.heappush(heap, (total, total, goal, way))
-            for corner, leg in self._linked(here):
-                if corner in rest and (further := length + leg) < shortest.get(corner, inf):
-                    shortest[corner] = further
-                    heapq.heappush(heap, (further + rest[corner], further, corner, way))
-        return None
-
-    def _linked(self, here: Point) -> list[tuple[Point, float]]:
-        if here not in self._links:
-            self._links[here] = [(it, distance(here, it)) for it in self._corners if self.in_sight(here, it)]
-        return self._links[here]
-
     def _as_far_as(self, start: Point, goal: Point) -> Point:
-        """Where something hurled in a straight line ends up."""
-        goal = on_the_plane(goal)
-        shares = [share for *_, c, d in self._segments if (share := crossing(start, goal, c, d)) is not None]
-        if not shares:
-            return goal
-        stop = toward(start, goal, max(0, min(shares) * distance(start, goal) - _CLEARANCE))
-        return stop if self.in_sight(start, stop) else start
+        return as_far_as(self, start, goal)
 
     def _is_tight(self, point: Point) -> bool:
-        return any(zone.contains(point) for zone in self._tight_zones)
+        return is_tight(self, point)
+
+    def _seen_from_any(self, places: Neighbours[Any], point: Point) -> bool:
+        return seen_from_any(self, places, point)
+
+    def _cover_near(self, point: Point, metres: float) -> list[Zone]:
+        return cover_near(self, point, metres)
+
+    _cover_zones = property(lambda self: self._cover)
+
+
+def _barriers(field: Field) -> Barriers:
+    return field._barriers  # noqa: SLF001
+
+
+def seen_from_any(field: Field, places: Neighbours[Any], point: Point) -> bool:
+    walls = _barriers(field)
+    return any(walls.clear(at, point) for at in places.places_outside(partial(walls.shades, point), point))
+
+
+def as_far_as(field: Field, start: Point, goal: Point) -> Point:
+    """Where something hurled in a straight line ends up."""
+    goal = on_the_plane(goal)
+    shares = [share for *_, c, d in _barriers(field).segments if (share := crossing(start, goal, c, d)) is not None]
+    if not shares:
+        return goal
+    stop = toward(start, goal, max(0, min(shares) * distance(start, goal) - CLEARANCE))
+    return stop if field.in_sight(start, stop) else start
+
+
+def cover_near(field: Field, point: Point, metres: float) -> list[Zone]:
+    """A quick sieve: every zone of cover within so many metres, and a few more."""
+    (x, y), zones = point, (it for it in field.zones.values() if it.cover)
+    return [it for it in zones if max(abs(it.at[0] - x), abs(it.at[1] - y)) <= it.radius + OVERLAP + metres]
+
+
+def is_tight(field: Field, point: Point) -> bool:
+    return any(zone.tight and zone.contains(point) for zone in field.zones.values())
