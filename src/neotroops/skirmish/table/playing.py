@@ -13,9 +13,9 @@ from neotroops.skirmish.turn.knowledge import View, view_of
 from neotroops.skirmish.turn.legality import keeps_to
 from neotroops.skirmish.turn.moving import Tactics
 from neotroops.skirmish.turn.phases import start, step
-from neotroops.skirmish.world.battle import Battle
+from neotroops.skirmish.world.battle import Battle, place_of
 from neotroops.skirmish.world.orders import Order
-from neotroops.skirmish.world.scenario import Scenario, spellings
+from neotroops.skirmish.world.scenario import Scenario, index_of, spellings
 from neotroops.skirmish.world.units import Unit
 
 OwnTactics = Tactics | Mapping[str, Tactics] | None
@@ -60,7 +60,7 @@ def tactics_by_unit(scenario: Scenario, tactics: OwnTactics) -> tuple[Tactics, .
     return tuple(
         own.get(normal(unit.name))
         or own.get(normal(unit.side))
-        or SHIPPED[unit.tactics or ("pursue objectives" if scenario._missions[unit.side] else "advance")]
+        or SHIPPED[unit.tactics or ("pursue objectives" if index_of(scenario).missions[unit.side] else "advance")]
         for unit in scenario.units
     )
 
@@ -76,7 +76,7 @@ def _next_turn(battle: Battle, chosen: tuple[Tactics, ...], *, dice: Dice) -> Ba
         if unit.active:
             view = views[unit.side]
             if (order := chosen[index](view, view._own(unit))) is not None:
-                if battle._place(instance("the result of tactics", order, Order).unit) != index:
+                if place_of(battle, instance("the result of tactics", order, Order).unit) != index:
                     raise IllegalActionError(f"the tactics of {unit.name} gave an order for {order.unit}")
                 # Tactics need not know that a creature on fire can only run.
                 if unit.entity.can_act or order.action in ("move", "run"):
@@ -86,7 +86,7 @@ def _next_turn(battle: Battle, chosen: tuple[Tactics, ...], *, dice: Dice) -> Ba
 
 
 def _reaction(battle: Battle, chosen: tuple[Tactics, ...], view: View, unit: Unit) -> Order | None:
-    revised = chosen[battle._place(unit.name)](view, unit)
+    revised = chosen[place_of(battle, unit.name)](view, unit)
     if isinstance(revised, Order) and view.declared and not keeps_to(view.declared, revised, unit):
         return None
     return revised

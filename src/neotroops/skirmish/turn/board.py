@@ -1,5 +1,6 @@
 """The working copy of a battle while one turn is played. It never leaves `step`."""
 
+from collections import Counter
 from typing import Any
 
 from neotroops.chance.dice import Dice
@@ -8,6 +9,7 @@ from neotroops.model.entity import Entity
 from neotroops.skirmish.world.battle import Battle
 from neotroops.skirmish.world.geometry import Neighbours, Point
 from neotroops.skirmish.world.orders import Order
+from neotroops.skirmish.world.scenario import index_of
 from neotroops.skirmish.world.units import Unit
 
 
@@ -15,12 +17,15 @@ class Board:
     def __init__(self, battle: Battle, turn: int, orders: dict[int, Order], dice: Dice) -> None:
         self.battle, self.turn, self.orders, self.dice = battle, turn, orders, dice
         self.scenario = battle.scenario
-        self.field, self.rules = battle.scenario.field, battle.scenario._rules
+        self.field, self.rules = battle.scenario.field, index_of(battle.scenario).rules
         self.units = list(battle.units)
         self.sides = {side.name: side for side in battle.sides}
         self.pending = list(battle.pending)
         # How far, and to where, blasts have hurled units. They come down once everything has landed.
         self.hurled: dict[int, tuple[float, Point]] = {}
+        # For each burning unit, the others who fight its fire, and the extinguishers in use.
+        self.helpers, self.extinguishers = Counter[int](), Counter[int]()
+        self.hackers: list[Unit] = []
         self._trees: dict[str | None, Neighbours[int]] = {}
 
     def change(self, index: int, **changes: Any) -> None:

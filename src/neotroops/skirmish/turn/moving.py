@@ -5,11 +5,11 @@ from itertools import pairwise
 
 from neotroops.common.checks import instance
 from neotroops.common.errors import IllegalActionError
-from neotroops.rules.varans.healing import exert
 from neotroops.skirmish.turn.board import Board
 from neotroops.skirmish.turn.knowledge import View, view_of
 from neotroops.skirmish.turn.legality import checked_order, keeps_to, pace
 from neotroops.skirmish.turn.sighting import look
+from neotroops.skirmish.world.battle import place_of
 from neotroops.skirmish.world.geometry import Point, distance
 from neotroops.skirmish.world.orders import Order
 from neotroops.skirmish.world.units import Unit
@@ -31,8 +31,6 @@ def move_all(board: Board, react: Tactics | None) -> None:
         paths |= {index: _move(board, index) for index in group}
     board.dice.note("Turn {turn}", kind="turn", turn=board.turn)
     for index, path in paths.items():
-        if path and board.action(index) == "run" and board.units[index].entity.condition.regenerating:
-            board.set_entity(index, exert(board.units[index].entity))
         if path and board.dice.recording:
             _note_path(board, index, path)
 
@@ -55,7 +53,7 @@ def _adjust(board: Board, group: list[int], react: Tactics) -> None:
         view = views[unit.side]
         revised = react(view._adjusting(declared), view._own(unit))
         if revised is not None and revised != declared:
-            if board.battle._place(instance("a reaction", revised, Order).unit) != index:
+            if place_of(board.battle, instance("a reaction", revised, Order).unit) != index:
                 raise IllegalActionError(f"{unit.name} cannot react with an order for {revised.unit}")
             if not keeps_to(declared, revised, unit):
                 raise IllegalActionError(f"{unit.name} may change its target and path, but not its action or weapon")

@@ -1,6 +1,5 @@
 """The start of a battle, and one turn of it."""
 
-from collections import Counter
 from collections.abc import Iterable
 
 from neotroops.chance.dice import Dice
@@ -8,15 +7,14 @@ from neotroops.chance.recording import ScriptedDice
 from neotroops.common.checks import instance, refusal
 from neotroops.common.value import changed
 from neotroops.rules.combat.drugs import use_drugs
-from neotroops.rules.combat.signatures import shut_down, start_up
 from neotroops.rules.combat.turn_end import end_turn
-from neotroops.skirmish.turn import missions, sighting, strikes
+from neotroops.skirmish.turn import endings, sighting, strikes
+from neotroops.skirmish.turn.actions import ACTIONS
 from neotroops.skirmish.turn.board import Board
 from neotroops.skirmish.turn.legality import checked_orders
 from neotroops.skirmish.turn.moving import Tactics, move_all
 from neotroops.skirmish.turn.shooting import shoot_all
 from neotroops.skirmish.world.battle import Battle, Side
-from neotroops.skirmish.world.geometry import distance
 from neotroops.skirmish.world.orders import Order
 from neotroops.skirmish.world.scenario import Scenario
 
@@ -44,66 +42,46 @@ def step(battle: Battle, orders: Iterable[Order], *, react: Tactics | None = Non
         raise refusal("react", "a function of a view and a unit", react)
     board = Board(battle, instance("battle", battle, Battle).turn + 1, checked_orders(battle, orders), dice)
     move_all(board, react)
-    _prepare(board)
-    acted = [index for index in board.orders if board.units[index].active]
-    fighting_fire = _firefighters(board, acted)
+    for index, order in board.orders.items():
+        ACTIONS[order.action].after_move(board, index)
+        if order.drugs or order.action == "drugs":
+            board.set_entity(index, use_drugs(board.units[index].entity, dice=board.dice, rules=board.rules))
+            board.regroup()
+    for index, unit in enumerate(board.units):
+        if unit.tracking:
+            board.change(index, tracking=None)
+        if unit.active:
+            ACTIONS[board.action(index)].with_attacks(board, index)
     emitted = shoot_all(board)
     strikes.land_all(board)
-    _close_turns(board, *fighting_fire)
-    missions.pursue(board, acted)
+    _close_turns(board)
+    for index, order in board.orders.items():
+        if board.units[index].active:
+            ACTIONS[order.action].at_close(board, index)
+    endings.pursue(board)
     board.regroup()
     sighting.spot_the_hidden(board, emitted)
     return _closed(board)
 
 
-def _prepare(board: Board) -> None:
-    """Doses and switches, which come with the move."""
-    for index, order in board.orders.items():
-        entity = board.units[index].entity
-        if order.action in ("shut down", "start up"):
-            for weapon in order.weapons:
-                entity = (shut_down if order.action == "shut down" else start_up)(entity, weapon)
-                text = "shuts down its {weapon}" if order.action == "shut down" else "starts up its {weapon}"
-                board.dice.note(text, who=entity.name, kind="power", weapon=weapon)
-        if order.drugs or order.action == "drugs":
-            entity = use_drugs(entity, dice=board.dice, rules=board.rules)
-            board.regroup()
-        board.set_entity(index, entity)
-
-
-def _firefighters(board: Board, acted: list[int]) -> tuple[Counter[int], Counter[int]]:
-    """For each burning unit, the others within reach who help, and the extinguishers in use."""
-    helpers, extinguishers = Counter[int](), Counter[int]()
-    for index in acted:
-        unit, order = board.units[index], board.orders[index]
-        if order.action == "extinguish":
-            place = board.battle._place(order.target or unit.name)
-            at = board.units[place].at
-            if distance(unit.at, at) <= board.rules.attacks.melee_reach and board.field.in_sight(unit.at, at):
-                board.dice.note("fights the fire on {unit}", who=unit.name, kind="help", unit=board.units[place].name)
-                helpers[place] += place != index
-                extinguishers[place] += unit.can_extinguish
-    return helpers, extinguishers
-
-
-def _close_turns(board: Board, helpers: Counter[int], extinguishers: Counter[int]) -> None:
+def _close_turns(board: Board) -> None:
     """Every turn closes before any blast from a fire spreads, so that nobody's place in the list matters."""
     clouds = []
     for index, unit in enumerate(board.units):
         if unit.status == "present" and unit.entity.alive:
-            hands, foam = min(helpers[index], 1_000), min(extinguishers[index], 1_000)
+            hands, foam = min(board.helpers[index], 1_000), min(board.extinguishers[index], 1_000)
             after = end_turn(unit.entity, helpers=hands, extinguishers=foam, dice=board.dice, rules=board.rules)
-            clouds += strikes.settle(board, index, after)
+            clouds += strikes.keep_damage(board, index, after)
     strikes.spread(board, clouds)
     strikes.come_down(board)
 
 
 def _closed(board: Board) -> Battle:
     sighting.take_stock(board)
-    if missions.arrive(board):
+    if endings.arrive(board):
         board.regroup()
         sighting.take_stock(board)
-    outcome = missions.outcome(board)
+    outcome = endings.outcome(board)
     if outcome is not None and board.dice.recording:
         board.dice.note("{outcome}", kind="outcome", outcome=str(outcome), winner=outcome.winner, reason=outcome.reason)
     return changed(board.frozen(), outcome=outcome)

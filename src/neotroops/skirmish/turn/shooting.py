@@ -16,12 +16,14 @@ from neotroops.rules.combat.circumstances import reach
 from neotroops.rules.combat.firing import Shot, fire, scatter
 from neotroops.rules.combat.planning import AttackPlan, can_attack
 from neotroops.rules.combat.signatures import signature
+from neotroops.skirmish.turn.actions import ACTIONS
+from neotroops.skirmish.turn.actions.attacks import is_planted, options_of
 from neotroops.skirmish.turn.board import Board, reacts
-from neotroops.skirmish.turn.legality import is_planted, options_of, switching
+from neotroops.skirmish.turn.legality import switching
 from neotroops.skirmish.turn.sighting import give_away, hidden_from
-from neotroops.skirmish.world.battle import Strike
+from neotroops.skirmish.world.battle import Strike, place_of
 from neotroops.skirmish.world.geometry import Point, distance
-from neotroops.skirmish.world.orders import FIRING, Order
+from neotroops.skirmish.world.orders import Order
 from neotroops.skirmish.world.units import Unit
 
 # A unit that picks its own target considers this many of the nearest.
@@ -37,7 +39,7 @@ class Planned(NamedTuple):
 
 def shoot_all(board: Board) -> dict[int, Signature]:
     """Roll all attacks and leave their strikes pending. Returns what each cloaked or unseen attacker emitted."""
-    firing = [index for index, order in board.orders.items() if order.action in FIRING and board.units[index].active]
+    firing = [index for index, it in board.orders.items() if ACTIONS[it.action].fires and board.units[index].active]
     planned: dict[int, list[Planned]] = {}
     looking = firing
     while looking:
@@ -46,7 +48,6 @@ def shoot_all(board: Board) -> dict[int, Signature]:
         uncovered = sum(give_away(board, index) for index in found)
         # Those who are prepared or quick look again, whenever an attacker has given itself away.
         looking = [index for index in looking if uncovered and index not in found and _alert(board, index)]
-    _track(board)
     emitted = {}
     for index in firing:
         unit, order = board.units[index], board.orders[index]
@@ -75,24 +76,13 @@ def _alert(board: Board, index: int) -> bool:
     return board.action(index) == "prepare" or reacts(board.units[index])
 
 
-def _track(board: Board) -> None:
-    for index, unit in enumerate(board.units):
-        tracked = board.orders[index].target if board.action(index) == "track" else None
-        if tracked and board.field.in_sight(unit.at, board.units[board.battle._place(tracked)].at):
-            board.dice.note("tracks {target}", who=unit.name, kind="track", target=tracked)
-        else:
-            tracked = None
-        if tracked != unit.tracking:
-            board.change(index, tracking=tracked)
-
-
 def _plans(board: Board, index: int) -> list[Planned]:
     unit, order = board.units[index], board.orders[index]
     weapons = [ready_weapon(unit.entity, name, order.warhead).weapon for name in order.weapons]
     if order.at is not None:
         return _plan(board, unit, order, weapons, None)
     if order.target is not None:
-        plans = _plan(board, unit, order, weapons, board.battle._place(order.target))
+        plans = _plan(board, unit, order, weapons, place_of(board.battle, order.target))
         # A gun that has lost its target turns on another. A warhead is too dear for that.
         if plans or not all(weapon.hit and weapon.mount != "pack" for weapon in weapons):
             return plans
@@ -177,9 +167,10 @@ def _aim(board: Board, unit: Unit, order: Order, name: str, weapon: Weapon, grou
     target = board.units[group[0]]
     options["defender_running"] = board.action(group[0]) == "run"
     if weapon.slow:
-        warned = target.side in board.battle.units[board.battle._place(unit.name)].seen_by
+        before = board.battle.unit(unit.name)
+        warned = target.side in before.seen_by
         options["can_react"] = warned or reacts(target) or board.action(group[0]) == "prepare"
-        if weapon.tracking and unit.tracking == target.name:
+        if weapon.tracking and before.tracking == target.name:
             options["tracked"] = bool(
                 can_attack(unit.entity, name, target.entity, distance=0, tracked=True, rules=board.rules)
             )

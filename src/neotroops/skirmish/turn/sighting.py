@@ -7,6 +7,7 @@ from neotroops.model.sections import Signature
 from neotroops.rules.combat.signatures import signature, spot, spotting_modifiers
 from neotroops.skirmish.turn.board import Board
 from neotroops.skirmish.world.geometry import Point
+from neotroops.skirmish.world.scenario import index_of
 from neotroops.skirmish.world.units import Unit
 
 # A side has looked a place over once one of it stands this near, and in sight.
@@ -122,7 +123,7 @@ def take_stock(board: Board) -> None:
         for index, unit in enumerate(board.units):
             if unit.last_seen and (lead := dict(unit.last_seen).get(side)) and _looked_over(board, side, lead):
                 _forget(board, index, side)
-        landmarks = board.scenario._landmarks
+        landmarks = index_of(board.scenario).landmarks
         scout = next((unit for unit in board.units if unit.side == side and unit.active), None)
         landmark = landmarks[state.searched % len(landmarks)]
         if scout and (_looked_over(board, side, landmark) or board.field.route(scout.at, landmark) is None):

@@ -8,7 +8,7 @@ from neotroops.rules.combat.blasts import take_blast
 from neotroops.rules.combat.cumulative import gathered
 from neotroops.rules.combat.damage import Aftermath, take_hits
 from neotroops.skirmish.turn.board import Board
-from neotroops.skirmish.world.battle import Strike
+from neotroops.skirmish.world.battle import Strike, place_of
 from neotroops.skirmish.world.geometry import Point, away
 
 # An explosion, its centre, and the index of whoever has already taken it directly.
@@ -47,7 +47,7 @@ def _charges_combined(strikes: list[Strike]) -> list[Strike]:
 
 
 def _land(board: Board, strike: Strike) -> None:
-    index = None if strike.target is None else board.battle._place(strike.target)
+    index = None if strike.target is None else place_of(board.battle, strike.target)
     at = strike.at
     if index is not None:
         target = board.units[index]
@@ -61,7 +61,7 @@ def _land(board: Board, strike: Strike) -> None:
         cover = 0 if strike.melee else max(strike.cover, _cover(board, index, strike.origin))
         hits = (strike.blast.direct_hit,) if strike.blast else strike.hits
         after = take_hits(board.units[index].entity, hits, cover=cover, dice=board.dice, rules=board.rules)
-        clouds += settle(board, index, after)
+        clouds += keep_damage(board, index, after)
     spread(board, clouds)
 
 
@@ -75,7 +75,7 @@ def _cover(board: Board, index: int, source: Point) -> int:
     return 0 if unit.entity.flies else board.field.cover_at(unit.at, source)
 
 
-def settle(board: Board, index: int, after: Aftermath) -> list[Cloud]:
+def keep_damage(board: Board, index: int, after: Aftermath) -> list[Cloud]:
     """Keep a unit's damage, and return the clouds of whatever exploded on it."""
     board.set_entity(index, after.entity)
     return [_going_off(board, explosion, board.units[index].at, index) for explosion in after.explosions]
@@ -102,7 +102,7 @@ def spread(board: Board, clouds: list[Cloud]) -> None:
                 continue
             cover = _cover(board, index, centre)
             after = take_blast(unit.entity, blast, distance=metres, cover=cover, tight=tight, dice=dice, rules=rules)
-            waiting += settle(board, index, after)
+            waiting += keep_damage(board, index, after)
             board.raise_alarm(unit.side)
             if after.thrown > board.hurled.get(index, (0, None))[0]:
                 board.hurled[index] = after.thrown, board.field._as_far_as(unit.at, away(unit.at, centre, after.thrown))

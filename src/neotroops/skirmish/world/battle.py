@@ -1,7 +1,7 @@
 """A battle between turns."""
 
 from collections.abc import Iterator, Sequence
-from typing import Annotated
+from typing import Annotated, Literal, get_args
 
 from neotroops.common.checks import Between, Count, Name
 from neotroops.common.errors import Fault, Faults
@@ -14,6 +14,15 @@ from neotroops.skirmish.world.objectives import Objective
 from neotroops.skirmish.world.scenario import Scenario, index_of
 from neotroops.skirmish.world.units import Unit
 
+Ending = Literal[
+    "objectives met",
+    "objectives met together",
+    "objective out of reach",
+    "last side in action",
+    "no side left in action",
+    "time ran out",
+]
+
 
 @frozen
 class Outcome(Value):
@@ -23,6 +32,11 @@ class Outcome(Value):
     reason: str
     turn: Count
     survivors: Sequence[Name]
+
+    @property
+    def ending(self) -> Ending | None:
+        """The kind of ending, as a code for programs. None only for a `reason` of your own."""
+        return next((code for code in get_args(Ending) if code == self.reason.partition(";")[0]), None)
 
     def __str__(self) -> str:
         return f"{f'Won by {self.winner}' if self.winner else 'A draw'} on turn {self.turn}: {self.reason}"

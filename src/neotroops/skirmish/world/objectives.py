@@ -1,23 +1,16 @@
 """What a side must do to win."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Literal
 
 from neotroops.common.checks import Name, Positive
 from neotroops.common.errors import Fault
-from neotroops.common.names import counted
 from neotroops.common.value import Value, frozen, stated
 from neotroops.model.sections import Face
 
-# The keys that each kind takes.
-KEYS = {
-    "hack": ("zone", "target", "turns"),
-    "reach": ("zone", "count"),
-    "hold": ("zone", "turns"),
-    "eliminate": ("units",),
-    "survive": ("turns",),
-    "extract": ("zone", "count"),
-}
+# Each kind enters the keys that it takes, and its wording, as it is defined in turn/goals.py.
+KEYS: dict[str, tuple[str, ...]] = {}
+WORDING: dict[str, Callable[["Objective"], str]] = {}
 
 
 @frozen
@@ -49,8 +42,4 @@ class Objective(Value):
                 yield Fault((field.name,), f"does not apply to {self.kind}, which takes {', '.join(keys)}")
 
     def __str__(self) -> str:
-        if self.kind == "eliminate":
-            return f"eliminate {', '.join(self.units) or 'the enemy'}"
-        if self.kind == "survive":
-            return f"survive {counted(self.turns, 'turn')}"
-        return f"extract at {self.zone}" if self.kind == "extract" else f"{self.kind} {self.zone}"
+        return WORDING[self.kind](self)

@@ -1,14 +1,14 @@
 """What a unit is told to do in one turn."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Literal
+from typing import Literal, Protocol
 
 from neotroops.common.checks import Bonus, Count, Name, Positive
 from neotroops.common.errors import Fault
 from neotroops.common.value import Value, frozen
 from neotroops.skirmish.world.geometry import Point
 
-Action = Literal[
+ActionName = Literal[
     "wait",
     "move",
     "run",
@@ -26,29 +26,19 @@ Action = Literal[
     "start up",
 ]
 
-_SHOT = frozenset({"weapon", "target", "at", "shots", "warhead", "cover", "modifiers", "spare_friends"})
-# For each action, the fields that it needs and the further ones that it takes.
-_FIELDS: dict[str, tuple[tuple[str, ...], frozenset[str]]] = {
-    "wait": ((), frozenset()),
-    "move": (("to",), frozenset()),
-    "run": (("to",), frozenset()),
-    "attack": (("weapon",), _SHOT | {"to"}),
-    "aim": (("weapon",), _SHOT - {"shots"}),
-    "track": (("weapon", "target"), frozenset()),
-    "throw": ((), _SHOT | {"to"}),
-    "plant": ((), _SHOT | {"to"}),
-    "prepare": (("weapon",), _SHOT - {"target", "at"}),
-    "drugs": ((), frozenset({"to"})),
-    "extinguish": ((), frozenset({"to", "target"})),
-    "hack": ((), frozenset()),
-    "extract": ((), frozenset({"to"})),
-    "shut down": (("weapon",), frozenset({"to"})),
-    "start up": (("weapon",), frozenset({"to"})),
-}
-_OPTIONAL = sorted(_SHOT | {"to"})
-_DEFAULT_WEAPONS = {"throw": "Grenade", "plant": "Charge"}
+_OPTIONAL = ("at", "cover", "modifiers", "shots", "spare_friends", "target", "to", "warhead", "weapon")
 
-FIRING = frozenset({"attack", "aim", "throw", "plant", "prepare"})
+
+class Form(Protocol):
+    """The fields that an action `needs`, the further ones that it `takes`, and the weapon meant if none is named."""
+
+    needs: tuple[str, ...]
+    takes: tuple[str, ...]
+    usual_weapon: str | None
+
+
+# Each action enters itself as it is defined, in turn/actions.
+FORMS: dict[str, Form] = {}
 
 
 @frozen
@@ -71,7 +61,7 @@ class Order(Value):
     """
 
     unit: Name
-    action: Action = "wait"
+    action: ActionName = "wait"
     weapon: Name | Sequence[Name] | None = None
     target: Name | None = None
     at: Point | None = None
@@ -84,13 +74,12 @@ class Order(Value):
     spare_friends: bool = False
 
     def _faults(self) -> Iterator[str | Fault]:
-        needed, allowed = _FIELDS[self.action]
-        state = self.__dict__
+        form = FORMS[self.action]
         for name in _OPTIONAL:
-            if not state[name]:
-                if name in needed:
+            if not getattr(self, name):
+                if name in form.needs:
                     yield Fault((name,), f"is needed to {self.action}")
-            elif name not in needed and name not in allowed:
+            elif name not in form.needs and name not in form.takes:
                 yield Fault((name,), f"does not go with {self.action!r}")
         if self.target and self.at:
             yield "give a `target` or a spot to aim `at`, not both"
@@ -98,5 +87,5 @@ class Order(Value):
     @property
     def weapons(self) -> tuple[str, ...]:
         """The weapons named, or the usual one for a throw or a charge."""
-        weapon = self.weapon or _DEFAULT_WEAPONS.get(self.action, ())
+        weapon = self.weapon or FORMS[self.action].usual_weapon or ()
         return (weapon,) if isinstance(weapon, str) else tuple(weapon)

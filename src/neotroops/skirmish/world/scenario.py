@@ -147,7 +147,7 @@ class Index:
 
 
 def index_of(scenario: Scenario) -> Index:
-    return scenario._index  # noqa: SLF001
+    return scenario._index
 
 
 def spellings(names: Iterable[str]) -> Catalog[str]:

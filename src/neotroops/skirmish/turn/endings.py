@@ -1,0 +1,59 @@
+"""Progress on objectives, arrivals, and the end of the battle."""
+
+from neotroops.common.value import changed
+from neotroops.skirmish.turn.board import Board
+from neotroops.skirmish.turn.goals import GOALS
+from neotroops.skirmish.world.battle import Outcome, next_objective
+from neotroops.skirmish.world.scenario import index_of
+
+
+def pursue(board: Board) -> None:
+    """Advance each side's mission. A further objective may be met already, but this turn's time is spent."""
+    for name in board.sides:
+        objective = next_objective(board.scenario, board.sides[name])
+        while objective and GOALS[objective.kind].met(board, objective):
+            board.sides[name] = changed(board.sides[name], met=board.sides[name].met + 1, progress=0)
+            text = "Objective met by {side}: {objective}"
+            board.dice.note(text, kind="objective", side=name, objective=str(objective))
+            objective = next_objective(board.scenario, board.sides[name])
+            if objective and GOALS[objective.kind].takes_time:
+                break
+
+
+def arrive(board: Board) -> bool:
+    """Place those who act on the coming turn, and say whether there were any."""
+    anyone = False
+    for index, unit in enumerate(board.units):
+        if unit.status == "waiting" and unit.arrives is not None:
+            due, alarm = unit.arrives.turn, board.sides[unit.side].alarm
+            if unit.arrives.after_alarm is not None and alarm is not None:
+                due = alarm + unit.arrives.after_alarm
+            if due is not None and due <= board.turn + 1:
+                board.change(index, status="present")
+                board.dice.note("arrives at ({x}, {y})", who=unit.name, kind="arrival", x=unit.at[0], y=unit.at[1])
+                anyone = True
+    return anyone
+
+
+def outcome(board: Board) -> Outcome | None:
+    scenario = board.scenario
+    todo = {name: next_objective(scenario, side) for name, side in board.sides.items()}
+    done = [name for name in board.sides if index_of(scenario).missions[name] and todo[name] is None]
+    standing = {unit.side for unit in board.units if unit.status != "extracted" and unit.entity.in_action}
+    hopeless = [name for name, it in todo.items() if name in standing and it and GOALS[it.kind].out_of_reach(board, it)]
+    left = [name for name in board.sides if name in standing and name not in hopeless]
+    # The last side in action must still meet its own objectives, and live through what is in flight.
+    decided = not left or (len(left) == 1 and todo[left[0]] is None and not board.pending)
+    if done:
+        winner, reason = (done[0], "objectives met") if len(done) == 1 else (None, "objectives met together")
+    elif decided and hopeless:
+        fallback = scenario.winner_on_timeout
+        winner, reason = left[0] if left else fallback if fallback not in hopeless else None, "objective out of reach"
+    elif decided:
+        winner, reason = (left[0], "last side in action") if left else (None, "no side left in action")
+    elif board.turn >= scenario.max_turns:
+        winner, reason = scenario.winner_on_timeout, "time ran out"
+    else:
+        return None
+    reason += "".join(f"; {name} did not {objective}" for name, objective in todo.items() if objective)
+    return Outcome(winner, reason, board.turn, [unit.name for unit in board.units if unit.entity.in_action])
