@@ -58,6 +58,7 @@ def test_a_report_and_the_replay_of_a_trial(run):
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs a pseudo-terminal")
+@pytest.mark.slow
 def test_workers_give_the_same_report_with_a_progress_bar_on_a_terminal():
     import termios
 
@@ -133,6 +134,7 @@ sys.exit(code)
 """
 
 
+@pytest.mark.slow
 def test_ctrl_c_stops_busy_worker_processes_and_leaves_no_thread_to_race_the_exit():
     done = subprocess.run([sys.executable, "-c", INTERRUPTED_MID_BATTLE], capture_output=True, text=True, timeout=120)
     assert (done.returncode, done.stdout, done.stderr) == (130, "1\n", "interrupted\n")

@@ -70,3 +70,15 @@ def test_a_name_stays_text(name):
     assert not shapes(svg, "script") and "<script" not in svg
     assert {f"{name}: after turn 1", f"Won by {name} on turn 1: objectives met", name[:24]} <= set(texts)
     assert f"Objective met by {name}: hold {name}" in sk.account(dice.log)
+
+
+@pytest.mark.parametrize("count", [7, 20])
+def test_every_side_is_told_apart_and_in_the_legend(count):
+    names = [f"The long-named side no {n:02}"[-24:] for n in range(count)]
+    svg = sk.draw(sk.Scenario([sk.Unit(f"U{n}", side, POST, (9 * n, n % 3)) for n, side in enumerate(names)]))
+    legend = [text for text in shapes(svg, "text") if text.text.endswith("1 of 1 in action")]
+    assert [text.text[3:27] for text in legend] == names
+    assert [text.get("fill") for text in legend] == [token.get("fill") for token in shapes(svg, "circle")]
+    assert len({text.get("fill") for text in legend}) == len({text.text[0] for text in legend}) == count
+    height = float(ElementTree.fromstring(svg).get("height"))
+    assert all(float(text.get("x")) + 6.2 * len(text.text) < 900 and float(text.get("y")) < height for text in legend)

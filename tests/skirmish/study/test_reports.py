@@ -74,6 +74,7 @@ def hunt():
     return scenario, sk.report(scenario, trials=21, seed=5)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["threads", "processes", "dask"])
 def test_counts_are_identical_on_every_executor(request, hunt, name):
     scenario, serial = hunt
@@ -100,6 +101,7 @@ def test_dice_for_replays_any_trial(hunt):
         assert replays[ending["first_trial"]].reason == ending["reason"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["checkpoint", "lab-raid", "ed-hunt"])
 def test_no_shipped_scenario_is_a_foregone_conclusion(name):
     assert 0.2 <= sk.report(sk.load_scenario(name), trials=40, seed=1).winners["varans"] <= 0.9

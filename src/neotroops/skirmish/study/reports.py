@@ -49,19 +49,15 @@ class Report:
             count, interval = simulation.counts.get(outcome, 0), list(simulation.interval(outcome))
             return {"count": count, "rate": count / simulation.trials, "interval": interval}
 
+        endings = self.endings
         return {
             "scenario": self.scenario.name,
             "trials": self.winners.trials,
             "seed": self.winners.seed,
             "winners": [{"winner": side, **share(self.winners, side)} for side in (*self.scenario.sides, None)],
             "endings": [
-                {
-                    "winner": it[0],
-                    "reason": it[1],
-                    **share(self.endings, it),
-                    "first_trial": self.endings.find(it.__eq__),
-                }
-                for it in sorted(self.endings.counts, key=self.endings.counts.__getitem__, reverse=True)
+                {"winner": it[0], "reason": it[1], **share(endings, it), "first_trial": endings.find(it.__eq__)}
+                for it in sorted(endings.counts, key=endings.counts.__getitem__, reverse=True)
             ],
             "turns": {"mean": float(self.turns.mean()), "least": min(self.turns), "most": max(self.turns)},
             "losses": [
@@ -71,9 +67,9 @@ class Report:
 
     def render(self, format: Format = "text") -> str:
         """Tables of wins, endings, length and losses. As "csv" they are one table, with rates as numbers."""
-        format, data = choose("format", format, get_args(Format)), self.to_dict()  # type: ignore[assignment]
+        data = self.to_dict()
         turns = data["turns"]
-        if format == "csv":
+        if choose("format", format, get_args(Format)) == "csv":
             rows: list[Row] = [["wins", it["winner"] or "", "", it["rate"], *it["interval"]] for it in data["winners"]]
             rows += [
                 ["ending", it["winner"] or "", it["reason"], it["rate"], *it["interval"]] for it in data["endings"]
@@ -81,20 +77,9 @@ class Report:
             rows += [["turns", "", "mean, least and most", turns["mean"], turns["least"], turns["most"]]]
             rows += [["lost", it["side"], it["unit"], it["rate"], *it["interval"]] for it in data["losses"]]
             return render(["figure", "side", "what", "value", "low", "high"], rows, format)
+        run = [data["scenario"], data["trials"], data["seed"], round(turns["mean"], 1), turns["least"], turns["most"]]
         tables: list[tuple[list[str], list[Row]]] = [
-            (
-                ["scenario", "trials", "seed", "mean turns", "least", "most"],
-                [
-                    [
-                        data["scenario"],
-                        data["trials"],
-                        data["seed"],
-                        round(turns["mean"], 1),
-                        turns["least"],
-                        turns["most"],
-                    ]
-                ],
-            ),
+            (["scenario", "trials", "seed", "mean turns", "least", "most"], [run]),
             (["winner", "rate", "95% interval"], [[_winner(it), *_rate(it)] for it in data["winners"]]),
             (
                 ["winner", "ending", "rate", "95% interval", "first trial"],
