@@ -26,9 +26,7 @@ _INTERRUPTED = 130
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
-        "python -m neotroops", description="Play a Neo-Troops scenario.", allow_abbrev=False
-    )
+    parser = argparse.ArgumentParser("python -m neotroops", description="Play a scenario.", allow_abbrev=False)
     add = parser.add_argument
     add("scenario", help=f"a TOML file, or one of: {', '.join(SHIPPED)}")
     add("--seed", type=int, help="repeats a run; by default one is drawn and shown")

@@ -3,8 +3,6 @@
 from neotroops.chance.log import Log, Note, Roll
 from neotroops.common.checks import flag, instance
 
-_FOR_MAPS = ("leg", "line of fire")
-
 
 def account(log: Log, *, rolls: bool = True) -> str:
     """The log of a battle played on RecordingDice, as text under a heading for each turn.
@@ -19,7 +17,7 @@ def account(log: Log, *, rolls: bool = True) -> str:
                 lines.append(f"      {event}")
         elif event.kind in ("turn", "outcome"):
             lines += ["", str(event)]
-        elif event.kind not in _FOR_MAPS:
+        elif event.kind not in ("leg", "line of fire"):  # These are for maps.
             lines.append(f"  {event}")
     return "\n".join(lines).lstrip("\n")
 

@@ -80,10 +80,10 @@ class Report:
         run = [data["scenario"], data["trials"], data["seed"], round(turns["mean"], 1), turns["least"], turns["most"]]
         tables: list[tuple[list[str], list[Row]]] = [
             (["scenario", "trials", "seed", "mean turns", "least", "most"], [run]),
-            (["winner", "rate", "95% interval"], [[_winner(it), *_rate(it)] for it in data["winners"]]),
+            (["winner", "rate", "95% interval"], [[it["winner"] or "(draw)", *_rate(it)] for it in data["winners"]]),
             (
                 ["winner", "ending", "rate", "95% interval", "first trial"],
-                [[_winner(it), it["reason"], *_rate(it), it["first_trial"]] for it in data["endings"]],
+                [[it["winner"] or "(draw)", it["reason"], *_rate(it), it["first_trial"]] for it in data["endings"]],
             ),
             (["unit", "side", "lost", "95% interval"], [[it["unit"], it["side"], *_rate(it)] for it in data["losses"]]),
         ]
@@ -117,10 +117,6 @@ class Comparison:
 
     def __str__(self) -> str:
         return self.render()
-
-
-def _winner(entry: dict[str, Any]) -> str:
-    return entry["winner"] or "(draw)"
 
 
 def _rate(share: dict[str, Any]) -> Row:
@@ -166,10 +162,8 @@ def compare(
     for name, scenario in scenarios.items():
         tactics_by_unit(instance(label("a loadout's name", name), scenario, Scenario), tactics)
     Catalog(scenarios.items())  # Refuses two spellings of one name before the work is done.
-    reports = {}
+    reports, run = {}, partial(report, trials=trials, tactics=tactics, executor=executor, progress=progress)
     for name, scenario in scenarios.items():
-        reports[name] = report(
-            scenario, trials=trials, seed=seed, tactics=tactics, executor=executor, progress=progress
-        )
+        reports[name] = run(scenario, seed=seed)
         seed = reports[name].winners.seed
     return Comparison(Catalog(reports.items()))
