@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from neotroops.common.catalog import Catalog
 from neotroops.common.checks import Between, Bonus, Count, Measure, Name
 from neotroops.common.errors import InvalidValueError, UnknownNameError
-from neotroops.common.value import Record, Value, changed, frozen
+from neotroops.common.value import Record, Value, changed, frozen, using_earlier
 
 
 @frozen
@@ -20,11 +20,21 @@ class Shell(Value):
     power: Annotated[int, Between(1, 6)]
 
 
+def full_by_default(loaded, gun):
+    return gun.ammo if loaded is None else loaded
+
+
+def in_order(marks):
+    if len(set(marks)) < len(marks):
+        raise InvalidValueError("repeats a mark")
+    return tuple(sorted(marks))
+
+
 @frozen
 class Gun(Value):
     name: Name
     ammo: Count = 10
-    loaded: Count | None = None
+    loaded: Count | None = attrs.field(default=None, converter=using_earlier(full_by_default))
     reach: Measure = 50
     mount: Literal["hand", "left arm"] = "hand"
     silent: bool = False
@@ -32,14 +42,11 @@ class Gun(Value):
     shells: Sequence[Shell] = ()
     bonuses: Mapping[str, Bonus] = attrs.field(default=Catalog())
     damage: Count | Name = 1
+    marks: Sequence[Name] = attrs.field(default=(), converter=in_order)
 
     def _faults(self):
         if self.loaded is not None and self.loaded > self.ammo:
             yield "holds more than its ammo"
-
-    def _settle(self):
-        if self.loaded is None:
-            self.__dict__["loaded"] = self.ammo
 
 
 @frozen
@@ -91,6 +98,12 @@ def test_zero_is_kept_and_a_missing_value_is_settled():
 )
 def test_a_fault_names_its_field(fields, fault):
     assert faults(**fields) == [fault]
+
+
+def test_a_converter_is_given_only_what_passed_its_check():
+    assert Gun("Gun", marks=["b", "a"]).marks == ("a", "b")
+    assert faults(marks=["a", 1]) == ["marks[1]: must be a name of 1 to 200 printable characters, not 1"]
+    assert faults(silent=0, marks=["a", "a"]) == ["silent: must be true or false, not 0", "marks: repeats a mark"]
 
 
 def test_every_fault_is_listed_at_once():

@@ -7,7 +7,7 @@ from itertools import repeat
 from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
 from neotroops.common.catalog import Catalog
-from neotroops.common.checks import MOST_FAULTS, Between, flag, instance, label, number, refusal, whole
+from neotroops.common.checks import LONGEST_NAME, MOST_FAULTS, Between, flag, instance, label, number, refusal, whole
 from neotroops.common.errors import Faults, InvalidValueError
 from neotroops.common.names import choose
 
@@ -25,7 +25,7 @@ def check_for(annotation: Any, nested: Nested | None = None) -> Check:
     if kind is Annotated and get_origin(parts[0]) is Sequence:
         return partial(_short, parts[1].high, check_for(parts[0], nested))
     if kind is Annotated:
-        return partial(label, "") if parts[0] is str else _bounded(parts[0], parts[1])
+        return _name if parts[0] is str else _bounded(parts[0], parts[1])
     if kind is Literal:
         return lambda value: value if type(value) is str and value in parts else choose("value", value, parts)
     if kind in (Union, types.UnionType):
@@ -44,7 +44,12 @@ def check_for(annotation: Any, nested: Nested | None = None) -> Check:
         return partial(flag, "")
     if nested is not None and is_record(annotation):
         return lambda value: nested(value, annotation, None)
-    return lambda value: instance("", value, annotation)
+    return lambda value: value if type(value) is annotation else instance("", value, annotation)
+
+
+def _name(value: Any) -> str:
+    plain = type(value) is str and len(value) <= LONGEST_NAME and value.isprintable() and value.strip()
+    return value if plain else label("", value)
 
 
 def is_record(annotation: Any) -> bool:
@@ -53,7 +58,7 @@ def is_record(annotation: Any) -> bool:
 
 def _bounded(kind: type, bounds: Between) -> Check:
     check, low, high = whole if kind is int else number, bounds.low, bounds.high
-    return lambda value: check("", value, low, high)
+    return lambda value: value if type(value) is int and low <= value <= high else check("", value, low, high)
 
 
 def _shapes(annotation: Any, nested: Nested | None) -> tuple[type, ...]:

@@ -1,13 +1,12 @@
 """The base of every frozen value."""
 
-from collections.abc import Callable, Iterator
-from functools import cache
+from collections.abc import Callable, Iterable, Iterator
 from operator import attrgetter
-from typing import Any, Self, TypeVar, dataclass_transform, get_type_hints
+from typing import Any, NamedTuple, Self, TypeVar, cast, dataclass_transform
 
 import attrs
 
-from neotroops.common.annotations import Check, check_for
+from neotroops.common.annotations import check_for
 from neotroops.common.errors import Fault, InvalidValueError
 from neotroops.common.names import unknown
 
@@ -44,27 +43,25 @@ class Record:
 
 
 class Value(Record):
-    """A record whose constructor checks each field against its annotation, and lists every fault."""
+    """A record whose constructor checks each field against its annotation, and lists every fault.
+
+    A field's own `converter` is given only what passed that check, and `_faults` sees only converted fields.
+    """
 
     def __attrs_post_init__(self) -> None:
-        state, faults = self.__dict__, []
-        for name, alias, default, check in _checks(type(self)):
-            if state[name] is not default:
-                try:
-                    state[name] = check(state[name])
-                except InvalidValueError as error:
-                    faults += [fault.under(alias) for fault in error.faults]
-        faults = faults or [Fault((), fault) if isinstance(fault, str) else fault for fault in self._faults()]
-        if faults:
+        if not is_sound(self):
+            faults = [fault for held in vars(self).values() if type(held) is _Refused for fault in held.faults]
             raise InvalidValueError(faults, type(self).__name__)
+        if found := tuple(self._faults()):
+            raise InvalidValueError(found, type(self).__name__)
         self._settle()
 
-    def _faults(self) -> Iterator[str | Fault]:
+    def _faults(self) -> Iterable[str | Fault]:
         """What is wrong between fields, each of which is valid alone."""
-        return iter(())
+        return ()
 
     def _settle(self) -> None:
-        """Fill in, through `__dict__`, the fields whose default depends on others."""
+        """Replaced by converters."""
 
     def updated(self, **changes: Any) -> Self:
         """A checked copy with some fields changed."""
@@ -75,11 +72,56 @@ class Value(Record):
         return type(self)(**(current | changes))
 
 
+class _Refused(NamedTuple):
+    """Stands in for a bad argument, so that the constructor can go on to the others."""
+
+    faults: list[Fault]
+
+
+def is_sound(value: Value) -> bool:
+    """Whether every field so far of a value under construction has passed its check."""
+    return _Refused not in map(type, value.__dict__.values())
+
+
+def using_earlier(convert: Callable[[T, Any], T]) -> Callable[[T], T]:
+    """A converter `convert(given, self)` that may read the fields declared before its own."""
+    return cast("Callable[[T], T]", attrs.Converter(convert, takes_self=True))
+
+
+def _checking(field: "attrs.Attribute[Any]") -> "attrs.Attribute[Any]":
+    """The field, with the check of its annotation put before any converter of its own."""
+    check, default, key = check_for(field.type), field.default, field.alias or field.name.lstrip("_")
+    own: Any = field.converter
+
+    def checked(given: Any) -> Any:
+        try:
+            return given if given is default else check(given)
+        except InvalidValueError as error:
+            return _Refused([fault.under(key) for fault in error.faults])
+
+    def converted(given: Any, value: Any) -> Any:
+        held = checked(given)
+        try:
+            if type(held) is _Refused:
+                return held
+            if isinstance(own, attrs.Converter):
+                return cast(Any, own).converter(held, value) if is_sound(value) else held
+            return own(held)
+        except InvalidValueError as error:
+            return _Refused([fault.under(key) for fault in error.faults])
+
+    return field.evolve(converter=checked if own is None else attrs.Converter(converted, takes_self=True))
+
+
+def _with_checks(cls: type, declared: list[Any]) -> list[Any]:
+    return [_checking(field) if issubclass(cls, Value) and not field.inherited else field for field in declared]
+
+
 @dataclass_transform(frozen_default=True, field_specifiers=(attrs.field,))
 def frozen(cls: type[V]) -> type[V]:
     """Declare a Record or a Value."""
-    own_hash = cls.__dict__.get("__hash__") or Record.__hash__
-    built: Any = attrs.frozen(cls, slots=False, repr=False, unsafe_hash=False, eq="__eq__" not in cls.__dict__)
+    own_hash, eq = cls.__dict__.get("__hash__") or Record.__hash__, "__eq__" not in cls.__dict__
+    built: Any = attrs.frozen(cls, slots=False, repr=False, unsafe_hash=False, eq=eq, field_transformer=_with_checks)
     built.__hash__ = own_hash
     built._key = attrgetter(*(field.name for field in attrs.fields(built)))
     return built  # type: ignore[no-any-return]
@@ -110,10 +152,6 @@ def with_part(value: V, name: str, changes: dict[str, Any]) -> V:
     return copy
 
 
-def _per_class(function: Callable[[type], T]) -> Callable[[type], T]:
-    return cache(function)
-
-
 def fields(cls: type) -> tuple["attrs.Attribute[Any]", ...]:
     return cls.__attrs_attrs__  # type: ignore[attr-defined, no-any-return]
 
@@ -126,14 +164,6 @@ def stated(value: Record) -> Iterator[tuple["attrs.Attribute[Any]", Any]]:
             yield field, held
 
 
-@_per_class
 def annotations(cls: type) -> dict[str, Any]:
     """Each field's annotation, under the name that the constructor and files use."""
-    hints = get_type_hints(cls, include_extras=True)
-    return {str(field.alias): hints[field.name] for field in fields(cls)}
-
-
-@_per_class
-def _checks(cls: type) -> tuple[tuple[str, str, Any, Check], ...]:
-    hints = annotations(cls)
-    return tuple((f.name, str(f.alias), f.default, check_for(hints[str(f.alias)])) for f in fields(cls))
+    return {str(field.alias): field.type for field in fields(cls)}
