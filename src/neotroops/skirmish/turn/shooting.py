@@ -22,6 +22,7 @@ from neotroops.skirmish.turn.board import Board, reacts
 from neotroops.skirmish.turn.legality import switching
 from neotroops.skirmish.turn.sighting import give_away, hidden_from
 from neotroops.skirmish.world.battle import Strike, place_of
+from neotroops.skirmish.world.field import as_far_as
 from neotroops.skirmish.world.geometry import Point, distance
 from neotroops.skirmish.world.orders import Order
 from neotroops.skirmish.world.units import Unit
@@ -198,7 +199,7 @@ def _strikes(
         dx, dy = scatter(impact, dice=board.dice, rules=board.rules)
         target = board.units[group[0]].name if group and not impact.distance else None
         yield changed(
-            strike, at=board.field._as_far_as(at, (at[0] + dx, at[1] + dy)), target=target, blast=impact.explosion
+            strike, at=as_far_as(board.field, at, (at[0] + dx, at[1] + dy)), target=target, blast=impact.explosion
         )
     if lands > board.turn:
         text = "has a {weapon} " + ("set to go off" if weapon.melee else "shot in flight, to land") + " on turn {turn}"

@@ -6,6 +6,7 @@ from neotroops.common.value import changed
 from neotroops.model.sections import Signature
 from neotroops.rules.combat.signatures import signature, spot, spotting_modifiers
 from neotroops.skirmish.turn.board import Board
+from neotroops.skirmish.world.field import seen_from_any
 from neotroops.skirmish.world.geometry import Point
 from neotroops.skirmish.world.scenario import index_of
 from neotroops.skirmish.world.units import Unit
@@ -20,7 +21,7 @@ def in_sight_of(board: Board, side: str, point: Point) -> bool:
     members = board.members(side)
     if not board.field.walls:
         return bool(members)
-    return board.field._seen_from_any(members, point)
+    return seen_from_any(board.field, members, point)
 
 
 def hidden_from(unit: Unit, side: str) -> bool:

@@ -9,6 +9,7 @@ from neotroops.rules.combat.cumulative import gathered
 from neotroops.rules.combat.damage import Aftermath, take_hits
 from neotroops.skirmish.turn.board import Board
 from neotroops.skirmish.world.battle import Strike, place_of
+from neotroops.skirmish.world.field import as_far_as, is_tight
 from neotroops.skirmish.world.geometry import Point, away
 
 # An explosion, its centre, and the index of whoever has already taken it directly.
@@ -95,7 +96,7 @@ def spread(board: Board, clouds: list[Cloud]) -> None:
     waiting, dice, rules = deque(clouds), board.dice, board.rules
     while waiting:
         blast, centre, struck = waiting.popleft()
-        tight = board.field._is_tight(centre)
+        tight = is_tight(board.field, centre)
         for metres, _, index in board.members(None).within(centre, blast.danger_radius_under(rules)):
             unit = board.units[index]
             if index == struck or not unit.entity.alive or not board.field.in_sight(centre, unit.at):
@@ -105,4 +106,4 @@ def spread(board: Board, clouds: list[Cloud]) -> None:
             waiting += keep_damage(board, index, after)
             board.raise_alarm(unit.side)
             if after.thrown > board.hurled.get(index, (0, None))[0]:
-                board.hurled[index] = after.thrown, board.field._as_far_as(unit.at, away(unit.at, centre, after.thrown))
+                board.hurled[index] = after.thrown, as_far_as(board.field, unit.at, away(unit.at, centre, after.thrown))

@@ -11,6 +11,7 @@ from neotroops.model.hit import Explosion, Hit
 from neotroops.model.standard import rules_of
 from neotroops.skirmish.world.geometry import Point
 from neotroops.skirmish.world.objectives import Objective
+from neotroops.skirmish.world.picture import picture
 from neotroops.skirmish.world.scenario import Scenario, index_of
 from neotroops.skirmish.world.units import Unit
 
@@ -133,9 +134,9 @@ class Battle(Value):
         return f"<Battle {self.scenario.name!r}: {self.outcome or f'after turn {self.turn}'}>"
 
     def _repr_svg_(self) -> str:
-        from neotroops.skirmish.study.maps import draw  # It imports this module.
-
-        return str(draw(self))
+        strikes, extent = [it.at for it in self.pending], [unit.at for unit in self.scenario.units]
+        name, field = self.scenario.name, self.scenario.field
+        return str(picture(name, self.turn, self.outcome, field, self.units, strikes=strikes, extent=extent))
 
 
 def place_of(battle: Battle, name: str) -> int:

@@ -107,7 +107,7 @@ class Field(Value):
 
 
 def _barriers(field: Field) -> Barriers:
-    return field._barriers  # noqa: SLF001
+    return field._barriers
 
 
 def seen_from_any(field: Field, places: Neighbours[Any], point: Point) -> bool:

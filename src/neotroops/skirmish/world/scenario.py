@@ -10,7 +10,7 @@ from neotroops.common.catalog import Catalog, look_up
 from neotroops.common.checks import MOST_FAULTS, Between, Name, instance
 from neotroops.common.errors import Fault, Faults
 from neotroops.common.names import normal, unknown
-from neotroops.common.value import Value, changed, frozen
+from neotroops.common.value import Value, changed, frozen, using_earlier
 from neotroops.model.entity import Entity
 from neotroops.model.ruleset import Ruleset
 from neotroops.model.standard import STANDARD, rules_of
@@ -23,6 +23,34 @@ MOST_TURNS = 10_000
 _MOST = {"units": MOST_UNITS, "walls": 200, "zones": 1_000, "sides": 20, "objectives": 1_000}
 
 
+# Each side, zone and unit is spelled one way, so that the turn can compare names as they are.
+def _sides_respelled(units: Sequence[Unit]) -> Sequence[Unit]:
+    sides = spellings(unit.side for unit in units)
+    return tuple(changed(unit, side=sides[unit.side]) for unit in units)
+
+
+def _side_respelled(side: str | None, scenario: "Scenario") -> str | None:
+    return spellings(scenario.sides).get(side or "", side) or None
+
+
+def _objectives_respelled(objectives: Sequence[Objective], scenario: "Scenario") -> Sequence[Objective]:
+    sides, zones = spellings(scenario.sides), spellings(scenario.zones)
+    units = spellings(unit.name for unit in scenario.units if objectives)
+    return tuple(
+        changed(
+            it,
+            side=sides.get(it.side, it.side),
+            zone=it.zone and zones.get(it.zone, it.zone),
+            units=tuple(units.get(name, name) for name in it.units),
+        )
+        for it in objectives
+    )
+
+
+def _unless_standard(rules: Ruleset | None) -> Ruleset | None:
+    return None if rules == STANDARD else rules
+
+
 @frozen
 class Scenario(Value):
     """Units on a field, and how the battle is won.
@@ -31,16 +59,16 @@ class Scenario(Value):
     `max_turns` the `winner_on_timeout` wins, or it is a draw. With `alarm`, every side starts alerted.
     """
 
-    units: Sequence[Unit]
+    units: Sequence[Unit] = attrs.field(converter=_sides_respelled)
     name: Name = "Skirmish"
     description: str = ""
     walls: Sequence[Wall] = ()
     zones: Mapping[str, Zone] = attrs.field(default=Catalog())
-    objectives: Sequence[Objective] = ()
+    objectives: Sequence[Objective] = attrs.field(default=(), converter=using_earlier(_objectives_respelled))
     max_turns: Annotated[int, Between(1, MOST_TURNS)] = 50
-    winner_on_timeout: Name | None = None
+    winner_on_timeout: Name | None = attrs.field(default=None, converter=using_earlier(_side_respelled))
     alarm: bool = False
-    rules: Ruleset | None = None
+    rules: Ruleset | None = attrs.field(default=None, converter=_unless_standard)
 
     @cached_property
     def field(self) -> Field:
@@ -93,18 +121,6 @@ class Scenario(Value):
         yield from misplaced(enumerate(self.units), self.field, self.rules)
         objectives, units = dict(enumerate(self.objectives)), [unit.name for unit in self.units]
         yield from dangling(objectives, self.winner_on_timeout, self.sides, self.zones, units)
-
-    def _settle(self) -> None:
-        """Spell each side, zone and unit one way, so that the turn can compare names as they are."""
-        state, sides = self.__dict__, spellings(self.sides)
-        zones, units = spellings(self.zones), spellings(unit.name for unit in self.units)
-        state["units"] = tuple(changed(unit, side=sides[unit.side]) for unit in self.units)
-        state["objectives"] = tuple(
-            changed(it, side=sides[it.side], zone=it.zone and zones[it.zone], units=tuple(map(units.get, it.units)))
-            for it in self.objectives
-        )
-        state["winner_on_timeout"] = self.winner_on_timeout and sides[self.winner_on_timeout]
-        state["rules"] = None if self.rules == STANDARD else self.rules
 
     def with_units(self, *units: Entity | Unit | Mapping[str, Entity]) -> Self:
         """The scenario with other loadouts.

@@ -4,9 +4,11 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import Any, Literal
 
+import attrs
+
 from neotroops.common.checks import Count, Name, Positive, instance, number, whole
 from neotroops.common.errors import Fault, InvalidValueError
-from neotroops.common.value import Value, frozen
+from neotroops.common.value import Value, frozen, using_earlier
 from neotroops.model.entity import Entity
 from neotroops.skirmish.world.field import Field, Wall
 from neotroops.skirmish.world.geometry import Point, formation
@@ -30,6 +32,10 @@ class Arrival(Value):
             yield "give exactly one of `turn` and `after_alarm`"
 
 
+def _renamed(entity: Entity, unit: "Unit") -> Entity:
+    return entity if entity.name == unit.name else entity.updated(name=unit.name)
+
+
 @frozen
 class Unit(Value):
     """An entity with a side and a place. The entity takes the unit's name.
@@ -43,7 +49,7 @@ class Unit(Value):
 
     name: Name
     side: Name
-    entity: Entity
+    entity: Entity = attrs.field(converter=using_earlier(_renamed))
     at: Point
     tactics: TacticsName | None = None
     arrives: Arrival | None = None
@@ -58,10 +64,6 @@ class Unit(Value):
     def _faults(self) -> Iterator[str | Fault]:
         if self.status == "waiting" and self.arrives is None:
             yield Fault(("status",), "cannot be waiting without `arrives`")
-
-    def _settle(self) -> None:
-        if self.entity.name != self.name:
-            self.__dict__["entity"] = self.entity.updated(name=self.name)
 
     @property
     def active(self) -> bool:
