@@ -1,5 +1,6 @@
 import pickle
 
+import pytest
 from hypothesis import find, given, settings
 from hypothesis import strategies as st
 
@@ -24,6 +25,7 @@ def test_a_unit_survives_json_and_pickle(unit):
     assert nt.from_json(nt.to_json(unit)) == unit == pickle.loads(pickle.dumps(unit)) == unit.updated()
 
 
+@pytest.mark.slow
 @given(UNITS, xplorers_weapons(), UNITS, SEEDS)
 def test_an_attack_is_refused_or_stays_in_bounds_and_replays(attacker, weapon, defender, seed):
     dice = nt.RecordingDice(nt.Dice(seed))
@@ -50,6 +52,7 @@ def test_armor_never_helps_the_attacker_nor_twin_linking_the_defender(attacker, 
     assert mean(weapon, armored) <= mean(weapon, defender) <= mean(weapon.updated(twin_linked=True), defender)
 
 
+@pytest.mark.slow
 @settings(max_examples=25)
 @given(st.lists(UNITS, min_size=1, max_size=3), st.lists(FRESH, min_size=1, max_size=3), SEEDS)
 def test_any_fight_plays_stays_valid_and_replays(red, blue, seed):

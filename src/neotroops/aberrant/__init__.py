@@ -2,12 +2,12 @@
 
 from neotroops.aberrant.actions import ActionResult, end_turn, roll_action, roll_initiative
 from neotroops.aberrant.attacks import AttackPlan, AttackResult, attack, plan_attack
-from neotroops.aberrant.battles import BattleResult, mass_battle, mass_turn
 from neotroops.aberrant.character import Character, Condition
 from neotroops.aberrant.defences import defence
 from neotroops.aberrant.healing import heal, healing_time
 from neotroops.aberrant.health import soak, take_damage, wound_penalty, wound_track
-from neotroops.aberrant.mass_combat import MassAttackResult, check_morale, mass_attack
+from neotroops.aberrant.mass_attacks import MassAttackResult, check_morale, mass_attack
+from neotroops.aberrant.mass_battles import BattleResult, mass_battle, mass_turn
 from neotroops.aberrant.pools import PoolResult, roll_pool
 from neotroops.aberrant.ruleset import STANDARD, Ruleset, export_rules, load_rules
 from neotroops.aberrant.size import size_for_mass

@@ -1,6 +1,6 @@
 """A character's turn: initiative, actions, and the penalty for taking several."""
 
-from neotroops.aberrant.character import MOST_ACTIONS, Character
+from neotroops.aberrant.character import MOST_ACTIONS, Character, fixed, mega_dots
 from neotroops.aberrant.health import wound_penalty
 from neotroops.aberrant.pools import Pool, PoolResult, itemized, roll
 from neotroops.aberrant.ruleset import STANDARD, Ruleset
@@ -24,7 +24,7 @@ def roll_initiative(character: Character, *, dice: Dice) -> int:
     """Dexterity + Wits + a die; the highest acts first. Dice: one d10."""
     instance("character", character, Character)
     face = instance("dice", dice, Dice).total(1, 10, who=character.name, reason="initiative")
-    initiative = character._fixed["dexterity"] + character._fixed["wits"] + face
+    initiative = fixed(character, "dexterity") + fixed(character, "wits") + face
     dice.note("has initiative {initiative}", who=character.name, kind="initiative", initiative=initiative)
     return initiative
 
@@ -88,7 +88,7 @@ def action_pool(
         (odd_die, "action reduction"),
         (-wound_penalty(character, rules=rules), "wounds"),
     )
-    mega = ability is not None and character._mega(attribute) > 0
+    mega = ability is not None and mega_dots(character, attribute) > 0
     return Pool(character.name, reason, sources, itemized(*difficulties, (penalty, "multiple actions")), mega, dots)
 
 

@@ -4,12 +4,12 @@ from collections.abc import Callable, Sequence
 
 from neotroops.aberrant import defences
 from neotroops.aberrant.actions import acted, action_pool
-from neotroops.aberrant.character import Character
+from neotroops.aberrant.character import Character, fixed
 from neotroops.aberrant.health import soak, wounded
 from neotroops.aberrant.pools import Pool, itemized, merged, roll, total
 from neotroops.aberrant.ruleset import STANDARD, CalledShot, Ruleset
 from neotroops.aberrant.size import size_difficulty
-from neotroops.aberrant.traits import Weapon
+from neotroops.aberrant.traits import DamageType, Weapon
 from neotroops.chance import Dice, Modifier
 from neotroops.common.catalog import look_up
 from neotroops.common.checks import instance, refusal, whole
@@ -24,32 +24,23 @@ Pull = int | Callable[[int], int] | None
 class AttackPlan(Record):
     """An attack's numbers before any die is rolled. `size_levels` are added to the damage after soak."""
 
-    _to_hit: Pool
+    pool_modifiers: tuple[Modifier, ...]
+    difficulty_modifiers: tuple[Modifier, ...]
     damage_dice: int
     adds: int
-    damage_type: str
+    damage_type: DamageType
     soak: int
     size_levels: int
 
     @property
     def pool(self) -> int:
-        """The dice rolled to hit."""
-        return total(self._to_hit.dice)
-
-    @property
-    def pool_modifiers(self) -> tuple[Modifier, ...]:
-        """What `pool` is the sum of."""
-        return self._to_hit.dice
+        """The dice rolled to hit: the sum of `pool_modifiers`."""
+        return total(self.pool_modifiers)
 
     @property
     def difficulty(self) -> int:
-        """The difficulty to hit."""
-        return total(self._to_hit.difficulty)
-
-    @property
-    def difficulty_modifiers(self) -> tuple[Modifier, ...]:
-        """What `difficulty` is the sum of."""
-        return self._to_hit.difficulty
+        """The difficulty to hit: the sum of `difficulty_modifiers`."""
+        return total(self.difficulty_modifiers)
 
 
 @frozen
@@ -61,7 +52,7 @@ class AttackResult(Record):
     hit: bool
     botched: bool
     damage: int
-    damage_type: str
+    damage_type: DamageType
 
 
 def plan_attack(
@@ -78,32 +69,8 @@ def plan_attack(
     rules: Ruleset | None = None,
 ) -> AttackPlan:
     """What `attack` would roll, given the same arguments. Uses no dice."""
-    instance("attacker", attacker, Character)
-    instance("defender", defender, Character)
-    rules = rules_for(rules, STANDARD)
-    weapon, maneuver = _weapon(attacker, weapon, rules), defences.maneuver_of(defender, defence)
-    for_damage = _called("called_for_damage", called_for_damage, rules)
-    for_soak = _called("called_for_soak", called_for_soak, rules)
-    if pull is not None and not callable(pull):
-        whole("pull", pull, 0)
-    bonuses = [(weapon.accuracy, "accuracy"), (whole("bonus_dice", bonus_dice, -1_000, 1_000), "bonus")]
-    difficulties = [
-        (defences.defence(defender, maneuver, rules=rules), "defence" if maneuver == "passive" else maneuver),
-        (size_difficulty(attacker.size, defender.size, rules), "size"),
-        (sum(shot.difficulty for shot in for_damage + for_soak), "called shot"),
-        (0 if pull is None else rules.actions.pulled_difficulty, "pulled blow"),
-        (whole("difficulty", difficulty, -1_000, 1_000), "given"),
-    ]
-    reason = f"an attack on {defender.name} with {weapon.name}"
-    damage_dice, adds = base_damage(attacker, weapon, rules)
-    return AttackPlan(
-        action_pool(attacker, weapon.attribute, weapon.ability, reason, bonuses, difficulties, rules),
-        damage_dice,
-        adds + sum(shot.adds for shot in for_damage),
-        weapon.damage_type,
-        max(0, soak(defender, weapon.damage_type, rules=rules) - sum(shot.soak for shot in for_soak)),
-        attacker.size + weapon.size_bonus - defender.size,
-    )
+    rules, calls = rules_for(rules, STANDARD), (called_for_damage, called_for_soak, pull)
+    return _planned(attacker, weapon, defender, defence, *calls, difficulty, bonus_dice, rules)[1]
 
 
 def attack(
@@ -127,59 +94,88 @@ def attack(
     `pull` holds back: it is the most levels to deal, or a function from the levels rolled to those dealt.
     `difficulty` and `bonus_dice` are for circumstances. Dice: the pool, as `roll_pool`; on a hit, the damage dice.
     """
-    plan = plan_attack(
-        attacker,
-        weapon,
-        defender,
-        defence=defence,
-        called_for_damage=called_for_damage,
-        called_for_soak=called_for_soak,
-        pull=pull,
-        difficulty=difficulty,
-        bonus_dice=bonus_dice,
-        rules=rules,
-    )
-    rules = rules_for(rules, STANDARD)
-    hit, botched, levels, damage_type = merged(_strike, plan, rules, dice=instance("dice", dice, Dice))
+    rules, calls = rules_for(rules, STANDARD), (called_for_damage, called_for_soak, pull)
+    to_hit, plan = _planned(attacker, weapon, defender, defence, *calls, difficulty, bonus_dice, rules)
+    hit, botched, levels, damage_type = merged(_roll_attack, to_hit, plan, rules, dice=instance("dice", dice, Dice))
     if hit and pull is not None:
         levels = whole("the result of pull", pull(levels), 0, levels) if callable(pull) else min(levels, int(pull))
         dice.note("pulls the blow to {levels:level}", who=attacker.name, kind="pull", levels=levels)
     faced = defences.attacked(defender, defences.maneuver_of(defender, defence), rules)
     after = wounded(faced, levels, damage_type, rules)
-    if hit and dice.recording:
+    if hit:
         _note_wound(defender, after, levels, damage_type, dice)
     return AttackResult(acted(attacker), after, hit, botched, levels, damage_type)
 
 
+def _planned(
+    attacker: Character,
+    weapon: Weapon | str,
+    defender: Character,
+    defence: str,
+    called_for_damage: str | Sequence[str],
+    called_for_soak: str | Sequence[str],
+    pull: Pull,
+    difficulty: int,
+    bonus_dice: int,
+    rules: Ruleset,
+) -> tuple[Pool, AttackPlan]:
+    """The roll to hit, and the plan that shows it. Checks every argument."""
+    instance("attacker", attacker, Character)
+    instance("defender", defender, Character)
+    weapon, maneuver = weapon_of(attacker, weapon, rules), defences.maneuver_of(defender, defence)
+    for_damage = _called("called_for_damage", called_for_damage, rules)
+    for_soak = _called("called_for_soak", called_for_soak, rules)
+    if pull is not None and not callable(pull):
+        whole("pull", pull, 0)
+    bonuses = [(weapon.accuracy, "accuracy"), (whole("bonus_dice", bonus_dice, -1_000, 1_000), "bonus")]
+    difficulties = [
+        (defences.defence(defender, maneuver, rules=rules), "defence" if maneuver == "passive" else maneuver),
+        (size_difficulty(attacker.size, defender.size, rules), "size"),
+        (sum(shot.difficulty for shot in for_damage + for_soak), "called shot"),
+        (0 if pull is None else rules.actions.pulled_difficulty, "pulled blow"),
+        (whole("difficulty", difficulty, -1_000, 1_000), "given"),
+    ]
+    reason = f"an attack on {defender.name} with {weapon.name}"
+    damage_dice, adds = base_damage(attacker, weapon, rules)
+    to_hit = action_pool(attacker, weapon.attribute, weapon.ability, reason, bonuses, difficulties, rules)
+    return to_hit, AttackPlan(
+        to_hit.dice,
+        to_hit.difficulty,
+        damage_dice,
+        adds + sum(shot.adds for shot in for_damage),
+        weapon.damage_type,
+        max(0, soak(defender, weapon.damage_type, rules=rules) - sum(shot.soak for shot in for_soak)),
+        attacker.size + weapon.size_bonus - defender.size,
+    )
+
+
 def base_damage(attacker: Character, weapon: Weapon, rules: Ruleset) -> tuple[int, int]:
     """A weapon's dice and adds in these hands."""
-    count = weapon.damage + (attacker._fixed["strength"] if weapon.adds_strength else 0)
+    count = weapon.damage + (fixed(attacker, "strength") if weapon.adds_strength else 0)
     if weapon.unarmed:
         return count, weapon.adds
     return count + rules.damage.extra_dice, weapon.adds + rules.damage.extra_adds
 
 
-def _strike(plan: AttackPlan, rules: Ruleset, *, dice: Dice) -> tuple[bool, bool, int, str]:
+def _roll_attack(to_hit: Pool, plan: AttackPlan, rules: Ruleset, *, dice: Dice) -> tuple[bool, bool, int, DamageType]:
     """Whether it hit, whether it botched, and the levels and type of the damage."""
-    result, who = roll(plan._to_hit, rules.pools, dice=dice), plan._to_hit.who
+    result, who = roll(to_hit, rules.pools, dice=dice), to_hit.who
     if not result.succeeded:
         return False, result.botched, 0, plan.damage_type
     spare = min(result.spare, rules.damage.most_spare_dice)
     adds = max(0, plan.adds - plan.soak)
     soaked = min(plan.damage_dice + spare, max(0, plan.soak - plan.adds))
     soaked_away = not adds and soaked == plan.damage_dice + spare
-    least, damage_type = (rules.damage.soaked_dice, "bashing") if soaked_away else (0, plan.damage_type)
+    least = rules.damage.soaked_dice if soaked_away else 0
     count = plan.damage_dice + spare - soaked + least
-    modifiers: tuple[Modifier, ...] = ()
-    if dice.recording:
-        modifiers = itemized((plan.damage_dice, "base"), (spare, "spare"), (-soaked, "soak"), (least, "soaked away"))
+    modifiers = itemized((plan.damage_dice, "base"), (spare, "spare"), (-soaked, "soak"), (least, "soaked away"))
     rolled = dice.count_at_least(count, rules.pools.target, sides=10, who=who, reason="damage", modifiers=modifiers)
     if plan.adds:
         dice.note("keeps {adds} of {all:add} after soak", who=who, kind="adds", adds=adds, all=plan.adds)
     if plan.size_levels:
         text = "deals {levels:level} more for size" if plan.size_levels > 0 else "deals {levels:level} less for size"
         dice.note(text, who=who, kind="size", levels=abs(plan.size_levels))
-    return True, False, max(0, rolled + adds + plan.size_levels), damage_type
+    return True, False, max(0, rolled + adds + plan.size_levels), "bashing" if soaked_away else plan.damage_type
 
 
 def _note_wound(before: Character, after: Character, levels: int, damage_type: str, dice: Dice) -> None:
@@ -191,7 +187,7 @@ def _note_wound(before: Character, after: Character, levels: int, damage_type: s
         dice.note("has {levels:level} of bashing turn lethal", who=after.name, kind="overflow", levels=turned)
 
 
-def _weapon(attacker: Character, weapon: object, rules: Ruleset) -> Weapon:
+def weapon_of(attacker: Character, weapon: object, rules: Ruleset) -> Weapon:
     if isinstance(weapon, Weapon):
         return weapon
     if not isinstance(weapon, str):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 
 import attrs
 
@@ -20,6 +20,10 @@ MOST_ACTIONS = 10_000
 Tally = Annotated[int, Between(0)]
 
 
+def _in_order(names: Sequence[str]) -> Sequence[str]:
+    return tuple(sorted(set(map(normal, names))))
+
+
 @frozen
 class Condition(Value):
     """What changes in play: levels of damage, the qualities that apply now, and what has happened this turn.
@@ -31,13 +35,10 @@ class Condition(Value):
     lethal: Tally = 0
     aggravated: Tally = 0
     armor_damage: Count = 0
-    qualities: Sequence[Name] = ()
+    qualities: Sequence[Name] = attrs.field(default=(), converter=_in_order)
     actions: Count = 0
     defence_lost: Count = 0
     rested: Tally = 0
-
-    def _settle(self) -> None:
-        self.__dict__["qualities"] = tuple(sorted(set(map(normal, self.qualities))))
 
 
 @frozen
@@ -106,8 +107,8 @@ class Character(Value):
         for quality in self.condition.qualities:
             if quality not in self.qualities:
                 yield Fault(("condition", "qualities"), str(unknown("quality", quality, self.qualities)))
-        if self.damage > self._track_length:
-            yield Fault(("condition",), f"damage must be {self._track_length} levels at most, not {self.damage}")
+        if self.damage > track_length(self):
+            yield Fault(("condition",), f"damage must be {track_length(self)} levels at most, not {self.damage}")
         if self.condition.armor_damage and self.armor is None:
             yield Fault(("condition", "armor_damage"), f"must be 0 without armor, not {self.condition.armor_damage}")
 
@@ -137,15 +138,15 @@ class Character(Value):
         own = self.willpower + 2 * self._dots["stamina"] + max(self.quantum, self.psi)
         return own + mega + self.extra_health_levels
 
-    @property
+    @cached_property
     def incapacitated_levels(self) -> int:
         """The levels that follow the health levels."""
-        return self._fixed["stamina"]
+        return fixed(self, "stamina")
 
-    @property
+    @cached_property
     def dying_levels(self) -> int:
         """The last levels of the track."""
-        return 2 * (self._fixed["strength"] + self._fixed["stamina"])
+        return 2 * (fixed(self, "strength") + fixed(self, "stamina"))
 
     @property
     def extra_health_cost(self) -> int:
@@ -165,11 +166,11 @@ class Character(Value):
     @property
     def alive(self) -> bool:
         """Whether any level of the track is left."""
-        return self.damage < self._track_length
+        return self.damage < track_length(self)
 
     @property
-    def state(self) -> str:
-        """One of "unhurt", "wounded", "incapacitated", "dying" and "dead"."""
+    def state(self) -> Literal["unhurt", "wounded", "incapacitated", "dying", "dead"]:
+        """How far along the health track the damage is."""
         if self.in_action:
             return "wounded" if self.damage else "unhurt"
         if self.damage < self.health_levels + self.incapacitated_levels:
@@ -183,18 +184,20 @@ class Character(Value):
         return {name: getattr(self, name) + (name in raised) for name in ATTRIBUTES}
 
     @cached_property
-    def _fixed(self) -> dict[str, int]:
-        """The attributes as derived values count them."""
-        return {name: dots + 2 * self._mega(name) for name, dots in self._dots.items()}
-
-    @cached_property
     def _abilities(self) -> Catalog[int]:
         usual = [(name, getattr(self, name)) for name in ABILITIES]
         return Catalog([*usual, *self.other_abilities.items(), *((each.name, each.rating) for each in self.powers)])
 
-    @cached_property
-    def _track_length(self) -> int:
-        return self.health_levels + self.incapacitated_levels + self.dying_levels
 
-    def _mega(self, attribute: str) -> int:
-        return int(getattr(self, f"mega_{attribute}"))
+def mega_dots(character: Character, attribute: str) -> int:
+    return int(getattr(character, f"mega_{attribute}"))
+
+
+def fixed(character: Character, attribute: str) -> int:
+    """An attribute as fixed values count it: a Mega dot is worth 2."""
+    return character.attribute(attribute) + 2 * mega_dots(character, attribute)
+
+
+def track_length(character: Character) -> int:
+    """The damage that kills."""
+    return character.health_levels + character.incapacitated_levels + character.dying_levels

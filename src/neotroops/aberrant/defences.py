@@ -1,7 +1,7 @@
 """The difficulty to hit a character, who may dodge, parry or block."""
 
 from neotroops.aberrant.actions import acted, action_penalty
-from neotroops.aberrant.character import DEFENCES, Character
+from neotroops.aberrant.character import DEFENCES, Character, fixed
 from neotroops.aberrant.ruleset import STANDARD, Ruleset
 from neotroops.common.checks import instance
 from neotroops.common.errors import IllegalActionError
@@ -16,7 +16,7 @@ def defence(character: Character, maneuver: str = "passive", *, rules: Ruleset |
     rules = rules_for(rules, STANDARD)
     if not character.in_action:
         return 0
-    value = min(character._fixed["dexterity"], character._fixed["wits"]) // 2
+    value = min(fixed(character, "dexterity"), fixed(character, "wits")) // 2
     if maneuver != "passive":
         value = max(value, (_active_pools(character)[maneuver] - action_penalty(character, rules)[0]) // 2)
     return max(0, value - character.condition.defence_lost)
@@ -31,11 +31,10 @@ def maneuver_of(character: Character, name: str) -> str:
 
 
 def _active_pools(character: Character) -> dict[str, int]:
-    fixed = character._fixed
-    reflexes = max(fixed["dexterity"], fixed["wits"])
+    reflexes = max(fixed(character, "dexterity"), fixed(character, "wits"))
     pools = {"dodge": reflexes + character.athletics, "parry": reflexes + max(character.brawl, character.melee)}
     for power in character.powers:
-        pools[power.name] = max(reflexes, fixed[power.attribute]) + character.quantum + power.rating
+        pools[power.name] = max(reflexes, fixed(character, power.attribute)) + character.quantum + power.rating
     return pools
 
 

@@ -1,6 +1,6 @@
 """Soak, the health track and wound penalties."""
 
-from neotroops.aberrant.character import Character
+from neotroops.aberrant.character import Character, fixed, track_length
 from neotroops.aberrant.ruleset import STANDARD, Ruleset
 from neotroops.aberrant.traits import DAMAGE_TYPES
 from neotroops.common.checks import instance, whole
@@ -13,9 +13,12 @@ def soak(character: Character, damage_type: str, *, rules: Ruleset | None = None
     """Natural soak and armor's, against "bashing", "lethal" or "aggravated" damage."""
     instance("character", character, Character)
     damage_type, rules = choose("damage type", damage_type, DAMAGE_TYPES), rules_for(rules, STANDARD)
-    stamina, armor = character._fixed["stamina"], character.armor
+    stamina, armor = fixed(character, "stamina"), character.armor
     natural = {"bashing": stamina, "lethal": stamina // 2, "aggravated": 0}[damage_type]
-    return natural + (armor._soak_against(damage_type) + _armor_bonus(rules) if armor else 0)
+    if armor is None:
+        return natural
+    special = {"bashing": armor.bashing_soak, "aggravated": armor.aggravated_soak}.get(damage_type)
+    return natural + (armor.soak if special is None else special) + _armor_bonus(rules)
 
 
 def _armor_bonus(rules: Ruleset) -> int:
@@ -24,7 +27,7 @@ def _armor_bonus(rules: Ruleset) -> int:
 
 def penalty_at(character: Character, damage: int, rules: Ruleset) -> int:
     """The track's penalty at this much damage, before any tolerance of pain. It stops at the last health level."""
-    half = (character._fixed["stamina"] + character.resistance) // 2
+    half = (fixed(character, "stamina") + character.resistance) // 2
     damage = min(damage, character.health_levels)
     if rules.wounds.track == "printed":
         return max(0, damage - 1) // max(1, half)
@@ -64,7 +67,7 @@ def wounded(character: Character, levels: int, damage_type: str, rules: Ruleset)
         levels -= absorbed
     if levels:
         # The worst damage fills the track first, so it is the mildest that falls off the end.
-        filled, room = {}, character._track_length
+        filled, room = {}, track_length(character)
         for kind in reversed(DAMAGE_TYPES):
             filled[kind] = min(room, getattr(condition, kind) + (levels if kind == damage_type else 0))
             room -= filled[kind]

@@ -1,10 +1,11 @@
 """Pools of d10s: successes, Mega rerolls and botches."""
 
 from collections.abc import Callable
+from functools import cache
 from typing import Any, TypeVar
 
 from neotroops.aberrant.ruleset import STANDARD, Pools, Ruleset
-from neotroops.chance import Dice, Modifier
+from neotroops.chance import Dice, Modifier, Table
 from neotroops.chance.modifiers import modifier_of
 from neotroops.common.checks import flag, instance, whole
 from neotroops.common.value import Record, frozen
@@ -97,9 +98,9 @@ def roll(pool: Pool, rules: Pools, *, dice: Dice) -> PoolResult:
 
 
 def _roll(pool: Pool, count: int, difficulty: int, rules: Pools, *, dice: Dice) -> PoolResult:
-    if dice.recording and pool.who:
+    if pool.who:
         _announce(pool, dice)
-    shown = dice.pick_many(rules._tables[True, pool.mega], count, who=pool.who, reason=pool.reason)
+    shown = dice.pick_many(_die(rules.target, ones=True, tens=pool.mega), count, who=pool.who, reason=pool.reason)
     ones, tens = shown.count("one"), shown.count("ten")
     successes = shown.count("success") + tens + pool.automatic if count else 0
     if tens:
@@ -124,9 +125,16 @@ def _roll(pool: Pool, count: int, difficulty: int, rules: Pools, *, dice: Dice) 
 
 def _reroll(state: tuple[int, int], who: str, rules: Pools, *, dice: Dice) -> tuple[int, int]:
     gained, tens = state
-    shown = dice.pick_many(rules._tables[False, True], tens, who=who, reason="a Mega reroll")
+    shown = dice.pick_many(_die(rules.target, ones=False, tens=True), tens, who=who, reason="a Mega reroll")
     tens = shown.count("ten")
     return gained + shown.count("success") + tens, tens
+
+
+@cache
+def _die(target: int, *, ones: bool, tens: bool) -> Table[str]:
+    """A d10 with rows for 1s and 10s only where they matter: the fewer rows, the fewer branches `odds` follows."""
+    rows = {face: "success" if face >= target else "miss" for face in range(1, 11)}
+    return Table(rows | ({1: "one"} if ones else {}) | ({10: "ten"} if tens else {}), sides=10)
 
 
 def _announce(pool: Pool, dice: Dice) -> None:

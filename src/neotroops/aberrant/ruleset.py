@@ -1,12 +1,10 @@
 """The tables and numbers of Aberrant combat. data/aberrant.toml explains each key."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property
 from itertools import pairwise
 from typing import Annotated, Literal
 
 from neotroops.aberrant.traits import Armor, Dots, Rating, Shift, Weapon
-from neotroops.chance.table import Table
 from neotroops.common.checks import Between, Name, Origin, Positive
 from neotroops.common.errors import Fault
 from neotroops.common.value import Value, frozen
@@ -28,16 +26,6 @@ class Pools(Value):
     target: Annotated[int, Between(2, 10)]
     most_rerolls: Dots
     origin: Origin = "user"
-
-    @cached_property
-    def _tables(self) -> dict[tuple[bool, bool], Table[str]]:
-        """By whether 1s and 10s matter: the fewer rows, the fewer branches `odds` must follow."""
-
-        def table(ones: bool, tens: bool) -> Table[str]:
-            rows = {face: "success" if face >= self.target else "miss" for face in range(1, 11)}
-            return Table(rows | ({1: "one"} if ones else {}) | ({10: "ten"} if tens else {}), sides=10)
-
-        return {(ones, tens): table(ones, tens) for ones in (False, True) for tens in (False, True)}
 
 
 @frozen

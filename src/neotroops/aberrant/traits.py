@@ -53,10 +53,6 @@ class Armor(Value):
     aggravated_soak: Amount | None = None
     origin: Origin = "user"
 
-    def _soak_against(self, damage_type: str) -> int:
-        special = {"bashing": self.bashing_soak, "aggravated": self.aggravated_soak}.get(damage_type)
-        return self.soak if special is None else special
-
 
 @frozen
 class Power(Value):

@@ -2,7 +2,9 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
+
+import attrs
 
 from neotroops.aberrant.attacks import base_damage
 from neotroops.aberrant.character import Character
@@ -11,7 +13,7 @@ from neotroops.aberrant.ruleset import STANDARD, Ruleset
 from neotroops.aberrant.traits import Amount, Dots
 from neotroops.common.checks import Between, Bonus, Measure, Name, several
 from neotroops.common.errors import InvalidValueError
-from neotroops.common.value import Value, frozen
+from neotroops.common.value import Value, frozen, using_earlier
 from neotroops.files.house_rules import rules_for
 
 TENTHS = 10
@@ -23,6 +25,10 @@ class UnitCondition(Value):
 
     losses: Annotated[int, Between(0, TENTHS)] = 0
     routed: bool = False
+
+
+def _or_own_name(side: str, unit: "Unit") -> str:
+    return side or unit.name
 
 
 @frozen
@@ -43,12 +49,9 @@ class Unit(Value):
     power: Dots = 0
     tech_level: Dots = 0
     morale: Annotated[int, Between(1, 10)] = 5
-    side: Name = ""
+    side: Name = attrs.field(default="", converter=using_earlier(_or_own_name))
     ruleset: Name | None = None
     condition: UnitCondition = UnitCondition()
-
-    def _settle(self) -> None:
-        self.__dict__["side"] = self.side or self.name
 
     def with_condition(self, **changes: Any) -> Self:
         """A checked copy in another condition: `with_condition(losses=3)`."""
@@ -60,8 +63,8 @@ class Unit(Value):
         return self.condition.losses < TENTHS and not self.condition.routed
 
     @property
-    def state(self) -> str:
-        """One of "fighting", "routed" and "destroyed"."""
+    def state(self) -> Literal["fighting", "routed", "destroyed"]:
+        """Whether it fights on, or why not."""
         return "fighting" if self.in_action else "destroyed" if self.condition.losses == TENTHS else "routed"
 
 

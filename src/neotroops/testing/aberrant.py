@@ -3,7 +3,7 @@
 from hypothesis import strategies as st
 
 from neotroops.aberrant import STANDARD, Armor, Character, Power, Ruleset, Unit, Weapon
-from neotroops.aberrant.character import ABILITIES
+from neotroops.aberrant.character import ABILITIES, track_length
 from neotroops.aberrant.traits import ATTRIBUTES, DAMAGE_TYPES
 from neotroops.aberrant.units import TENTHS
 from neotroops.common.names import normal
@@ -99,7 +99,7 @@ def _characters(draw: st.DrawFn, rules: Ruleset) -> Character:
 
 @st.composite
 def _hurt(draw: st.DrawFn, character: Character) -> Character:
-    left = draw(st.integers(0, character.health_levels) | st.integers(0, character._track_length))
+    left = draw(st.integers(0, character.health_levels) | st.integers(0, track_length(character)))
     bashing = draw(st.integers(0, left))
     aggravated = draw(st.integers(0, left - bashing))
     return character.with_condition(

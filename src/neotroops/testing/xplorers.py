@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from neotroops.common.names import choose
 from neotroops.testing.basics import fresh_or_hurt, with_what_fits
 from neotroops.xplorers import Ruleset, Unit, Weapon, build
-from neotroops.xplorers.arguments import rules_of
+from neotroops.xplorers.unit import rules_of
 from neotroops.xplorers.weapon import SCALES
 
 _SCORES = st.integers(3, 18)

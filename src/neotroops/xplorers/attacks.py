@@ -8,13 +8,12 @@ from neotroops.chance.modifiers import situational
 from neotroops.common.checks import flag, instance, refusal
 from neotroops.common.errors import IllegalActionError
 from neotroops.common.value import Record, frozen
-from neotroops.xplorers.arguments import Bonuses, rules_of, systems_of
-from neotroops.xplorers.d20 import SIDES, face_needed, roll_d20
+from neotroops.xplorers.d20 import SIDES, face_needed, listed, roll_d20
 from neotroops.xplorers.damage import coating_against, halved, note_loss, wounded
 from neotroops.xplorers.ruleset import Ruleset
 from neotroops.xplorers.timing import checked_phase, hindrance
-from neotroops.xplorers.unit import Unit
-from neotroops.xplorers.weapon import RANK, DamageDice, Weapon, scales_above
+from neotroops.xplorers.unit import Unit, rules_of, systems_of
+from neotroops.xplorers.weapon import RANK, Weapon, read_dice, scales_above
 
 
 @frozen
@@ -22,7 +21,8 @@ class AttackPlan(Record):
     """An attack before its dice.
 
     `armor_class` is the defender's against this weapon, and `needs` the lowest face that hits it. `target_scale`
-    compares the defender with the weapon. `coating` names a system that will halve the damage.
+    compares the defender with the weapon. `coating` names a system that will halve the damage. `modifiers` are added
+    to the d20. `damage` is the dice after scaling; against a larger target only a natural 20 rolls them.
     """
 
     weapon: Weapon
@@ -30,18 +30,8 @@ class AttackPlan(Record):
     armor_class: int
     needs: int
     coating: str | None
-    _bonuses: Bonuses
-    _dice: DamageDice
-
-    @property
-    def modifiers(self) -> tuple[Modifier, ...]:
-        """What is added to the d20, each with its reason."""
-        return tuple(Modifier(*bonus) for bonus in self._bonuses)
-
-    @property
-    def damage(self) -> str:
-        """The damage dice after scaling. Against a larger target only a natural 20 rolls them."""
-        return str(self._dice)
+    modifiers: tuple[Modifier, ...]
+    damage: str
 
     def __repr__(self) -> str:
         return f"<AttackPlan {self.weapon.name}: needs {self.needs} against AC {self.armor_class}, for {self.damage}>"
@@ -81,10 +71,10 @@ def plan_attack(
     attribute = "physique" if weapon.close_combat else "agility"
     aids = [(rules.attributes.bonus(getattr(attacker, attribute)), attribute)]
     aids += [(system.attack_bonus, system.name) for system in systems_of(attacker, rules)]
-    bonuses = ((attacker.attack_bonus, "attack bonus"), *[aid for aid in aids if aid[0]], *given)
+    bonuses = listed((attacker.attack_bonus, "attack bonus"), *[aid for aid in aids if aid[0]], *given)
 
     armor_class = defender.armor + defender.stealth + rules.attributes.bonus(defender.agility)
-    damage, gap = weapon._dice, RANK[weapon.scale or attacker.scale] - RANK[defender.scale]
+    damage, gap = read_dice(weapon.damage), RANK[weapon.scale or attacker.scale] - RANK[defender.scale]
     if gap < 0:
         armor_class += rules.scaling.added_armor
     elif gap > 0:
@@ -95,7 +85,7 @@ def plan_attack(
     needs = min(SIDES, max(2, face_needed(armor_class, bonuses)))
     coating = coating_against(defender, weapon.kind, rules)
     return AttackPlan(
-        weapon, "larger" if gap < 0 else "smaller" if gap else "same", armor_class, needs, coating, bonuses, damage
+        weapon, "larger" if gap < 0 else "smaller" if gap else "same", armor_class, needs, coating, bonuses, str(damage)
     )
 
 
@@ -127,7 +117,7 @@ def strike(attacker: Unit, plan: AttackPlan, defender: Unit, *, dice: Dice, rule
     who, weapon = attacker.name, plan.weapon
     reason = f"{weapon.name} at {defender.name}, AC {plan.armor_class}"
     extra = int(weapon.twin_linked)
-    roll = roll_d20(_attack_roll, plan.needs, bonuses=plan._bonuses, who=who, reason=reason, extra=extra, dice=dice)
+    roll = roll_d20(_attack_roll, plan.needs, bonuses=plan.modifiers, who=who, reason=reason, extra=extra, dice=dice)
     if roll == "miss":
         return AttackResult(attacker, defender, False, False, 0)
     critical = roll == "natural 20"
@@ -135,17 +125,16 @@ def strike(attacker: Unit, plan: AttackPlan, defender: Unit, *, dice: Dice, rule
         damage = rules.scaling.glancing_damage
         dice.note("does only {damage} damage to a larger target", who=who, kind="glancing hit", damage=damage)
     elif plan.target_scale == "smaller" and critical:
-        damage = max(rules.base.least_damage, plan._dice.most)
+        damage = max(rules.base.least_damage, read_dice(plan.damage).most)
         dice.note("does the maximum of {damage} to a smaller target", who=who, kind="maximum damage", damage=damage)
     else:
-        damage = max(rules.base.least_damage, plan._dice.roll(dice, who, "damage"))
+        damage = max(rules.base.least_damage, read_dice(plan.damage).roll(dice, who, "damage"))
     if plan.coating is not None:
         damage = halved(damage)
         text = "halves the damage to {damage} with {system}"
         dice.note(text, who=defender.name, kind="coating", damage=damage, system=plan.coating)
     struck = wounded(defender, damage)
-    if dice.recording:
-        note_loss(defender, struck, dice)
+    note_loss(defender, struck, dice)
     return AttackResult(attacker, struck, True, critical, damage)
 
 

@@ -11,7 +11,7 @@ from neotroops.files.house_rules import rules_for
 from neotroops.xplorers.parts import Chassis, System
 from neotroops.xplorers.ruleset import STANDARD, Ruleset
 from neotroops.xplorers.unit import Condition, Form, Unit
-from neotroops.xplorers.weapon import SCALES, DamageDice, Weapon, armament_faults
+from neotroops.xplorers.weapon import SCALES, Weapon, armament_faults, read_dice
 
 # Each system with the points spent on it, under its key in the rules.
 Fitted = dict[str, tuple[System, int]]
@@ -162,7 +162,7 @@ def _armament(
 ) -> tuple[Weapon, ...]:
     if body.kind == "armor" and body.arm_mounts is None:
         weapons = (*pilot.weapons, *weapons)
-    for bite in [DamageDice.read(system.bite) for system, _ in fitted.values() if system.bite]:
+    for bite in [read_dice(system.bite) for system, _ in fitted.values() if system.bite]:
         weapons += (Weapon("bite", str(bite._replace(bonus=bite.bonus + body.size)), close_combat=True),)
     if forms[-1].scale == body.scale:
         return weapons

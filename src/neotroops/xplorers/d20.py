@@ -4,25 +4,29 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import TypeVar
 
-from neotroops.chance import Dice, Table
+from neotroops.chance import Dice, Modifier, Table
 from neotroops.chance.modifiers import modifier_of
-from neotroops.xplorers.arguments import Bonuses
 
 T = TypeVar("T")
+Bonuses = tuple[Modifier, ...]
 
 SIDES = 20
 
 
+def listed(*bonuses: tuple[int, str]) -> Bonuses:
+    """What is added to a d20 and why, with a bonus of 0 shown too."""
+    return tuple([modifier_of(*bonus) for bonus in bonuses])
+
+
 def face_needed(target: int, bonuses: Bonuses) -> int:
-    return target - sum([value for value, _ in bonuses])
+    return target - sum([bonus.value for bonus in bonuses])
 
 
 def roll_d20(
     read: Callable[..., T], *terms: int, bonuses: Bonuses, who: str, reason: str, extra: int = 0, dice: Dice
 ) -> T:
     """Roll a d20, or the best of `extra` more, and give `read(face, *terms)`. `bonuses` only explain the roll."""
-    modifiers = [modifier_of(*bonus) for bonus in bonuses] if dice.recording else ()
-    result: T = dice.pick(_table(read, terms), modifier=extra, who=who, reason=reason, modifiers=modifiers)
+    result: T = dice.pick(_table(read, terms), modifier=extra, who=who, reason=reason, modifiers=bonuses)
     return result
 
 

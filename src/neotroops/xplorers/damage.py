@@ -7,12 +7,11 @@ from neotroops.common.checks import instance, whole
 from neotroops.common.errors import IllegalActionError
 from neotroops.common.names import choose
 from neotroops.common.value import changed
-from neotroops.xplorers.arguments import rules_of, systems_of
 from neotroops.xplorers.parts import Repair
 from neotroops.xplorers.ruleset import Ruleset
 from neotroops.xplorers.saves import roll_save
-from neotroops.xplorers.unit import Unit
-from neotroops.xplorers.weapon import DamageDice, DamageKind
+from neotroops.xplorers.unit import Unit, rules_of, systems_of
+from neotroops.xplorers.weapon import DamageKind, read_dice
 
 
 def take_damage(unit: Unit, damage: int, *, kind: str = "kinetic", rules: Ruleset | None = None) -> Unit:
@@ -71,7 +70,7 @@ def repair(unit: Unit, *, dice: Dice, rules: Ruleset | None = None) -> Unit:
     if result == "shut down":
         dice.note("can repair no more in this fight", who=unit.name, kind="shutdown")
         return changed(unit, condition=changed(unit.condition, repair_shut_down=True))
-    mended = min(damage, max(0, DamageDice.read(system.hit_points).roll(dice, unit.name, "repair")))
+    mended = min(damage, max(0, read_dice(system.hit_points).roll(dice, unit.name, "repair")))
     dice.note("repairs {mended:hit point}", who=unit.name, kind="repair", mended=mended)
     return changed(unit, condition=changed(unit.condition, **{part: damage - mended}))
 

@@ -11,24 +11,28 @@ from neotroops.common.checks import Positive, instance, refusal, whole
 from neotroops.common.errors import Fault, IllegalActionError
 from neotroops.common.names import choose, normal
 from neotroops.common.value import Value, changed, frozen
-from neotroops.xplorers.arguments import rules_of
 from neotroops.xplorers.attacks import AttackPlan, plan_attack, strike
 from neotroops.xplorers.damage import repair, repair_system
 from neotroops.xplorers.moving import transform
 from neotroops.xplorers.ruleset import Ruleset
 from neotroops.xplorers.tactics import Order, Situation, Tactics, engage
 from neotroops.xplorers.timing import acts, hindrance
-from neotroops.xplorers.unit import Unit
+from neotroops.xplorers.unit import Unit, rules_of
 
 MOST_UNITS = 5_000
 MOST_ROUNDS = 10_000
+
+
+def _by_name(sides: Mapping[str, Sequence[Unit]]) -> Mapping[str, Sequence[Unit]]:
+    # Equal fights must use their dice in the same order.
+    return Catalog(sorted(sides.items(), key=lambda side: normal(side[0])))
 
 
 @frozen
 class Fight(Value):
     """Sides by name, each against all the others, and the phase that comes next. Sides are kept in name order."""
 
-    sides: Mapping[str, Sequence[Unit]]
+    sides: Mapping[str, Sequence[Unit]] = attrs.field(converter=_by_name)
     phase: Positive = attrs.field(default=1, kw_only=True)
 
     def _faults(self) -> Iterator[Fault]:
@@ -39,10 +43,6 @@ class Fight(Value):
                 yield Fault(("sides", side), "must have at least one unit")
         if (count := sum(map(len, self.sides.values()))) > MOST_UNITS:
             yield Fault(("sides",), f"may have {MOST_UNITS:,} units at most, not {count:,}")
-
-    def _settle(self) -> None:
-        # Equal fights must use their dice in the same order.
-        self.__dict__["sides"] = Catalog(sorted(self.sides.items(), key=lambda side: normal(side[0])))
 
     def _standing(self) -> list[str]:
         return [side for side, units in self.sides.items() if any(unit.in_action for unit in units)]

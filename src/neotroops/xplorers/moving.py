@@ -9,11 +9,10 @@ from neotroops.common.checks import instance, number, refusal
 from neotroops.common.errors import IllegalActionError
 from neotroops.common.names import choose, normal
 from neotroops.common.value import Record, changed, frozen
-from neotroops.xplorers.arguments import chassis_of, require_in_action, rules_of, systems_of
 from neotroops.xplorers.ruleset import Direction, Ruleset
 from neotroops.xplorers.saves import roll_save
 from neotroops.xplorers.timing import acts, checked_phase, phases_in
-from neotroops.xplorers.unit import Form, Unit
+from neotroops.xplorers.unit import Form, Unit, chassis_of, require_in_action, rules_of, systems_of
 from neotroops.xplorers.weapon import RANK, SCALES
 
 _DIAGONAL = math.sqrt(0.5)
@@ -121,7 +120,7 @@ def transform(unit: Unit) -> Unit:
         raise IllegalActionError(f"{unit.name} has no transformation gear")
     return changed(
         unit,
-        other_form=Form(unit.scale, unit.armor, unit.physique, unit.agility, unit.chassis, unit.speed, unit._hands),
+        other_form=Form(unit.scale, unit.armor, unit.physique, unit.agility, unit.chassis, unit.speed, unit.hands),
         scale=form.scale,
         armor=form.armor,
         physique=form.physique,

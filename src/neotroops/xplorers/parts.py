@@ -3,10 +3,12 @@
 from collections.abc import Iterator, Sequence
 from typing import Annotated, Literal, get_args
 
+import attrs
+
 from neotroops.common.checks import Between, Bonus, Count, Measure, Name, Origin, Positive
 from neotroops.common.errors import Fault
 from neotroops.common.value import Value, frozen
-from neotroops.xplorers.weapon import DamageKind, Scale, notation_faults
+from neotroops.xplorers.weapon import DamageKind, Scale, respelled
 
 Kind = Literal["armor", "vehicle", "mecha", "starship"]
 Share = Annotated[float, Between(0, 1)]
@@ -75,11 +77,8 @@ class Stealth(Value):
 class Repair(Value):
     """The dice of `hit_points` that a save restores, and the highest face of that save which shuts the system down."""
 
-    hit_points: Name
+    hit_points: Name = attrs.field(converter=respelled)
     shuts_down_on: Annotated[int, Between(0, 19)]
-
-    def _faults(self) -> Iterator[Fault]:
-        return notation_faults("hit_points", self.hit_points)
 
 
 @frozen
@@ -120,14 +119,12 @@ class System(Value):
     repair: Repair | None = None
     teleport: Teleport | None = None
     transforms: bool = False
-    bite: Name | None = None
+    bite: Name | None = attrs.field(default=None, converter=attrs.converters.optional(respelled))
     origin: Origin = "user"
 
     def _faults(self) -> Iterator[Fault]:
         if self.most_points is not None and self.most_points < self.points:
             yield Fault(("most_points",), f"must be at least its points, {self.points}, not {self.most_points}")
-        if self.bite is not None:
-            yield from notation_faults("bite", self.bite)
 
     def costs(self, kind: Kind) -> range:
         """The points that may be spent on it in a chassis of this kind."""

@@ -7,10 +7,9 @@ from neotroops.chance import Dice
 from neotroops.chance.modifiers import situational
 from neotroops.common.checks import flag, instance, number
 from neotroops.common.names import choose
-from neotroops.xplorers.arguments import Bonuses, chassis_of, require_in_action, rules_of, systems_of
-from neotroops.xplorers.d20 import face_needed, roll_d20
+from neotroops.xplorers.d20 import face_needed, listed, roll_d20
 from neotroops.xplorers.ruleset import Ruleset
-from neotroops.xplorers.unit import Unit
+from neotroops.xplorers.unit import Unit, chassis_of, require_in_action, rules_of, systems_of
 
 T = TypeVar("T")
 
@@ -80,16 +79,16 @@ def roll_save(
     purpose: str,
     read: Callable[..., T],
     *terms: int,
-    bonuses: Bonuses = (),
+    bonuses: tuple[tuple[int, str], ...] = (),
     dice: Dice,
     rules: Ruleset,
 ) -> T:
     """Roll a save, and give `read(face, the face needed, *terms)`."""
     instance("dice", dice, Dice)
     target = unit.save_number or rules.base.save_number
-    bonuses = ((rules.attributes.bonus(getattr(unit, attribute)), attribute), *bonuses)
-    needed = face_needed(target, bonuses)
-    return roll_d20(read, needed, *terms, bonuses=bonuses, who=unit.name, reason=f"{purpose} of {target}", dice=dice)
+    added = listed((rules.attributes.bonus(getattr(unit, attribute)), attribute), *bonuses)
+    needed = face_needed(target, added)
+    return roll_d20(read, needed, *terms, bonuses=added, who=unit.name, reason=f"{purpose} of {target}", dice=dice)
 
 
 def _made(face: int, needed: int) -> str:

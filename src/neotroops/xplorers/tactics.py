@@ -11,7 +11,7 @@ from neotroops.xplorers.attacks import plan_attack
 from neotroops.xplorers.d20 import SIDES
 from neotroops.xplorers.ruleset import Ruleset
 from neotroops.xplorers.unit import Unit
-from neotroops.xplorers.weapon import RANK, Weapon
+from neotroops.xplorers.weapon import RANK, Weapon, read_dice
 
 
 @frozen
@@ -80,7 +80,7 @@ def _promise(choice: tuple[Weapon, int], situation: Situation) -> float:
     weapon, enemy, rules = choice[0], situation.enemies[choice[1]], situation.rules
     plan = plan_attack(situation.unit, weapon, enemy, rules=rules)
     chance = 1 - ((plan.needs - 1) / SIDES) ** (2 if weapon.twin_linked else 1)
-    damage = plan._dice.mean
+    damage = read_dice(plan.damage).mean
     if plan.target_scale == "larger":
         damage = rules.scaling.glancing_damage + (damage - rules.scaling.glancing_damage) / (SIDES + 1 - plan.needs)
     return chance * min(damage / 2 if plan.coating else damage, enemy.hit_points + enemy.suit_hit_points)

@@ -1,9 +1,8 @@
 """Who acts when. A phase is one Personal round; a Starship round has four, and all scales act in the first."""
 
 from neotroops.common.checks import flag, whole
-from neotroops.xplorers.arguments import rules_of
 from neotroops.xplorers.ruleset import Ruleset
-from neotroops.xplorers.unit import Unit
+from neotroops.xplorers.unit import Unit, rules_of
 from neotroops.xplorers.weapon import SCALES, Scale, Weapon, oversized, scales_above
 
 

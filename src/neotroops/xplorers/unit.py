@@ -1,16 +1,18 @@
-"""A person, a suit with its wearer, a vehicle, a mecha or a starship."""
+"""A person, a suit with its wearer, a vehicle, a mecha or a starship, and its parts as the rules list them."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Self
 
 import attrs
 
-from neotroops.common.catalog import Catalog
-from neotroops.common.checks import Bonus, Count, Measure, Name, Positive, flag, whole
-from neotroops.common.errors import Fault, Faults
+from neotroops.common.catalog import Catalog, look_up
+from neotroops.common.checks import Bonus, Count, Measure, Name, Positive, flag, instance, whole
+from neotroops.common.errors import Fault, Faults, IllegalActionError
 from neotroops.common.names import choose, normal, unknown
 from neotroops.common.value import Value, changed, frozen
-from neotroops.xplorers.ruleset import STANDARD, Attributes
+from neotroops.files.house_rules import rules_for
+from neotroops.xplorers.parts import Chassis, System
+from neotroops.xplorers.ruleset import STANDARD, Attributes, Ruleset
 from neotroops.xplorers.weapon import SCALES, Scale, Weapon, armament_faults
 
 
@@ -126,3 +128,29 @@ class Unit(Value):
                         condition = changed(condition, repair_shut_down=flag(key, value))
         faults.raise_any(self.name)
         return changed(self, condition=condition)
+
+
+def rules_of(rules: Ruleset | None, **units: Unit) -> Ruleset:
+    """The rules for a call on these units, each given under the name of its argument."""
+    for role, unit in units.items():
+        instance(role, unit, Unit)
+    resolved = rules_for(rules, STANDARD, *[(unit.name, unit.ruleset) for unit in units.values()])
+    for unit in units.values():
+        # A part that these rules lack must be reported before any dice are used.
+        chassis_of(unit, resolved)
+        systems_of(unit, resolved)
+    return resolved
+
+
+def chassis_of(unit: Unit, rules: Ruleset) -> Chassis | None:
+    return None if unit.chassis is None else look_up("chassis", unit.chassis, rules.chassis)
+
+
+def systems_of(unit: Unit, rules: Ruleset) -> list[System]:
+    # Sorted, since equal units may list their systems in different orders.
+    return [look_up("system", name, rules.systems) for name in sorted(unit.systems, key=str.casefold)]
+
+
+def require_in_action(unit: Unit, doing: str) -> None:
+    if not unit.in_action:
+        raise IllegalActionError(f"{unit.name} is out of action, and cannot {doing}")

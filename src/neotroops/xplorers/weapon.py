@@ -2,15 +2,14 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import lru_cache
 from typing import Literal, NamedTuple, get_args
 
 import attrs
 
 from neotroops.chance import Dice
-from neotroops.common.checks import Name, Positive
-from neotroops.common.errors import Fault
-from neotroops.common.names import normal, shown
+from neotroops.common.checks import Name, Positive, refusal
+from neotroops.common.names import normal
 from neotroops.common.value import Value, frozen
 
 Scale = Literal["personal", "vehicle", "starship"]
@@ -28,13 +27,6 @@ class DamageDice(NamedTuple):
     dice: int
     sides: int
     bonus: int = 0
-
-    @classmethod
-    def read(cls, text: str) -> "DamageDice":
-        """The dice that checked notation such as "2d6+1" stands for."""
-        match = _NOTATION.fullmatch(text)
-        assert match
-        return cls(int(match[1] or 1), int(match[2]), int(match[3] + match[4]) if match[3] else 0)
 
     @property
     def most(self) -> int:
@@ -55,10 +47,17 @@ class DamageDice(NamedTuple):
         return f"{self.dice}d{self.sides}" + (f"{self.bonus:+}" if self.bonus else "")
 
 
-def notation_faults(key: str, text: str) -> Iterator[Fault]:
-    """What is wrong with a field that must hold dice notation."""
-    if not _NOTATION.fullmatch(text):
-        yield Fault((key,), f'must be dice such as "d6" or "2d6+1", with numbers up to 999, not {shown(text)}')
+@lru_cache(maxsize=256)
+def read_dice(text: str) -> DamageDice:
+    """The dice that notation such as "2d6+1" stands for."""
+    if not (match := _NOTATION.fullmatch(text)):
+        raise refusal("", 'dice such as "d6" or "2d6+1", with numbers up to 999', text)
+    return DamageDice(int(match[1] or 1), int(match[2]), int(match[3] + match[4]) if match[3] else 0)
+
+
+def respelled(text: str) -> str:
+    """Dice notation in its one spelling."""
+    return str(read_dice(text))
 
 
 @frozen
@@ -71,23 +70,13 @@ class Weapon(Value):
     """
 
     name: Name
-    damage: Name
+    damage: Name = attrs.field(converter=respelled)
     scale: Scale | None = attrs.field(default=None, kw_only=True)
     kind: DamageKind = attrs.field(default="kinetic", kw_only=True)
     close_combat: bool = attrs.field(default=False, kw_only=True)
     twin_linked: bool = attrs.field(default=False, kw_only=True)
     handheld: bool = attrs.field(default=False, kw_only=True)
     cost: Positive = attrs.field(default=1, kw_only=True)
-
-    def _faults(self) -> Iterator[Fault]:
-        return notation_faults("damage", self.damage)
-
-    def _settle(self) -> None:
-        self.__dict__["damage"] = str(self._dice)
-
-    @cached_property
-    def _dice(self) -> DamageDice:
-        return DamageDice.read(self.damage)
 
 
 def scales_above(weapon: Weapon, bearer: Scale) -> int:

@@ -19,6 +19,7 @@ HURT = aberrant_characters(damaged=True)
 few = settings(max_examples=25)
 
 
+@pytest.mark.slow
 @given(aberrant_characters(rules=HOUSE), aberrant_weapons(rules=HOUSE), HURT, SEEDS)
 def test_an_attack_stays_in_bounds_and_replays(attacker, weapon, defender, seed):
     before = nt.to_json(attacker), nt.to_json(defender)

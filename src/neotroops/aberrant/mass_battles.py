@@ -3,8 +3,9 @@
 from collections.abc import Callable, Mapping, Sequence
 from itertools import groupby
 from types import MappingProxyType
+from typing import Literal
 
-from neotroops.aberrant.mass_combat import cancelled_penalty, check_morale, require_fighting, rules_of, strike
+from neotroops.aberrant.mass_attacks import cancelled_penalty, check_morale, require_fighting, rules_of, strike
 from neotroops.aberrant.pools import merged
 from neotroops.aberrant.ruleset import Ruleset
 from neotroops.aberrant.units import Unit
@@ -18,6 +19,7 @@ from neotroops.common.value import Record, frozen
 MOST_UNITS = 5_000
 MOST_TURNS = 10_000
 
+Ending = Literal["last side standing", "no side standing", "out of turns"]
 Units = tuple[Unit, ...]
 # From a unit, the whole field and what less coordinated units have declared, to the names of its targets.
 Tactics = Callable[[Unit, Units, Mapping[str, tuple[str, ...]]], str | Sequence[str]]
@@ -27,14 +29,11 @@ Attack = tuple[int, int, int]
 
 @frozen
 class BattleResult(Record):
-    """The `units` at the end, the side that is the `winner` (or None), why, and how long it took.
-
-    `reason` is "last side standing", "no side standing" or "out of turns".
-    """
+    """The `units` at the end, the side that is the `winner` (or None), why, and how long it took."""
 
     units: Units
     winner: str | None
-    reason: str
+    reason: Ending
     turns: int
     seconds: int
 
@@ -78,7 +77,7 @@ def mass_battle(
     field, turns, _ = dice.until(_next_turn, (field, 0, max_turns), _over, (tactics, rules))
     sides = _sides(field)
     winner = next(iter(sides.values())) if len(sides) == 1 else None
-    reason = "last side standing" if winner else "out of turns" if sides else "no side standing"
+    reason: Ending = "last side standing" if winner else "out of turns" if sides else "no side standing"
     return BattleResult(field, winner, reason, turns, turns * rules.mass_combat.turn_seconds)
 
 
