@@ -111,7 +111,7 @@ def _entry(name, thing):
     lines = []
     for key, member in (members(thing) if is_class else {}).items():
         own = key in vars(thing) or not any(key in members(base) for base in thing.__mro__[1:] if base in _exported())
-        if own and (key != "updated" or key in vars(thing) or hasattr(thing, "_plain_changes")):
+        if own and (key != "updated" or key in vars(thing) or thing.__name__ == "Ruleset"):
             call = f"({', '.join(parameters(member))})" if inspect.isfunction(member) else ""
             lines.append(f"- `.{key}{call}`: {' '.join((inspect.getdoc(member) or '').split())}")
     return "\n\n".join(filter(None, [*parts, "\n".join(lines)])) + "\n"

@@ -1,14 +1,16 @@
 """House rules, from a file and in Python."""
 
+import gc
 import pickle
 import tomllib
+import weakref
 from fractions import Fraction
 from pathlib import Path
 
 import pytest
 
 import neotroops as nt
-from neotroops import aberrant, xplorers
+from neotroops import aberrant, skirmish, xplorers
 
 SAMPLE = Path(__file__).parent / "samples" / "house.toml"
 HOUSE = nt.load_rules(SAMPLE)
@@ -261,6 +263,62 @@ def test_every_fault_is_listed_at_once_and_none_twice(load):
     ]
     copy = pickle.loads(pickle.dumps(caught.value))
     assert (type(copy), copy.faults, str(copy)) == (nt.FileError, caught.value.faults, str(caught.value))
+
+
+@pytest.mark.parametrize(
+    ("content", "paths"),
+    [
+        ('weapons.zap.mount = "tol"\ntables.tool.1-6 = "Zap"', {"weapons.zap.mount"}),
+        (
+            'armors.tin = 3\nentities.ed.armor = "tin"\nentities.apc.armor = "tinny"',
+            {"armors.tin", "entities.apc.armor"},
+        ),
+        ('warheads.gas = 1\nentities.ed.weapons = [{ name = "rocker", warheads = ["gas"] }]', {"warheads.gas"}),
+        ('entities.rat = { move = "x", damage_table = "pest" }\ntables.pest.1-6 = "body"', {"entities.rat.move"}),
+        ('entities.rat = { move = "x", weapons = ["zorch"] }', {"entities.rat.move", "entities.rat.weapons.0"}),
+    ],
+)
+def test_a_faulty_entry_hides_no_fault_and_makes_none_where_it_is_named(load, content, paths):
+    with pytest.raises(nt.FileError) as caught:
+        load(content)
+    assert {".".join(map(str, fault.path)) for fault in caught.value.faults} == paths
+
+
+@pytest.mark.parametrize("value", ["\u201cfive\u201d", "True", "2,5", "\u22121"])
+@pytest.mark.parametrize("ending", ["\n", "\r\n"])
+def test_invalid_toml_is_quoted(load, value, ending):
+    with pytest.raises(nt.FileError) as caught:
+        load(ending.join(["[fire]", f"  power = {value}", "ignites_on = 4"]))
+    assert "line 2" in str(caught.value) and str(caught.value).endswith(f": power = {value}")
+
+
+def test_a_long_or_unfinished_line_is_quoted_where_it_is_wrong(load):
+    for text, end in (
+        (f"a = [{'1, ' * 500}True]", "1, True]"),
+        ('a = 1\nb = "\x1b', 'b = "\\x1b'),
+        ("a = [1,\n", "a = [1,"),
+    ):
+        with pytest.raises(nt.FileError) as caught:
+            load(text)
+        assert str(caught.value).endswith(end) and len(caught.value.faults[0].message) < 200
+
+
+def test_dropped_rulesets_are_freed():
+    kept = []
+    for power in range(1, 7):
+        rules = STANDARD.updated(name=f"Rules {power}", fire={"power": power})
+        units = [
+            skirmish.Unit(name, name, rules.entities[name], (x, 0))
+            for name, x in (("trooper", 0), ("ed", 20), ("apc", 40))
+        ]
+        skirmish.play(skirmish.Scenario(units, max_turns=3, rules=rules), dice=nt.Dice(power))
+        varan = nt.build_varan("A1", boost_ups=BOOSTS, slots=["flamer"], rules=rules)
+        nt.attack(varan, "flamer", varan, distance=5, dice=nt.Dice(power), rules=rules)
+        nt.take_hit(varan, nt.Hit(6, 4), dice=nt.Dice(power), rules=rules)
+        kept.append(weakref.ref(rules))
+    del rules
+    gc.collect()
+    assert [each() for each in kept] == [None] * 6
 
 
 def test_a_path_that_cannot_be_read(tmp_path):

@@ -59,12 +59,26 @@ def test_200_faults_are_listed(load, count, last):
 
 @pytest.mark.parametrize(
     "text",
-    ["a = " + "[" * 100_000, "a = " + "{ a = " * 100_000, "a" + ".a" * 100_000 + " = 1"],
-    ids=["list", "table", "key"],
+    [
+        "a = " + "[" * 100_000,
+        "a = " + "{ a = " * 100_000,
+        "a" + ".a" * 100_000 + " = 1",
+        "'#'" + '."#"' * 100_000 + " = 1",
+    ],
+    ids=["list", "table", "key", "quoted key"],
 )
 def test_deep_toml_is_refused(load, text):
     with pytest.raises(nt.FileError, match="is nested too deeply"):
         load(text)
+
+
+@pytest.mark.parametrize(
+    "line", ['name = "x" # {}', 'name = "{}"', "name = '{}'", 'name = """"{}"""', "name = '''\n{}'''"]
+)
+def test_dots_in_comments_and_text_are_no_keys(load, line):
+    assert load(line.format("-." * 35) + "\nfire.power = 5").fire.power == 5
+    with pytest.raises(nt.FileError, match="is nested too deeply"):
+        load(line.format("x") + "\na" + ".a" * 40 + " = 1")
 
 
 def test_deep_or_circular_saves_are_refused():

@@ -8,6 +8,8 @@ from neotroops.common.names import normal, unknown
 
 T = TypeVar("T")
 
+GIVEN_TWICE = "is given twice (letter case, hyphens and spaces do not count)"
+
 
 class Catalog(Mapping[str, T]):
     """Looks names up in any spelling, and suggests the closest when there is none."""
@@ -18,7 +20,7 @@ class Catalog(Mapping[str, T]):
         for name, entry in entries:
             key = normal(name)
             if key in self._by_normal:
-                raise InvalidValueError(Fault((name,), "is given twice (letter case, hyphens and spaces do not count)"))
+                raise InvalidValueError(Fault((name,), GIVEN_TWICE))
             self._entries[name] = self._by_normal[key] = entry
 
     def __getitem__(self, name: str) -> T:

@@ -1,18 +1,19 @@
 """Every error the library raises."""
 
-from collections.abc import Iterable
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
 
 
 class Fault(NamedTuple):
-    """One thing wrong with a value or a file, and the keys that lead to it."""
+    """One thing wrong with a value or a file: the keys and indexes that lead to it (`path`), and a `message`."""
 
     path: tuple[str | int, ...]
     message: str
-    unknown_name: str = ""
 
     def under(self, *keys: str | int) -> "Fault":
-        return self._replace(path=keys + self.path)
+        """The same fault, as seen from a value that holds the faulty one under these keys."""
+        return Fault(keys + self.path, self.message)
 
     def __str__(self) -> str:
         keys = "".join(_spell(key) for key in self.path).removeprefix(".")
@@ -79,8 +80,15 @@ class NeedDice(NeoTroopsError):
 class Faults(list[Fault]):
     """Gathers faults, so that all of them can be reported at once: `with faults.at("armor"): ...`."""
 
-    def at(self, *keys: str | int) -> "_Gathering":
-        return _Gathering(self, keys)
+    @contextmanager
+    def at(self, *keys: str | int) -> Iterator["Faults"]:
+        """Take in, under these keys, the faults that the block raises or adds to the list that it is given."""
+        inner = Faults()
+        try:
+            yield inner
+        except InvalidValueError as error:
+            inner += error.faults
+        self.extend(fault.under(*keys) for fault in inner)
 
     def add(self, message: str, *keys: str | int) -> None:
         self.append(Fault(keys, message))
@@ -88,19 +96,3 @@ class Faults(list[Fault]):
     def raise_any(self, subject: str = "") -> None:
         if self:
             raise InvalidValueError(self, subject)
-
-
-class _Gathering:
-    __slots__ = ("_faults", "_keys")
-
-    def __init__(self, faults: Faults, keys: tuple[str | int, ...]) -> None:
-        self._faults, self._keys = faults, keys
-
-    def __enter__(self) -> None:
-        pass
-
-    def __exit__(self, kind: Any, error: BaseException | None, traceback: Any) -> bool:
-        if not isinstance(error, InvalidValueError):
-            return False
-        self._faults.extend(fault.under(*self._keys) for fault in error.faults)
-        return True

@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
 
-from neotroops.common.errors import Fault, UnknownNameError
+from neotroops.common.errors import UnknownNameError
 
 _SEPARATORS = str.maketrans("-_", "  ")
 _MOST_LISTED = 12
@@ -48,7 +48,7 @@ def unknown(what: str, name: object, known: Iterable[str]) -> UnknownNameError:
     elif len(spellings) <= _MOST_LISTED or not close:
         listed = ", ".join(list(spellings.values())[: 4 * _MOST_LISTED])
         message += f" (choose from: {listed}{', ...' if len(spellings) > 4 * _MOST_LISTED else ''})"
-    return UnknownNameError(Fault((), message, wanted))
+    return UnknownNameError(message)
 
 
 def choose(what: str, name: object, known: Iterable[str]) -> str:

@@ -63,9 +63,9 @@ class Value(Record):
     def _settle(self) -> None:
         """Replaced by converters."""
 
-    def updated(self, **changes: Any) -> Self:
+    def updated(self, /, **changes: Any) -> Self:
         """A checked copy with some fields changed."""
-        current = {str(field.alias): getattr(self, field.name) for field in fields(type(self))}
+        current = arguments_of(self)
         for key in changes:
             if key not in current:
                 raise unknown(f"{type(self).__name__} field", key, current)
@@ -156,6 +156,11 @@ def fields(cls: type) -> tuple["attrs.Attribute[Any]", ...]:
     return cls.__attrs_attrs__  # type: ignore[attr-defined, no-any-return]
 
 
+def arguments_of(value: Record, cls: type | None = None) -> dict[str, Any]:
+    """The fields, or those of the base `cls`, under the names that the constructor and files use."""
+    return {str(field.alias): getattr(value, field.name) for field in fields(cls or type(value))}
+
+
 def stated(value: Record) -> Iterator[tuple["attrs.Attribute[Any]", Any]]:
     """The fields that differ from their defaults."""
     for field in fields(type(value)):
@@ -165,5 +170,4 @@ def stated(value: Record) -> Iterator[tuple["attrs.Attribute[Any]", Any]]:
 
 
 def annotations(cls: type) -> dict[str, Any]:
-    """Each field's annotation, under the name that the constructor and files use."""
     return {str(field.alias): field.type for field in fields(cls)}

@@ -1,23 +1,29 @@
 """Lays a user's changes over a ruleset of any game: entries merge key by key, and tables are replaced whole."""
 
-import types
-from collections.abc import Mapping
+import re
+from collections.abc import Callable, Mapping
 from contextlib import suppress
-from typing import Any, Self, TypeVar, Union, get_args, get_origin
+from functools import cached_property, lru_cache, partial, wraps
+from types import UnionType
+from typing import Any, Concatenate, ParamSpec, Self, TypeVar, Union, get_args, get_origin
 
 from neotroops.chance.table import Table
-from neotroops.common.annotations import check_for
-from neotroops.common.checks import MOST_FAULTS, refusal
+from neotroops.common.annotations import check_for, is_record
+from neotroops.common.catalog import GIVEN_TWICE
+from neotroops.common.checks import MOST_FAULTS, label, refusal
 from neotroops.common.errors import Fault, Faults, InvalidValueError
 from neotroops.common.names import normal
-from neotroops.common.value import Record, Value, annotations, changed, fields
+from neotroops.common.value import Record, Value, annotations, arguments_of, changed
 from neotroops.files.reading import Path, faults_of, read_toml
-from neotroops.files.structuring import structure
+from neotroops.files.structuring import by_normal_key, known_keys, required, sound_fields, spelled, structure
 
+P = ParamSpec("P")
+T = TypeVar("T")
 R = TypeVar("R", bound="Rules")
 
 STANDARD_NAME = "standard"
 MOST_ENTRIES = 1_000
+_WORD = re.compile(r"\w+")
 
 
 class Rules(Value):
@@ -25,7 +31,7 @@ class Rules(Value):
 
     name: str
 
-    def updated(self, **changes: Any) -> Self:
+    def updated(self, /, **changes: Any) -> Self:
         """These rules with changes, given as in a rules file: `updated(section={entry: {key: value}})`.
 
         An entry is a dict of the keys to change, or a whole value. What changes gets the origin "user", unless it
@@ -33,9 +39,22 @@ class Rules(Value):
         """
         return _amended(self, changes)
 
-    def _plain_changes(self, changes: Mapping[str, Any]) -> Mapping[str, Any]:
-        """A chance to translate a game's own shorthand."""
-        return changes
+    @cached_property
+    def _caches(self) -> dict[Any, Any]:
+        return {}
+
+
+def per_rules(function: Callable[Concatenate[R, P], T]) -> Callable[Concatenate[R, P], T]:
+    """Cache `function(rules, ...)` on the ruleset itself, so that what is kept is freed with it."""
+
+    @wraps(function)
+    def cached(rules: R, /, *arguments: P.args, **options: P.kwargs) -> T:
+        caches = rules._caches
+        if function not in caches:
+            caches[function] = lru_cache(maxsize=4096)(partial(function, rules))
+        return caches[function](*arguments, **options)  # type: ignore[no-any-return]
+
+    return cached
 
 
 def load_over(rules: R, path: Path) -> R:
@@ -57,111 +76,98 @@ def rules_for(rules: R | None, standard: R, *built_under: tuple[str, str | None]
 
 
 def _amended(rules: R, changes: Mapping[str, Any]) -> R:
-    faults, changes = Faults(), rules._plain_changes(changes)
+    """Two passes: each change is read for its shape, and then the ruleset checks what its names refer to."""
     for key, section in changes.items():
         if isinstance(section, Mapping) and len(section) > MOST_ENTRIES:
-            faults.add(f"may have {MOST_ENTRIES:,} entries at most, not {len(section):,}", key)
-    faults.raise_any()
-    # Named beforehand, because what the rules build remembers their name.
-    base = changed(rules, name="house") if rules.name == STANDARD_NAME else rules
-    # Names are checked against each other only in a ruleset that is otherwise sound. So after a failure the
-    # faulty keys are set aside, and the rest is tried again for the faults that they hid.
-    set_aside: list[list[str]] = []
-    for _ in range(4):
-        try:
-            amended = structure(_merged_record(base, changes), type(rules))
-        except InvalidValueError as error:
-            missing = _new_entries(base, set_aside)
-            faults += [fault for fault in error.faults if not _echoes(fault, set_aside, missing)]
-            set_aside += [_keys(fault.path) for fault in error.faults]
-            remaining = _without(changes, [fault.path for fault in error.faults])
-            if remaining == changes or len(faults) > MOST_FAULTS:
-                break
-            changes = remaining
-        else:
-            break
-    faults.raise_any()
-    named = "name" in map(normal, changes)
-    if amended == (rules if named else base):
+            raise InvalidValueError(Fault((key,), f"may have {MOST_ENTRIES:,} entries at most, not {len(section):,}"))
+    faults, unread = Faults(), set[str]()
+    arguments = _changed_fields(rules, changes, faults, unread)
+    if arguments == arguments_of(rules):
+        faults.raise_any()
         return rules
-    return Value.updated(amended, name="house") if amended.name == STANDARD_NAME else amended
+    if arguments["name"] == STANDARD_NAME:
+        arguments["name"] = "house"
+    try:
+        amended = type(rules)(**arguments)
+    except InvalidValueError as error:
+        faults += [fault for fault in error.faults if not _names_one_of(unread, changes, fault.path)]
+    faults.raise_any()
+    return amended
 
 
-def _keys(path: tuple[str | int, ...]) -> list[str]:
-    return [normal(str(key)) for key in path]
+def _names_one_of(entries: set[str], changes: Any, path: tuple[str | int, ...]) -> bool:
+    """Whether what is written at a path names one of these entries, as "zap ammo" does the weapon "zap"."""
+    for key in path:
+        listed = dict(enumerate(changes)) if isinstance(changes, list | tuple) else changes
+        changes = by_normal_key(listed).get(normal(str(key)), changes)
+    words = f" {' '.join(_WORD.findall(normal(str(changes))))} "
+    return any(f" {' '.join(_WORD.findall(entry))} " in words for entry in entries)
 
 
-def _new_entries(rules: Rules, paths: list[list[str]]) -> set[str]:
-    """The entries on these paths that the rules do not have already."""
-    sections = {normal(str(field.alias)): getattr(rules, field.name) for field in fields(type(rules))}
-    entries = [(sections.get(path[0]), path[1]) for path in paths if len(path) > 1]
-    return {name for section, name in entries if isinstance(section, Mapping) and name not in section}
+def _changed_fields(base: Record, changes: Mapping[str, Any], faults: Faults, unread: set[str]) -> dict[str, Any]:
+    arguments, hints = arguments_of(base), annotations(type(base))
+    for alias, change in known_keys(changes, type(base), faults):
+        with faults.at(spelled(alias)) as inner:
+            arguments[alias] = _overlaid(arguments[alias], change, hints[alias], inner, unread)
+    return arguments
 
 
-def _echoes(fault: Fault, set_aside: list[list[str]], missing: set[str]) -> bool:
-    """Whether a fault only follows from setting keys aside: it is at one, or it names an entry now missing."""
-    path = _keys(fault.path)
-    if any(keys[: len(path)] == path or path[: len(keys)] == keys for keys in set_aside):
-        return True
-    return any(f" {name} " in f" {fault.unknown_name} " for name in missing)
+def _overlaid(base: Any, change: Any, annotation: Any, faults: Faults, unread: set[str]) -> Any:
+    """`base` with the sound part of a change. The rest goes to `faults`, and new entries with any to `unread`."""
+    if isinstance(change, Mapping):
+        origin_given = "origin" in by_normal_key(change)
+        if isinstance(base, Mapping):
+            return _entries(base, change, annotation, faults, unread)
+        if isinstance(base, Record):
+            arguments = _changed_fields(base, change, faults, unread)
+            if faults:
+                return _salvaged(type(base), arguments) or base
+            merged = type(base)(**arguments)
+            return merged if origin_given else _marked(merged, base)
+        if isinstance(base, Table):
+            sides = {} if "sides" in by_normal_key(change) else {"sides": base.sides}
+            table = check_for(annotation, structure)({**change, **sides})
+            same = [normal(f"{each.rows}") for each in (table, base)]
+            return base if same[0] == same[1] and not origin_given else table
+    whole = check_for(annotation, structure)(change)
+    return _marked(whole, base) if isinstance(whole, Record) and type(whole) is type(base) else whole
 
 
-def _without(changes: Mapping[str, Any], paths: list[tuple[str | int, ...]]) -> dict[str, Any]:
-    by_key: dict[str, list[tuple[str | int, ...]]] = {}
-    for path in filter(None, paths):
-        by_key.setdefault(normal(str(path[0])), []).append(path[1:])
-    kept = {}
-    for key, value in changes.items():
-        below = by_key.get(normal(str(key)))
-        if below is None:
-            kept[key] = value
-        elif all(below) and isinstance(value, Mapping) and (rest := _without(value, below)) != value:
-            kept[key] = rest
-    return kept
+def _entries(
+    base: Mapping[str, Any], changes: Mapping[Any, Any], annotation: Any, faults: Faults, unread: set[str]
+) -> dict[str, Any]:
+    kind = get_args(get_args(annotation)[0] if get_origin(annotation) in (Union, UnionType) else annotation)[1]
+    entries, spellings, seen = dict(base), {normal(key): key for key in base}, set()
+    for given, change in changes.items():
+        key = spellings.get(normal(str(given)), given)
+        if len(faults) > MOST_FAULTS:
+            break
+        with faults.at(key if isinstance(key, str) else "key") as inner:
+            if normal(label("", key)) in seen:
+                raise InvalidValueError(GIVEN_TWICE)
+            seen.add(normal(key))
+            if key in base:
+                entries[key] = _overlaid(base[key], change, kind, inner, unread)
+            elif not is_record(kind) or isinstance(change, kind):
+                entries[key] = check_for(kind, structure)(change)
+            else:
+                arguments = sound_fields(change, kind, inner, key)
+                if entry := _salvaged(kind, arguments) if inner else kind(**arguments):
+                    entries[key] = entry
+        if inner and key not in base:
+            unread.add(normal(str(key)))
+    return entries
 
 
-def _merged(base: Any, change: Any, annotation: Any) -> Any:
-    if isinstance(base, Table) and isinstance(change, Mapping):
-        given = {normal(str(key)) for key in change}
-        table = dict(change) if "sides" in given else {**change, "sides": base.sides}
-        with suppress(InvalidValueError):
-            if "origin" not in given and check_for(annotation, structure)({**table, "origin": base.origin}) == base:
-                return base
-        return table
-    if isinstance(base, Record) and isinstance(change, Mapping):
-        return _merged_record(base, change)
-    if isinstance(base, Mapping) and isinstance(change, Mapping):
-        part = get_args(_required(annotation))[1]
-        return _overlaid(base, change, dict.fromkeys(base, part))
-    if type(change) is type(base) and hasattr(base, "origin") and isinstance(change, Record) and change != base:
-        return change.updated(origin="user") if change.origin == base.origin else change  # type: ignore[attr-defined]
-    return change
+def _salvaged(cls: type, arguments: dict[str, Any]) -> Any:
+    """What the sound keys of a faulty entry make, if anything, so that the names among them are checked too."""
+    with suppress(InvalidValueError):
+        return cls(**arguments) if arguments.keys() >= set(required(cls)) else None
+    return None
 
 
-def _merged_record(base: Record, change: Mapping[str, Any]) -> Any:
-    cls = type(base)
-    current = {str(field.alias): getattr(base, field.name) for field in fields(cls)}
-    merged = _overlaid(current, change, annotations(cls))
-    if "origin" in current and "origin" not in {normal(str(key)) for key in change}:
-        with suppress(InvalidValueError):
-            if structure(merged, cls) == base:
-                return base
-        merged["origin"] = "user"
-    return merged
-
-
-def _overlaid(base: Mapping[str, Any], change: Mapping[Any, Any], parts: Mapping[str, Any]) -> dict[Any, Any]:
-    merged = dict(base)
-    spellings = {normal(key): key for key in base}
-    for key, value in change.items():
-        known = spellings.pop(normal(str(key)), None)
-        if known is not None:
-            merged[known] = _merged(base[known], value, parts[known])
-        else:
-            # A second spelling of one key is kept apart, to be reported as given twice.
-            merged[f"{key} " if key in merged else key] = value
-    return merged
-
-
-def _required(annotation: Any) -> Any:
-    return get_args(annotation)[0] if get_origin(annotation) in (Union, types.UnionType) else annotation
+def _marked(new: Any, old: Any) -> Any:
+    """What was changed without stating an origin is the user's."""
+    if new == old:
+        return old
+    return changed(new, origin="user") if hasattr(old, "origin") and new.origin == old.origin else new

@@ -14,8 +14,10 @@ from neotroops.common.errors import Fault, FileError, InvalidValueError
 Path = str | os.PathLike[str]
 
 MOST_TOML_BYTES = 1_000_000
-# tomllib takes quadratic time and memory over the parts of one dotted key.
-_DEEP_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){32}""")
+# tomllib takes quadratic time and memory over the parts of one dotted key. Comments and strings are stepped over.
+_BASIC, _LITERAL = r'''"(?:[^"\\\n]|\\.)*+"''', r"'[^'\n]*+'"
+_PASSED = r"#.*|'''(?s:.*?)(?:'{3,5}|\Z)|" r'"""(?s:[^"\\]|\\.|"(?!""))*+"{0,5}'
+_DEEP_KEY = re.compile(rf"{_PASSED}|{_BASIC}?|{_LITERAL}?|((?:\.[ \t]*+(?:[\w-]++|{_BASIC}|{_LITERAL})[ \t]*+){{32}})")
 
 
 def _named(path: object) -> str:
@@ -56,7 +58,7 @@ def read_toml(path: Path) -> dict[str, Any]:
         raise FileError(f"is larger than the limit of 1 MB ({MOST_TOML_BYTES:,} bytes)", name)
     try:
         text = content.decode("utf-8-sig")
-        if _DEEP_KEY.search(text):
+        if any(_DEEP_KEY.findall(text)):
             raise RecursionError
         return tomllib.loads(text)
     except UnicodeDecodeError as error:
@@ -64,7 +66,15 @@ def read_toml(path: Path) -> dict[str, Any]:
     except RecursionError:
         raise FileError("is nested too deeply", name) from None
     except ValueError as error:
-        raise FileError(f"is not valid TOML: {error}", name) from None
+        raise FileError(f"is not valid TOML: {error}{_quoted_line(text, error)}", name) from None
+
+
+def _quoted_line(text: str, error: ValueError) -> str:
+    """The line that tomllib points at, or the part of a long one around the column."""
+    place = re.search(r"line (\d+), column (\d+)\)$", str(error))
+    line = text.split("\n")[int(place[1]) - 1] if place else text.rstrip().rpartition("\n")[2]
+    start = max(0, (int(place[2]) if place else len(line)) - 80)
+    return ": " + "".join(it if it.isprintable() else ascii(it)[1:-1] for it in line[start : start + 120].strip())
 
 
 def shipped_text(*names: str) -> str:

@@ -1,24 +1,35 @@
 """Every table, number and catalogue entry that the rules read."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+from functools import cached_property
+from typing import Any, Self
+
+import attrs
 
 from neotroops.chance.table import Table
 from neotroops.common.catalog import Catalog, look_up
 from neotroops.common.checks import MOST_FAULTS, Name
 from neotroops.common.errors import Fault, Faults, InvalidValueError
-from neotroops.common.names import normal
-from neotroops.common.value import changed, fields, frozen
+from neotroops.common.names import choose, normal
+from neotroops.common.value import arguments_of, changed, frozen, using_earlier
 from neotroops.files.house_rules import STANDARD_NAME, Rules
+from neotroops.files.reading import shipped_data
+from neotroops.files.structuring import structure
 from neotroops.model import sections
 from neotroops.model.catalogue import UNARMORED, Armor, BoostUp, Effect, Warhead, Weapon
 from neotroops.model.entity import Entity
 from neotroops.model.skirmish_rules import SkirmishRules
 from neotroops.model.stats import MOST_ITEMS, HouseRules, StatLine, Stats
 from neotroops.model.stowing import RESERVED_NAMES, items_for, with_blast, with_hands
-from neotroops.model.tables import MOST_COMMON, checked_tables
+from neotroops.model.tables import MOST_COMMON, Vocabularies, respelled, table_faults, vocabularies
 
+FILES = tuple(f"neotroops/{name}.toml" for name in ("numbers", "skirmish", "tables", "catalogue", "entities"))
 _NAMED = (Weapon, Warhead, Armor, BoostUp, Effect, Entity)
+
+
+def _respelled(tables: Mapping[str, Table[str]], rules: "Ruleset") -> Mapping[str, Table[str]]:
+    known = rules._vocabularies(slots=100)
+    return Catalog((name, respelled(name, table, known)) for name, table in tables.items())
 
 
 @frozen
@@ -36,7 +47,7 @@ class Ruleset(Rules):
     boost_ups: Mapping[str, BoostUp]
     effects: Mapping[str, Effect]
     _entities: Mapping[str, StatLine]
-    tables: Mapping[str, Table[str]]
+    tables: Mapping[str, Table[str]] = attrs.field(converter=using_earlier(_respelled))
     tests: sections.NamedTargets
     attributes: sections.AttributeRules
     movement: sections.MovementRules
@@ -52,23 +63,37 @@ class Ruleset(Rules):
     random_varans: sections.RandomVaranRules
     skirmish: SkirmishRules
 
-    @property
+    @cached_property
     def weapons(self) -> Mapping[str, Weapon]:
         """Weapons and tools, each launcher with the explosion of the warhead it comes with."""
-        return self.__dict__["_loaded_weapons"]  # type: ignore[no-any-return]
+        return Catalog((key, self._loaded(key, Faults())) for key in self._weapons)
 
-    @property
+    @cached_property
     def entities(self) -> Mapping[str, Entity]:
         """The stat lines as fresh entities, armed from these rules."""
-        return self.__dict__["_armed_entities"]  # type: ignore[no-any-return]
+        return self._armed_entities[0]
+
+    @cached_property
+    def _armed_entities(self) -> tuple[Mapping[str, Entity], Faults]:
+        """Following every name is both the work and its check."""
+        faults = Faults()
+        return Catalog((key, self._armed(key, faults)) for key in self._entities), faults
+
+    def _vocabularies(self, slots: int) -> Vocabularies:
+        names = {key: getattr(self, key) for key in ("warheads", "armors", "boost_ups", "effects")}
+        return vocabularies(self._weapons, self._entities.values(), slots=slots, **names)
 
     def _faults(self) -> Iterator[str | Fault]:
-        # Following every name is both the check and the work, so what it finds is kept.
-        faults, state = Faults(), self.__dict__
-        faults += self._name_faults()
-        state["_loaded_weapons"] = Catalog((key, self._loaded(key, faults)) for key in self._weapons)
-        state["tables"] = Catalog(checked_tables(self, faults).items())
-        state["_armed_entities"] = Catalog((key, self._armed(key, faults)) for key in self._entities)
+        faults, known = Faults(self._name_faults()), self._vocabularies(self.varans.light.slots)
+        for key in self._weapons:
+            self._loaded(key, faults)
+        faults += [fault.under("tables") for fault in table_faults(self.tables, known)]
+        damage_tables = [name for name in self.tables if known.get(name) is self.effects]
+        for key, line in self._entities.items():
+            if line.damage_table and len(faults) <= MOST_FAULTS:
+                with faults.at("entities", key, "damage_table"):
+                    choose("damage table", line.damage_table, damage_tables)
+        faults += self._armed_entities[1]
         for section, key, mount in (
             ("varans", "natural_weapon", "natural"),
             ("random_varans", "spare_tool", "tool"),
@@ -122,15 +147,20 @@ class Ruleset(Rules):
             return Entity(**stats, house_rules=house_rules_of(self))
         return Entity(key)
 
-    def _plain_changes(self, changes: Mapping[str, Any]) -> Mapping[str, Any]:
-        """Accept a list of named values for a catalogue, and what `weapons` and `entities` give out."""
+    def updated(self, /, **changes: Any) -> Self:
+        """These rules with changes, given as in a rules file: `updated(section={entry: {key: value}})`.
+
+        An entry is a dict of the keys to change, or a whole value; a catalogue also takes a list of named values.
+        What changes gets the origin "user", unless it states another. Changed standard rules are named "house",
+        unless `name` is given.
+        """
         plain = dict(changes)
         for key, entries in plain.items():
             if isinstance(entries, Sequence) and entries and all(isinstance(entry, _NAMED) for entry in entries):
                 entries = plain[key] = Catalog((entry.name, entry) for entry in entries)
             if normal(key) in ("entities", "weapons") and isinstance(entries, Mapping):
                 plain[key] = {name: self._as_kept(entry) for name, entry in entries.items()}
-        return plain
+        return Rules.updated(self, **plain)
 
     def _as_kept(self, entry: Any) -> Any:
         if isinstance(entry, Entity):
@@ -145,33 +175,16 @@ class Ruleset(Rules):
     def __eq__(self, other: object) -> bool:
         if type(other) is not Ruleset:
             return NotImplemented
-        if hash(self) != hash(other):
-            return False
-        # A worker gets a new copy with each chunk of trials, and caches compare it with the last on every hit.
-        return self._spelled_out() == other._spelled_out() or _fields_of(self) == _fields_of(other)
+        return self is other or (hash(self) == hash(other) and arguments_of(self) == arguments_of(other))
 
     __hash__ = Rules.__hash__
 
-    def _spelled_out(self) -> str:
-        # Kept beside the hash it belongs to, since `changed` carries the rest of __dict__ over.
-        key, text = self.__dict__.get("_text", (None, ""))
-        if key != hash(self):
-            key, text = self.__dict__["_text"] = hash(self), repr(_fields_of(self))
-        return text  # type: ignore[no-any-return]
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        from neotroops.model import standard  # It imports this module.
-
-        if self is standard.STANDARD:
-            return standard.standard, ()
-        return Ruleset, _fields_of(self)
+    def __reduce__(self) -> str | tuple[Any, ...]:
+        # The standard rules travel by name, and not as a copy in every chunk of trials.
+        return "STANDARD" if self is STANDARD else (Ruleset, tuple(arguments_of(self).values()))
 
     def __repr__(self) -> str:
         return f"<Ruleset {self.name!r}>"
-
-
-def _fields_of(rules: Ruleset) -> tuple[Any, ...]:
-    return tuple(getattr(rules, field.name) for field in fields(Ruleset))
 
 
 def house_rules_of(rules: Ruleset) -> HouseRules | None:
@@ -179,4 +192,7 @@ def house_rules_of(rules: Ruleset) -> HouseRules | None:
 
 
 def _stats_of(stats: Entity | StatLine) -> dict[str, Any]:
-    return {"build": stats.build} | {str(field.alias): getattr(stats, field.name) for field in fields(Stats)}
+    return {"build": stats.build, **arguments_of(stats, Stats)}
+
+
+STANDARD = structure({"name": STANDARD_NAME, **shipped_data(*FILES)}, Ruleset)

@@ -1,20 +1,11 @@
 """The standard rules, and the files that change them."""
 
 from neotroops.common.checks import instance
-from neotroops.files.house_rules import STANDARD_NAME, load_over, rules_for
-from neotroops.files.reading import Path, export_shipped, shipped_data
-from neotroops.files.structuring import structure
+from neotroops.files.house_rules import load_over, rules_for
+from neotroops.files.reading import Path, export_shipped
 from neotroops.model.entity import Entity
-from neotroops.model.ruleset import Ruleset
-
-_FILES = tuple(f"neotroops/{name}.toml" for name in ("numbers", "skirmish", "tables", "catalogue", "entities"))
-
-STANDARD = structure({"name": STANDARD_NAME, **shipped_data(*_FILES)}, Ruleset)
-
-
-def standard() -> Ruleset:
-    """How STANDARD is pickled: by name, and not as a copy in every chunk of trials."""
-    return STANDARD
+from neotroops.model.ruleset import FILES, Ruleset
+from neotroops.model.ruleset import STANDARD as STANDARD
 
 
 def load_rules(path: Path, *, rules: Ruleset | None = None) -> Ruleset:
@@ -24,7 +15,7 @@ def load_rules(path: Path, *, rules: Ruleset | None = None) -> Ruleset:
 
 def export_rules(path: Path) -> None:
     """Write the standard rules to a new TOML file, to start house rules from. An existing file is left alone."""
-    export_shipped(path, *_FILES)
+    export_shipped(path, *FILES)
 
 
 def rules_of(rules: Ruleset | None, entity: Entity, role: str = "entity") -> Ruleset:

@@ -1,74 +1,85 @@
 """What each roll table of a ruleset may say."""
 
-from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, get_args
+from collections.abc import Collection, Iterable, Mapping
+from typing import get_args
 
 from neotroops.chance.table import Table
+from neotroops.common.catalog import Catalog
 from neotroops.common.checks import MOST_FAULTS
 from neotroops.common.errors import Faults
-from neotroops.common.names import choose, normal, unknown
+from neotroops.common.names import normal, unknown
 from neotroops.model.catalogue import Form, System, Weapon
 from neotroops.model.condition import Limb
 from neotroops.model.sections import Armament, Role
+from neotroops.model.stats import StatLine
 
-if TYPE_CHECKING:
-    from neotroops.model.ruleset import Ruleset
+Names = Collection[str]
+Vocabularies = Mapping[str, Names]
 
 DAMAGE_TABLES = {"varan": "varan_damage", "vehicle": "vehicle_damage", "creature": None}
 MOST_COMMON = "most common"
 
 
-def _vocabularies(rules: "Ruleset") -> dict[str, Iterable[str]]:
-    def weapons(wanted: Callable[[Weapon], bool]) -> list[str]:
-        return [name for name, weapon in rules._weapons.items() if wanted(weapon)]
+def vocabularies(
+    weapons: Mapping[str, Weapon],
+    lines: Iterable[StatLine],
+    *,
+    warheads: Names,
+    armors: Names,
+    boost_ups: Names,
+    effects: Names,
+    slots: int,
+) -> Vocabularies:
+    """The results that each table may give."""
 
-    packs = ["ammo", "patches", *(f"{form}s" for form in get_args(Form)), *weapons(lambda it: it.mount == "pack")]
-    slot_weapons = weapons(lambda it: it.mount == "slot")
-    used = [line.damage_table for line in rules._entities.values() if line.damage_table]
-    return {
-        **dict.fromkeys([*used, *filter(None, DAMAGE_TABLES.values())], rules.effects),
+    def mounted(*mounts: str) -> list[str]:
+        return [name for name, weapon in weapons.items() if weapon.mount in mounts]
+
+    packs = ["ammo", "patches", *(f"{form}s" for form in get_args(Form)), *mounted("pack")]
+    used = [line.damage_table for line in lines if line.damage_table]
+    words: dict[str, Names] = {
+        **dict.fromkeys([*used, *filter(None, DAMAGE_TABLES.values())], effects),
         "limb": get_args(Limb),
-        "equipment_location": [*(f"slot {n + 1}" for n in range(rules.varans.light.slots)), "left tool", "right tool"],
+        "equipment_location": [*(f"slot {n + 1}" for n in range(slots)), "left tool", "right tool"],
         "equipment_effect": ["none", "malfunction", "damaged", "explodes if susceptible", "explodes"],
         "electronics": get_args(System),
         "burning": ["burns equipment", "burns", "goes out"],
         "role": ["reroll", *get_args(Role)],
-        "armor": rules.armors,
+        "armor": armors,
         "armament": get_args(Armament),
-        "melee_weapon": ["none", *weapons(lambda it: it.mount in ("slot", "tool"))],
-        "heavy_gun": slot_weapons,
+        "melee_weapon": ["none", *mounted("slot", "tool")],
+        "heavy_gun": mounted("slot"),
         "pack": packs,
-        "tool": weapons(lambda it: it.mount == "tool"),
-        "warhead": [MOST_COMMON, *rules.warheads],
-        **{f"{role}_boost_up": rules.boost_ups for role in get_args(Role)},
-        **{f"{role}_slot": ["ammo slot", *slot_weapons, *packs] for role in get_args(Role)},
+        "tool": mounted("tool"),
+        "warhead": [MOST_COMMON, *warheads],
+        **{f"{role}_boost_up": boost_ups for role in get_args(Role)},
+        **{f"{role}_slot": ["ammo slot", *mounted("slot"), *packs] for role in get_args(Role)},
     }
+    return Catalog({normal(name): (name, results) for name, results in words.items()}.values())
 
 
-def checked_tables(rules: "Ruleset", faults: Faults) -> dict[str, Table[str]]:
-    """The tables with every result in its one spelling. Unknown tables and results are added to the faults."""
-    by_name = _vocabularies(rules)
-    vocabularies = {normal(name): words for name, words in by_name.items()}
-    tables = {}
-    for name, table in rules.tables.items():
-        if normal(name) in vocabularies:
-            tables[name] = _respelled(name, table, vocabularies[normal(name)], faults)
-        elif len(faults) <= MOST_FAULTS:
-            hint = "a new one must be some entity's damage_table"
-            faults.add(f"{unknown('table', name, by_name)}; {hint}", "tables", name)
-    damage_tables = [name for name in rules.tables if vocabularies.get(normal(name)) is rules.effects]
-    for key, line in rules._entities.items():
-        if line.damage_table and len(faults) <= MOST_FAULTS:
-            with faults.at("entities", key, "damage_table"):
-                choose("damage table", line.damage_table, damage_tables)
-    return tables
-
-
-def _respelled(name: str, table: Table[str], words: Iterable[str], faults: Faults) -> Table[str]:
-    rows, spellings = table.rows, {normal(word): word for word in words}
-    for faces, result in table.rows.items():
-        if len(faults) <= MOST_FAULTS:
-            with faults.at("tables", name, faces):
-                choices = result.split("/") if normal(name).endswith(" slot") else [result]
-                rows[faces] = "/".join(spellings.get(normal(it)) or choose("result", it, words) for it in choices)
+def respelled(name: str, table: Table[str], known: Vocabularies) -> Table[str]:
+    """The table with each result that it may give in that result's one spelling."""
+    spellings = {normal(word): word for word in known.get(name, ())}
+    rows = {
+        faces: "/".join(spellings.get(normal(choice), choice) for choice in _choices(name, result))
+        for faces, result in table.rows.items()
+    }
     return table if rows == table.rows else Table(rows, sides=table.sides, origin=table.origin)
+
+
+def table_faults(tables: Mapping[str, Table[str]], known: Vocabularies) -> Faults:
+    """Unknown tables and results."""
+    faults = Faults()
+    for name, table in tables.items():
+        if name not in known and len(faults) <= MOST_FAULTS:
+            faults.add(f"{unknown('table', name, known)}; a new one must be some entity's damage_table", name)
+        for faces, result in table.rows.items() if name in known else ():
+            for choice in _choices(name, result):
+                if choice not in known[name] and len(faults) <= MOST_FAULTS:
+                    faults.add(str(unknown("result", choice, known[name])), name, faces)
+    return faults
+
+
+def _choices(table: str, result: str) -> list[str]:
+    return result.split("/") if normal(table).endswith(" slot") else [result]

@@ -1,6 +1,7 @@
 """Scenario files, well and badly written."""
 
 import json
+import os
 import re
 import shutil
 import tomllib
@@ -175,6 +176,16 @@ def test_shipped_scenarios_by_name(tmp_path, monkeypatch):
         sk.load_scenario("chekpoint")
     Path("checkpoint").write_text(PAIR)
     assert sk.load_scenario("checkpoint").name == "Skirmish"
+
+
+@pytest.mark.skipif(not Path("/dev/fd").exists(), reason="pipes have no paths here")
+def test_a_scenario_may_come_through_a_pipe(monkeypatch):
+    monkeypatch.chdir(SAMPLES)
+    reading, writing = os.pipe()
+    with open(writing, "w", encoding="utf-8") as pipe:
+        pipe.write(RAID)
+    with open(reading):
+        assert sk.load_scenario(f"/dev/fd/{reading}") == sk.load_scenario("raid.toml")
 
 
 def as_toml(value):

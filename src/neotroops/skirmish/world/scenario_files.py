@@ -3,19 +3,18 @@
 import os
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from pathlib import Path as FilePath
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any
 
 import attrs
 
 from neotroops.common.catalog import Catalog, look_up
-from neotroops.common.checks import MOST_FAULTS, Between, Measure, Name, label, refusal
+from neotroops.common.checks import MOST_FAULTS, Between, Measure, Name, refusal
 from neotroops.common.errors import Fault, Faults, FileError, InvalidValueError
 from neotroops.common.names import normal, unknown
-from neotroops.common.value import Value, fields, frozen
+from neotroops.common.value import Value, frozen
 from neotroops.files.reading import Path, faults_of, read_toml, shipped_data
-from neotroops.files.structuring import structure
+from neotroops.files.structuring import by_normal_key, sound_fields, structure
 from neotroops.model.entity import Entity
 from neotroops.model.item import Gear
 from neotroops.model.ruleset import Ruleset
@@ -27,8 +26,6 @@ from neotroops.skirmish.world.geometry import Point
 from neotroops.skirmish.world.objectives import KEYS, Objective
 from neotroops.skirmish.world.scenario import MOST_TURNS, Scenario, dangling, misplaced, too_many
 from neotroops.skirmish.world.units import MOST_UNITS, SPACING, Arrival, TacticsName, Unit, spread
-
-V = TypeVar("V", bound=Value)
 
 SHIPPED = ("checkpoint", "lab-raid", "ed-hunt")
 
@@ -47,12 +44,12 @@ class _Varan(Value):
 
 @frozen
 class _Entry(Value):
-    """Its `entity` or `varan` is read apart, so that a fault in another key does not hide those of the build."""
+    """Its `varan` is read apart, so that a fault in one key does not hide those of the build."""
 
     side: Name
     at: Point
     name: Name | None = None
-    entity: object = None
+    entity: Name | None = None
     varan: object = None
     count: Annotated[int, Between(1, MOST_UNITS)] = 1
     spacing: Measure = SPACING
@@ -66,7 +63,7 @@ class _Entry(Value):
 class _File(Value):
     """Its lists are read apart, so that a fault in one entry does not hide those of the others."""
 
-    units: object = None
+    units: object
     objectives: object = ()
     rules: object = None
     name: Name = "Skirmish"
@@ -84,24 +81,25 @@ def load_scenario(source: Path) -> Scenario:
     A file of that name comes first. A bad file lists every fault.
     """
     with faults_of(source):
-        if not os.path.isfile(source) and isinstance(source, str) and not os.path.splitext(source)[1]:
+        is_file = os.path.exists(source) and not os.path.isdir(source)
+        if not is_file and isinstance(source, str) and not os.path.splitext(source)[1]:
             name = next((name for name in SHIPPED if normal(name) == normal(source)), None)
             if name is None:
                 raise InvalidValueError(f"there is no such file, and it is an {unknown('scenario', source, SHIPPED)}")
             return _scenario(shipped_data(f"scenarios/{name}.toml"), FilePath())
-        return _scenario(read_toml(source), FilePath(source).parent)
+        # A pipe is in no folder, so a rules file that it names is looked for in the current one.
+        return _scenario(read_toml(source), FilePath(source).parent if os.path.isfile(source) else FilePath())
 
 
 def _scenario(raw: Mapping[str, Any], folder: FilePath) -> Scenario:
-    faults, keyed = Faults(), _by_normal_key(raw)
+    """Two passes: the shape of every key, and then what the sound ones refer to."""
+    faults, keyed = Faults(), by_normal_key(raw)
     sizes = {key: len(it) for key in ("walls", "zones", "objectives") if isinstance(it := keyed.get(key), list | dict)}
     Faults(too_many(**sizes)).raise_any()
-    file = _sound_part(raw, _File, faults) or _File()
-    field, rules = Field(file.walls, file.zones), None
+    settings, rules = sound_fields(raw, _File, faults), None
     with faults.at("rules"):
         rules = _rules(keyed.get("rules"), folder)
-    if "units" not in keyed:
-        faults.add("is required", "units")
+    field = Field(settings.get("walls", ()), settings.get("zones", {}))
     raw_units = _listed(keyed, "units", faults)
     units = _units(raw_units, rules, field, faults)
     objectives = {}
@@ -110,34 +108,15 @@ def _scenario(raw: Mapping[str, Any], folder: FilePath) -> Scenario:
             objectives[index] = _objective(entry)
     # Scenario checks these too, but only when all else is sound, and numbers units, not entries.
     faults += misplaced(units, field, rules) if rules else ()
-    sides = [side for entry in raw_units if isinstance(side := _by_normal_key(entry).get("side"), str)]
+    sides = [side for entry in raw_units if isinstance(side := by_normal_key(entry).get("side"), str)]
     names = [unit.name for _, unit in units]
     if len({index for index, _ in units}) < len(raw_units):
         names += [name for objective in objectives.values() for name in objective.units]  # They may be the faulty ones.
     zones = keyed["zones"] if isinstance(keyed.get("zones"), Mapping) else ()
-    faults += dangling(objectives, file.winner_on_timeout, sides, zones, names)
+    faults += dangling(objectives, settings.get("winner_on_timeout"), sides, zones, names)
     faults.raise_any()
-    settings = {field.name: getattr(file, field.name) for field in fields(_File)}
     settings.update(units=[unit for _, unit in units], objectives=list(objectives.values()), rules=rules)
     return Scenario(**settings)
-
-
-def _sound_part(raw: object, cls: type[V], faults: Faults, *path: str | int) -> V | None:
-    """Note the faults, and read what is left without the faulty keys, for the further faults that it may hold."""
-    try:
-        return structure(raw, cls)
-    except InvalidValueError as error:
-        faults += [fault.under(*path) for fault in error.faults]
-        faulty = {normal(str(fault.path[0])) for fault in error.faults if fault.path}
-    # Without a sound name and count, its units' names are not known.
-    if isinstance(raw, Mapping) and not (cls is _Entry and faulty & {"name", "count"}):
-        with suppress(InvalidValueError):
-            return structure({key: value for key, value in raw.items() if normal(key) not in faulty}, cls)
-    return None
-
-
-def _by_normal_key(raw: object) -> dict[str, Any]:
-    return {normal(key): value for key, value in raw.items()} if isinstance(raw, Mapping) else {}
 
 
 def _listed(keyed: Mapping[str, Any], key: str, faults: Faults) -> list[Any]:
@@ -152,8 +131,7 @@ def _rules(given: object, folder: FilePath) -> Ruleset:
     if given is None:
         return STANDARD
     if isinstance(given, Mapping):
-        # Any spelling of a key will do, and this one does not clash with the method's own argument.
-        return STANDARD.updated(**{"Self" if key == "self" else key: value for key, value in given.items()})
+        return STANDARD.updated(**given)
     if not isinstance(given, str):
         raise refusal("", "the path of a rules file, or a table of house rules", given)
     try:
@@ -167,17 +145,18 @@ def _units(raw: list[Any], rules: Ruleset | None, field: Field, faults: Faults) 
     entries: dict[int, tuple[_Entry, Entity]] = {}
     total = 0
     for index, each in enumerate(raw):
-        entry = _sound_part(each, _Entry, faults, "units", index)
-        total += entry.count if entry else 1
+        with faults.at("units", index) as inner:
+            sound = sound_fields(each, _Entry, inner)
+            faulty = by_normal_key(each).keys() - by_normal_key(sound).keys()
+            entity = _entity(sound, faulty, rules, inner) if isinstance(each, Mapping) else None
+            # Without a sound name and count, its units' names are not known.
+            if entity and {"side", "at"} <= sound.keys() and not faulty & {"name", "count"}:
+                entries[index] = _Entry(**sound), entity
+        total += sound.get("count", 1)
         if total > MOST_UNITS:
             raise InvalidValueError(f"a scenario may have {MOST_UNITS:,} units at most")
         if len(faults) > MOST_FAULTS:
             faults.raise_any()
-        if isinstance(each, Mapping):
-            with faults.at("units", index):
-                entity = _entity(_by_normal_key(each), entry.name if entry else None, rules)
-                if entry and entity:
-                    entries[index] = entry, entity
     totals, numbered, units = Counter[str](), Counter[str](), list[tuple[int, Unit]]()
     for entry, entity in entries.values():
         totals[normal(entry.name or entity.name)] += entry.count
@@ -195,31 +174,28 @@ def _units(raw: list[Any], rules: Ruleset | None, field: Field, faults: Faults) 
     return units
 
 
-def _entity(keyed: Mapping[str, Any], name: str | None, rules: Ruleset | None) -> Entity | None:
-    """None if the rules could not be read."""
-    if ("entity" in keyed) == ("varan" in keyed):
+def _entity(entry: Mapping[str, Any], faulty: set[str], rules: Ruleset | None, faults: Faults) -> Entity | None:
+    """None if it cannot be made, for a fault here or in the rules."""
+    if ("entity" in {*entry, *faulty}) == ("varan" in entry):
         raise InvalidValueError("give exactly one of `entity` and `varan`")
-    faults = Faults()
-    built = None
-    if "entity" in keyed:
+    if "varan" not in entry:
         with faults.at("entity"):
-            wanted = label("", keyed["entity"])
-            built = look_up("entity", wanted, rules.entities) if rules else None
-    elif varan := _sound_part(keyed["varan"], _Varan, faults, "varan"):
+            return look_up("entity", entry["entity"], rules.entities) if rules and "entity" in entry else None
+        return None
+    with faults.at("varan") as inner:
+        choices = sound_fields(entry["varan"], _Varan, inner)
         # Without one of these, the rest would seem wrong.
-        blind = any(normal(str(fault.path[1])) in ("armament", "missions") for fault in faults)
-        with faults.at("varan"):
-            choices = {field.name: getattr(varan, field.name) for field in fields(_Varan)}
-            built = build_varan(name or "Varan", **choices, rules=rules) if rules and not blind else None
-    faults.raise_any()
-    return built
+        blind = (by_normal_key(entry["varan"]).keys() - choices.keys()) & {"armament", "missions"}
+        if rules and "boost_ups" in choices and not blind:
+            return build_varan(entry.get("name") or "Varan", **choices, rules=rules)
+    return None
 
 
 def _objective(raw: object) -> Objective:
     """A file says `hack = { zone = ... }` where Python says `Objective(side, "hack", zone=...)`."""
     if not isinstance(raw, Mapping):
         raise refusal("", "a table", raw)
-    faults, keyed = Faults(), _by_normal_key(raw)
+    faults, keyed = Faults(), by_normal_key(raw)
     for key in raw:
         if normal(key) not in ("side", *KEYS):
             faults.add(str(unknown("key", key, ("side", *KEYS))), key)
@@ -228,7 +204,7 @@ def _objective(raw: object) -> Objective:
         faults.add(f"give `side` and exactly one of: {', '.join(KEYS)}")
     faults.raise_any()
     details = keyed[kinds[0]]
-    if not isinstance(details, Mapping) or {"side", "kind"} & _by_normal_key(details).keys():
+    if not isinstance(details, Mapping) or {"side", "kind"} & by_normal_key(details).keys():
         raise refusal(kinds[0], f"a table of {', '.join(KEYS[kinds[0]])}", details)
     try:
         return structure(
