@@ -4,17 +4,26 @@ import importlib
 import inspect
 import json
 import re
-from functools import cached_property
+import sys
+import types
+import typing
+from collections.abc import Callable
+from functools import cache, cached_property
 from pathlib import Path
 
 import attrs
 
 from neotroops.__main__ import _parser
+from neotroops.common.value import Value
 
 MODULES = ("neotroops", "neotroops.skirmish", "neotroops.xplorers", "neotroops.aberrant", "neotroops.testing")
 PINNED = Path(__file__).with_name("released.json")
 REFERENCE = Path(__file__).parents[2] / "docs" / "api.md"
-CONSTANTS = {"STANDARD": "The standard `Ruleset`.", "UNARMORED": "The `Armor` of one who has none."}
+CONSTANTS = {
+    "STANDARD": "The standard `Ruleset`.",
+    "UNARMORED": "The `Armor` of one who has none.",
+    "Tactics": "The type of a function that gives a unit its order.",
+}
 
 
 def public(module_name):
@@ -36,12 +45,49 @@ def members(cls):
 
 
 def fields(cls):
-    return [field.name for field in attrs.fields(cls) if not field.name.startswith("_")] if attrs.has(cls) else []
+    """The public fields and their types."""
+    if attrs.has(cls):
+        return {field.name: field.type for field in attrs.fields(cls) if not field.name.startswith("_")}
+    return dict(cls.__annotations__) if typing.is_typeddict(cls) or hasattr(cls, "_fields") else {}
 
 
 def is_result(cls):
     """Results are read and never built by users, so their constructors are not public."""
-    return (attrs.has(cls) and not hasattr(cls, "updated")) or issubclass(cls, Exception) or hasattr(cls, "probability")
+    unbuilt = issubclass(cls, Exception) or hasattr(cls, "probability") or typing.is_typeddict(cls)
+    return unbuilt or (attrs.has(cls) and not hasattr(cls, "updated"))
+
+
+def is_called(thing):
+    return inspect.isfunction(inspect.unwrap(thing)) or (is_class(thing) and not is_result(thing))
+
+
+def is_class(thing):
+    return inspect.isclass(thing) and not typing.get_origin(thing)
+
+
+def spelled(annotation, owner):
+    """A type as a user would write it: no bounds and no module paths. `owner` is what it annotates."""
+    if isinstance(annotation, str | typing.ForwardRef):
+        text = getattr(annotation, "__forward_arg__", annotation)
+        try:
+            annotation = eval(text, vars(sys.modules[owner.__module__]))
+        except (NameError, TypeError):  # Imported, or generic, only for type checking.
+            return text
+    kind, parts = typing.get_origin(annotation), typing.get_args(annotation)
+    if isinstance(annotation, list):
+        return f"[{', '.join(spelled(part, owner) for part in annotation)}]"
+    if kind is typing.Annotated:
+        return spelled(parts[0], owner)
+    if kind is typing.Literal:
+        return f"Literal[{', '.join(map(repr, parts))}]"
+    if kind in (typing.Union, types.UnionType):
+        return " | ".join(dict.fromkeys(spelled(part, owner) for part in parts))
+    if kind is Callable and annotation == getattr(sys.modules["neotroops.skirmish"], "Tactics", None):
+        return "Tactics"
+    if kind:
+        return f"{spelled(kind, owner)}[{', '.join(spelled(part, owner) for part in parts)}]"
+    plain = {None: "None", types.NoneType: "None", ...: "..."}
+    return plain.get(annotation) or annotation.__name__
 
 
 def _default(value):
@@ -49,16 +95,19 @@ def _default(value):
     return text if len(text) <= 40 else "..."
 
 
-def parameters(function):
+def parameters(function, *, typed=False):
     """Each as written in a signature, with "*" before the keyword-only ones."""
     listed = []
     for parameter in inspect.signature(function).parameters.values():
         if parameter.kind is parameter.KEYWORD_ONLY and not any(each.startswith("*") for each in listed):
             listed.append("*")
-        stars = {parameter.VAR_POSITIONAL: "*", parameter.VAR_KEYWORD: "**"}.get(parameter.kind, "")
-        default = "" if parameter.default is parameter.empty else f"={_default(parameter.default)}"
+        text = {parameter.VAR_POSITIONAL: "*", parameter.VAR_KEYWORD: "**"}.get(parameter.kind, "") + parameter.name
+        if typed and parameter.annotation is not parameter.empty:
+            text += f": {spelled(parameter.annotation, function)}"
+        if parameter.default is not parameter.empty:
+            text += f"{' = ' if typed else '='}{_default(parameter.default)}"
         if parameter.name != "self":
-            listed.append(f"{stars}{parameter.name}{default}")
+            listed.append(text)
     return listed
 
 
@@ -67,11 +116,8 @@ def surface():
     found = {}
     for module in MODULES:
         for name, thing in public(module).items():
-            is_class = inspect.isclass(thing)
-            found[f"{module}.{name}"] = (
-                parameters(thing) if callable(thing) and not (is_class and is_result(thing)) else None
-            )
-            if is_class:
+            found[f"{module}.{name}"] = parameters(thing) if is_called(thing) else None
+            if is_class(thing):
                 found |= dict.fromkeys(f"{module}.{name}.{field}" for field in fields(thing))
                 for key, member in members(thing).items():
                     found[f"{module}.{name}.{key}"] = parameters(member) if inspect.isfunction(member) else None
@@ -98,27 +144,48 @@ def breaks(released, current):
     return found
 
 
+def _returned(function):
+    return spelled(inspect.signature(function).return_annotation, function)
+
+
+def _signature(name, thing):
+    """A call as a block of code, with an argument on each line if it is long."""
+    listed, end = parameters(thing, typed=True), "" if is_class(thing) else f" -> {_returned(thing)}"
+    line = f"{name}({', '.join(listed)}){end}"
+    lines = [line] if len(line) <= 100 else [f"{name}(", *(f"    {each}," for each in listed), f"){end}"]
+    return "\n".join(["```python", *lines, "```"])
+
+
+def _member(name, member):
+    if inspect.isfunction(member):
+        call = f"({', '.join(parameters(member, typed=True))}) -> {_returned(member)}"
+    else:
+        call = f": {_returned(member.fget if isinstance(member, property) else member.func)}"
+    return f"- `.{name}{call}`: {' '.join((inspect.getdoc(member) or '').split())}"
+
+
 def _entry(name, thing):
-    if not callable(thing):
-        return f"### {name}\n\n{CONSTANTS[name]}\n"
-    is_class = inspect.isclass(thing)
+    if not is_called(thing) and not is_class(thing):
+        alias = f"`Callable[{', '.join(spelled(part, None) for part in typing.get_args(thing))}]`. " * callable(thing)
+        return f"### {name}\n\n{alias}{CONSTANTS[name]}\n"
     parts = [f"### {name}"]
-    if not (is_class and is_result(thing)):
-        parts.append(f"`{name}({', '.join(parameters(thing))})`")
+    if is_called(thing):
+        parts.append(_signature(name, thing))
     elif fields(thing):
-        parts.append(f"Fields: {', '.join(f'`{field}`' for field in fields(thing))}.")
+        listed = (f"`{key}: {spelled(kind, thing)}`" for key, kind in fields(thing).items())
+        parts.append(f"{'Keys' if typing.is_typeddict(thing) else 'Fields'}: {', '.join(listed)}.")
     parts.append(inspect.getdoc(thing))
     lines = []
-    for key, member in (members(thing) if is_class else {}).items():
+    for key, member in (members(thing) if is_class(thing) else {}).items():
         own = key in vars(thing) or not any(key in members(base) for base in thing.__mro__[1:] if base in _exported())
-        if own and (key != "updated" or key in vars(thing) or thing.__name__ == "Ruleset"):
-            call = f"({', '.join(parameters(member))})" if inspect.isfunction(member) else ""
-            lines.append(f"- `.{key}{call}`: {' '.join((inspect.getdoc(member) or '').split())}")
+        if own and member is not Value.updated:
+            lines.append(_member(key, member))
     return "\n\n".join(filter(None, [*parts, "\n".join(lines)])) + "\n"
 
 
+@cache
 def _exported():
-    return [thing for module in MODULES for thing in public(module).values() if inspect.isclass(thing)]
+    return [thing for module in MODULES for thing in public(module).values() if is_class(thing)]
 
 
 def reference():
@@ -131,8 +198,9 @@ keeps working in later releases. Everything else is internal, as are names that 
 of results, which are listed here by their fields.
 
 Options and `dice` are keyword-only. Names match in any letter case, with spaces, hyphens and underscores alike.
-Values are frozen and hashable, and each has `.updated(**changes)` for a checked copy. `rules=None` means the standard
-rules, and is an error for anything built under others.
+Values and results are frozen and hashable. A value that you build, such as a `Weapon`, has `.updated(**changes)` for a
+checked copy; a result has not. `rules=None` means the standard rules, and is an error for anything built under others.
+`from_` is `from` in a file.
 """
     for module in MODULES:
         entries = sorted(public(module).items(), key=lambda item: (not inspect.isfunction(item[1]), item[0].lower()))

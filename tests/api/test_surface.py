@@ -1,5 +1,5 @@
-import inspect
 import json
+import re
 
 import pytest
 from api import surface
@@ -18,6 +18,13 @@ def test_everything_public_is_pinned():
 
 def test_the_reference_is_current():
     assert surface.REFERENCE.read_text("utf-8") == surface.reference(), RERUN
+
+
+def test_the_reference_gives_types_as_a_user_would_write_them():
+    text = surface.reference()
+    assert "Armor(\n    save: int = 0," in text or "Armor(save: int = 0," in text
+    assert "- `.hit_points: int`" in text and "rules: Ruleset | None = None" in text
+    assert re.findall(r"Annotated|Between|ForwardRef|_empty|typing\.|neotroops(?:\.[a-z_]+){2,}", text) == []
 
 
 @pytest.mark.parametrize(
@@ -45,9 +52,9 @@ def test_a_lost_name_is_a_break():
 def test_every_name_has_a_docstring(module):
     bare = []
     for name, thing in surface.public(module).items():
-        if callable(thing) and not thing.__doc__:
+        if (surface.is_called(thing) or surface.is_class(thing)) and not thing.__doc__:
             bare.append(name)
-        if inspect.isclass(thing):
+        if surface.is_class(thing):
             bare += [f"{name}.{key}" for key, member in surface.members(thing).items() if not member.__doc__]
     assert bare == []
 

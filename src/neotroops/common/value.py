@@ -123,6 +123,7 @@ def frozen(cls: type[V]) -> type[V]:
     own_hash, eq = cls.__dict__.get("__hash__") or Record.__hash__, "__eq__" not in cls.__dict__
     built: Any = attrs.frozen(cls, slots=False, repr=False, unsafe_hash=False, eq=eq, field_transformer=_with_checks)
     built.__hash__ = own_hash
+    built.__init__.__annotations__ = annotations(built)  # For help(), in place of those of the converters.
     built._key = attrgetter(*(field.name for field in attrs.fields(built)))
     return built  # type: ignore[no-any-return]
 
