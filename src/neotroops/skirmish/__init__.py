@@ -5,7 +5,7 @@ from neotroops.skirmish.study.maps import draw
 from neotroops.skirmish.study.reports import Comparison, Report, compare, report
 from neotroops.skirmish.table.playing import play, turns
 from neotroops.skirmish.tactics import advance, assault, hold, pursue_objectives
-from neotroops.skirmish.turn.knowledge import Contact, View, view
+from neotroops.skirmish.turn.knowledge import Contact, Tactics, View, view
 from neotroops.skirmish.turn.phases import start, step
 from neotroops.skirmish.world.battle import Battle, Outcome, Side, Strike
 from neotroops.skirmish.world.field import Field, Wall, Zone
@@ -28,6 +28,7 @@ __all__ = [
     "Scenario",
     "Side",
     "Strike",
+    "Tactics",
     "Unit",
     "View",
     "Wall",

@@ -9,9 +9,8 @@ from neotroops.common.checks import instance, refusal
 from neotroops.common.errors import IllegalActionError
 from neotroops.common.names import normal
 from neotroops.skirmish.tactics import SHIPPED
-from neotroops.skirmish.turn.knowledge import View, view_of
+from neotroops.skirmish.turn.knowledge import Briefing, Tactics, View
 from neotroops.skirmish.turn.legality import keeps_to
-from neotroops.skirmish.turn.moving import Tactics
 from neotroops.skirmish.turn.phases import start, step
 from neotroops.skirmish.world.battle import Battle, place_of
 from neotroops.skirmish.world.orders import Order
@@ -70,18 +69,17 @@ def _finished(battle: Battle) -> bool:
 
 
 def _next_turn(battle: Battle, chosen: tuple[Tactics, ...], *, dice: Dice) -> Battle:
-    views = {side.name: view_of(battle, battle.units, battle.sides, side.name) for side in battle.sides}
+    briefings = {side.name: Briefing(battle, side.name) for side in battle.sides}
     orders = []
     for index, unit in enumerate(battle.units):
         if unit.active:
-            view = views[unit.side]
-            if (order := chosen[index](view, view._own(unit))) is not None:
+            if (order := briefings[unit.side].ask(chosen[index], unit.name)) is not None:
                 if place_of(battle, instance("the result of tactics", order, Order).unit) != index:
                     raise IllegalActionError(f"the tactics of {unit.name} gave an order for {order.unit}")
                 # Tactics need not know that a creature on fire can only run.
                 if unit.entity.can_act or order.action in ("move", "run"):
                     orders.append(order)
-            view._heed(unit, order)
+            briefings[unit.side].heed(unit.name, order)
     return step(battle, orders, react=partial(_reaction, battle, chosen), dice=dice)
 
 

@@ -2,8 +2,8 @@
 
 from neotroops.skirmish.tactics.shots import unnoticed
 from neotroops.skirmish.tactics.stances import advance, engage, go, hold, place_at, reflex
-from neotroops.skirmish.turn.knowledge import View
-from neotroops.skirmish.world.field import Zone
+from neotroops.skirmish.turn.knowledge import View, notes_of
+from neotroops.skirmish.world.field import Zone, as_far_as
 from neotroops.skirmish.world.geometry import Point, distance
 from neotroops.skirmish.world.orders import Order
 from neotroops.skirmish.world.units import Unit
@@ -26,7 +26,7 @@ def pursue_objectives(view: View, unit: Unit) -> Order | None:
     if objective.kind == "extract" and not view.declared:
         return _leave(view, unit, zone, goal)
     if objective.kind == "hack":
-        if (hacker := view._notes.hacker) and hacker.name == unit.name:
+        if (hacker := notes_of(view).hacker) and hacker.name == unit.name:
             if zone.contains(unit.at) and not view.declared:
                 return Order(unit.name, "hack")
             goal = _place(view, unit, zone, 0)
@@ -42,7 +42,7 @@ def _place(view: View, unit: Unit, zone: Zone, radius: float) -> Point:
     """Somewhere to stand that it can get to, even if a wall runs through the zone."""
     place = place_at(view, unit, zone.at, radius)
     if view.field.route(unit.at, place) is None:
-        return view.field._as_far_as(unit.at, zone.at)
+        return as_far_as(view.field, unit.at, zone.at)
     return place
 
 

@@ -13,7 +13,7 @@ from neotroops.rules.combat.ammo import Readied, explosions_fired, readied
 from neotroops.rules.combat.circumstances import reach
 from neotroops.rules.combat.planning import plan_attack
 from neotroops.skirmish.tactics.estimates import expected_hits, harm, menace, toughness
-from neotroops.skirmish.turn.knowledge import Contact, View
+from neotroops.skirmish.turn.knowledge import Contact, View, notes_of
 from neotroops.skirmish.turn.legality import is_planted, switching
 from neotroops.skirmish.world.geometry import Point, distance
 from neotroops.skirmish.world.orders import Order
@@ -71,8 +71,8 @@ def targets(view: View, at: Point) -> list[Contact]:
     """A few enemies in sight: of the nearest, the large and those whom friends have left alone; and the quarry."""
     near = sorted(islice(view.nearest_enemies(at), _LOOKED_FOR), key=partial(_crowding, view))
     seen = list(islice((enemy for enemy in near if view.field.in_sight(at, enemy.at)), _WEIGHED))
-    if view._notes.wanted:
-        quarry = (it for *_, it in islice(view._notes.quarry.nearest(at), _LOOKED_FOR))
+    if notes_of(view).wanted:
+        quarry = (it for *_, it in islice(notes_of(view).quarry.nearest(at), _LOOKED_FOR))
         seen += islice((it for it in quarry if it not in seen and view.field.in_sight(at, it.at)), _WEIGHED)
     return seen
 
@@ -88,7 +88,7 @@ def unnoticed(view: View, unit: Unit) -> bool:
 def spared(view: View, unit: Unit, enemy: Contact) -> bool:
     """Whether the mission is better served by leaving an enemy alone."""
     objective = view.objective
-    if objective is None or enemy.name in view._notes.wanted:
+    if objective is None or enemy.name in notes_of(view).wanted:
         return False
     if objective.kind == "eliminate":
         return bool(objective.units) and (unnoticed(view, unit) or not enemy.entity.items)
@@ -99,7 +99,7 @@ def spared(view: View, unit: Unit, enemy: Contact) -> bool:
 def too_good_for(view: View, unit: Unit, arm: Arm, enemy: Contact) -> bool:
     """Whether to keep a warhead: none is spent on the unarmed, nor a shaped one on what a gun can drop."""
     weapon = arm.ready.weapon
-    if weapon.hit or not (weapon.mount == "pack" or weapon.fires) or enemy.name in view._notes.wanted:
+    if weapon.hit or not (weapon.mount == "pack" or weapon.fires) or enemy.name in notes_of(view).wanted:
         return False
     if toughness(enemy.entity) > 1:
         return False
@@ -143,7 +143,7 @@ def _choices(view: View, unit: Unit, arm: Arm, at: Point, target: Contact, thrif
     elif ways and most > 1 and (far or not weapon.hit):
         ways.append((1, False))
     cover = 0 if weapon.melee or target.entity.flies else view.field.cover_at(target.at, at)
-    wanted = target.name in view._notes.wanted
+    wanted = target.name in notes_of(view).wanted
     value = _QUARRY_WORTH if wanted else menace(target.entity)
     value /= 1 + 2 * view.attackers_of(target.name) / toughness(target.entity) ** 2
     for shots, aimed in ways:
@@ -182,7 +182,7 @@ def _rapid_bonus(view: View, arm: Arm, hits: float, target: Contact) -> float:
     hit = arm.ready.weapon.hit
     if hit is None or target.entity.large:
         return 0
-    packed = list(islice(view._notes.enemies.within(target.at, view.rules.skirmish.dense_group), 1, _LOOKED_FOR))
+    packed = list(islice(notes_of(view).enemies.within(target.at, view.rules.skirmish.dense_group), 1, _LOOKED_FOR))
     return sum(menace(it.entity) * harm(hit, hits / len(packed), it.entity, 0, view.rules) for *_, it in packed)
 
 
@@ -194,7 +194,7 @@ def _bystanders(
     radius, strays = blast.diameter_under(rules) / 2, blast.danger_radius_under(rules)
     worth = 0.0
     friends = (
-        it.at for *_, it in view._notes.friends.within(centre, max(strays, radius + room)) if it.name != unit.name
+        it.at for *_, it in notes_of(view).friends.within(centre, max(strays, radius + room)) if it.name != unit.name
     )
     # The one who plants a charge has a turn to get clear, if it can.
     for place in friends if planted and unit.entity.run > radius + room else chain([at], friends):
@@ -203,7 +203,7 @@ def _bystanders(
         worth -= _STRAY_COST * (distance(place, centre) <= strays)
         if worth < -1:
             return None
-    for metres, _, enemy in islice(view._notes.enemies.within(centre, radius), _LOOKED_FOR):
+    for metres, _, enemy in islice(notes_of(view).enemies.within(centre, radius), _LOOKED_FOR):
         hit = blast.cloud_hit_at(metres, rules=rules)
         if enemy is not target and hit and view.field.in_sight(centre, enemy.at):
             worth += menace(enemy.entity) * harm(hit, 1, enemy.entity, 0, rules)

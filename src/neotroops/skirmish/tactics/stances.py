@@ -16,8 +16,8 @@ from neotroops.skirmish.tactics.shots import (
     unnoticed,
     with_twins,
 )
-from neotroops.skirmish.turn.knowledge import Contact, View
-from neotroops.skirmish.world.field import Zone
+from neotroops.skirmish.turn.knowledge import Contact, View, notes_of
+from neotroops.skirmish.world.field import Zone, as_far_as, cover_near
 from neotroops.skirmish.world.geometry import Point, away, distance, formation, on_the_plane, toward
 from neotroops.skirmish.world.orders import Order
 from neotroops.skirmish.world.units import SPACING, Unit
@@ -54,7 +54,7 @@ def reflex(view: View, unit: Unit) -> Order | None:
         return Order(unit.name)
     if declared:
         return None
-    for metres, _, (centre, blast) in islice(view._notes.charges.nearest(unit.at), 4) if view.pending else ():
+    for metres, _, (centre, blast) in islice(notes_of(view).charges.nearest(unit.at), 4) if view.pending else ():
         if metres <= blast.diameter_under(view.rules) / 2 + SPACING:
             return flee(view, unit, centre)
     if entity.condition.burning and not entity.condition.just_ignited and unit.can_extinguish:
@@ -78,7 +78,7 @@ def engage(view: View, unit: Unit, goal: Point | None, *, hurry: bool = False) -
     if goal is None and (order := _help(view, unit)):
         return order
     guns = [arm for arm in usable if arm.ready.weapon.hit and arm.ready.weapon.mount != "pack"]
-    stalking = unnoticed(view, unit) and view._notes.wanted
+    stalking = unnoticed(view, unit) and notes_of(view).wanted
     if guns and (view.alarm or unit.prepared or to) and not stalking and not (near and spared(view, unit, near)):
         # Ready for whoever turns up.
         gun = max(guns, key=lambda arm: (not arm.ready.weapon.melee, _volume(arm)))
@@ -93,11 +93,11 @@ def _stride(view: View, unit: Unit, goal: Point | None, metres: float) -> tuple[
     if not path:
         return None, unit.at
     before, end = (unit.at, *path)[-2:]
-    if end != goal and view._notes.crowded(end):
+    if end != goal and notes_of(view).crowded(end, view):
         dx, dy = toward((0, 0), (end[0] - before[0], end[1] - before[1]), 1)
         for back, aside in _ASIDE:
             place = on_the_plane((end[0] - back * dx - aside * dy, end[1] - back * dy + aside * dx))
-            free = back <= metres / 2 and not view._notes.crowded(place) and field.in_sight(end, place)
+            free = back <= metres / 2 and not notes_of(view).crowded(place, view) and field.in_sight(end, place)
             if free and field.walk(unit.at, place, metres)[-1:] == (place,):
                 return place, place
     return goal, end
@@ -120,7 +120,7 @@ def go(view: View, unit: Unit, goal: Point) -> Order | None:
 
 def flee(view: View, unit: Unit, danger: Point) -> Order | None:
     left = max(unit.entity.run, unit.entity.move)
-    refuge = view.field._as_far_as(unit.at, away(unit.at, danger, min(left, _THREATENING)))
+    refuge = as_far_as(view.field, unit.at, away(unit.at, danger, min(left, _THREATENING)))
     return go(view, unit, refuge) if distance(refuge, unit.at) > 1 else None
 
 
@@ -137,26 +137,26 @@ def _help(view: View, unit: Unit) -> Order | None:
 
 def place_at(view: View, unit: Unit, centre: Point, radius: float) -> Point:
     """A unit's own place within a radius of a point, so that a side does not bunch up on it."""
-    dx, dy = _PLACES[view._notes.ranks[unit.name] % len(_PLACES)]
+    dx, dy = _PLACES[notes_of(view).ranks[unit.name] % len(_PLACES)]
     spacing = max(SPACING, radius * 0.6)
     place = (centre[0] + dx * spacing, centre[1] + dy * spacing)
     if distance(centre, place) > radius * 0.9:
         place = toward(centre, place, radius * 0.9)
-    return view.field._as_far_as(centre, place)
+    return as_far_as(view.field, centre, place)
 
 
 def _cover(view: View, unit: Unit) -> Point | None:
     """A free place in better cover, one move away, from which the nearest enemy is still in sight."""
     entity, field = unit.entity, view.field
-    if entity.large or entity.flies or not field._cover_zones:
+    if entity.large or entity.flies:
         return None
     enemy = next(view.nearest_enemies(unit.at))
     here, dense = field.cover_at(unit.at, enemy.at), view.rules.skirmish.dense_group
-    zones = [it for it in field._cover_near(unit.at, entity.move) if it.cover > here and not it.contains(enemy.at)]
+    zones = [it for it in cover_near(field, unit.at, entity.move) if it.cover > here and not it.contains(enemy.at)]
     for zone in sorted(zones, key=lambda zone: distance(zone.at, unit.at) - zone.radius)[:4]:
         for place in _places_in(zone, unit.at, entity.move):
             others = (it.at for it in view.nearest_friends(place) if it.name != unit.name)
-            if view._notes.crowded(place) or distance(next(others, enemy.at), place) <= dense:
+            if notes_of(view).crowded(place, view) or distance(next(others, enemy.at), place) <= dense:
                 continue
             if field.walk(unit.at, place, entity.move)[-1:] == (place,) and field.in_sight(place, enemy.at):
                 return place
@@ -177,7 +177,7 @@ def _close_in(view: View, unit: Unit, *, charging: bool) -> Order | None:
     usable = arms(view, unit.entity)
     if not usable:
         return engage(view, unit, None)
-    notes = view._notes
+    notes = notes_of(view)
     near = chain(notes.quarry.nearest(unit.at) if notes.wanted else (), notes.enemies.nearest(unit.at))
     enemy = next((it for *_, it in islice(near, 10) if not spared(view, unit, it)), None)
     if enemy is None:
@@ -199,7 +199,7 @@ def _vantage(view: View, unit: Unit, hidden: Point) -> Point | None:
     route = view.field.route(unit.at, hidden)
     if route is None:
         return None
-    beyond = 1 + view._notes.ranks[unit.name] % 3 * SPACING
+    beyond = 1 + notes_of(view).ranks[unit.name] % 3 * SPACING
     return toward(route[-2], hidden, min(beyond, distance(route[-2], hidden) / 2))
 
 

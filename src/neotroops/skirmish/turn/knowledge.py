@@ -1,9 +1,9 @@
 """What one side knows, as tactics are shown it."""
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Callable, Iterator
 from functools import cached_property
-from typing import Self
 
 from neotroops.common.checks import instance
 from neotroops.common.names import choose
@@ -12,11 +12,12 @@ from neotroops.model.entity import Entity
 from neotroops.model.hit import Explosion
 from neotroops.model.ruleset import Ruleset
 from neotroops.skirmish.turn.legality import pace
-from neotroops.skirmish.world.battle import Battle, Side, Strike, next_objective
+from neotroops.skirmish.world.battle import Battle, Strike, next_objective
 from neotroops.skirmish.world.field import Field
 from neotroops.skirmish.world.geometry import Neighbours, Point, distance
 from neotroops.skirmish.world.objectives import Objective
 from neotroops.skirmish.world.orders import Order
+from neotroops.skirmish.world.scenario import index_of
 from neotroops.skirmish.world.units import SPACING, Unit
 
 
@@ -37,7 +38,8 @@ class View(Record):
     `friends` are its active units and `enemies` those it sees. `leads` are where it last saw or heard others, and
     `landmark` is the next place to search. `alarm` is its own; once that is raised, `enemy_alarm` is any other side's.
     `pending` are its own shots in flight and charges. `declared` is None, or the order that a reacting unit may now
-    adjust. A friend's `seen_by` names only sides that are themselves in view.
+    adjust. A friend's `seen_by` names only sides that are themselves in view. `orders` are those of the friends
+    who were asked before this one.
     """
 
     turn: int
@@ -53,6 +55,7 @@ class View(Record):
     enemy_alarm: bool
     pending: tuple[Strike, ...]
     declared: Order | None = None
+    orders: tuple[Order, ...] = ()
 
     @cached_property
     def _notes(self) -> "_Notes":
@@ -60,7 +63,7 @@ class View(Record):
 
     def attackers_of(self, enemy: str) -> int:
         """How many friends, asked before this one, have chosen that enemy as their target."""
-        return self._notes.claims[enemy]
+        return bisect_left(self._notes.claims.get(enemy, ()), len(self.orders))
 
     def nearest_enemies(self, point: Point) -> Iterator[Contact]:
         """The enemies, nearest first. Taking only the first few is quick in a battle of any size."""
@@ -70,21 +73,8 @@ class View(Record):
         """The side's active units, nearest first."""
         return (friend for _, _, friend in self._notes.friends.nearest(point))
 
-    def _adjusting(self, declared: Order) -> Self:
-        return changed(self, declared=declared, _notes=self._notes)
 
-    def _own(self, unit: Unit) -> Unit:
-        """A friend as the side knows it."""
-        return self.friends[self._notes.ranks[unit.name]]
-
-    def _heed(self, unit: Unit, order: Order | None) -> None:
-        """Let those who are asked later know a friend's target, and where it will stand."""
-        end = unit.at
-        if order is not None:
-            self._notes.claims[order.target] += 1
-            if order.to is not None:
-                end = (end, *self.field.walk(end, order.to, pace(unit, order)))[-1]
-        self._notes.taken[end[0] // SPACING, end[1] // SPACING] = end
+Tactics = Callable[[View, Unit], Order | None]
 
 
 class _Notes:
@@ -92,15 +82,25 @@ class _Notes:
 
     def __init__(self, view: View) -> None:
         self._view = changed(view)  # A copy, so that the two do not keep each other alive.
-        self.claims = Counter[str | None]()
-        self.taken: dict[Point, Point] = {}
         self.ranks = {friend.name: rank for rank, friend in enumerate(view.friends)}
         self.wanted = frozenset(view.objective.units if view.objective else ())
+        # Orders are entered under their rank, so that an earlier view can leave out the later ones.
+        self.claims = defaultdict[str | None, list[int]](list)
+        self.taken = defaultdict[Point, list[tuple[int, Point]]](list)
+        for rank, order in enumerate(view.orders):
+            self.enter(rank, order)
 
-    def crowded(self, point: Point) -> bool:
+    def enter(self, rank: int, order: Order) -> None:
+        unit = self._view.friends[self.ranks[order.unit]]
+        end = (unit.at, *(self._view.field.walk(unit.at, order.to, pace(unit, order)) if order.to else ()))[-1]
+        self.claims[order.target].append(rank)
+        self.taken[end[0] // SPACING, end[1] // SPACING].insert(0, (rank, end))
+
+    def crowded(self, point: Point, view: View) -> bool:
         """Whether a friend will stand so near that the two would be a dense group."""
-        x, y, near = point[0] // SPACING, point[1] // SPACING, self._view.rules.skirmish.dense_group
-        others = (self.taken.get((x + dx, y + dy)) for dx in (0, -1, 1) for dy in (0, -1, 1))
+        x, y, near = point[0] // SPACING, point[1] // SPACING, view.rules.skirmish.dense_group
+        cells = filter(None, (self.taken.get((x + dx, y + dy)) for dx in (0, -1, 1) for dy in (0, -1, 1)))
+        others = (next((end for rank, end in cell if rank < len(view.orders)), None) for cell in cells)
         return any(other and distance(other, point) <= near for other in others)
 
     @cached_property
@@ -137,25 +137,46 @@ class _Notes:
         return next((it for it in able if it.entity.move or it.entity.run or zone.contains(it.at)), None)
 
 
+def notes_of(view: View) -> _Notes:
+    return view._notes
+
+
+class Briefing:
+    """Asks a side's units for their orders one by one, each with a view that holds the orders so far."""
+
+    def __init__(self, battle: Battle, side: str) -> None:
+        self.view = _view(battle, side)
+        self._notes = notes_of(self.view)
+
+    def ask(self, tactics: Tactics, unit_name: str, declared: Order | None = None) -> Order | None:
+        view = changed(self.view, declared=declared) if declared else self.view
+        return tactics(view, view.friends[self._notes.ranks[unit_name]])
+
+    def heed(self, unit_name: str, order: Order | None) -> None:
+        order = changed(order, unit=unit_name) if order else Order(unit_name)
+        self._notes.enter(len(self.view.orders), order)
+        self.view = changed(self.view, orders=(*self.view.orders, order))
+
+
 def view(battle: Battle, side: str) -> View:
     """What a side knows before the next turn."""
-    name = choose("side", side, instance("battle", battle, Battle).scenario.sides)
-    return view_of(battle, battle.units, battle.sides, name)
+    return _view(battle, choose("side", side, instance("battle", battle, Battle).scenario.sides))
 
 
-def view_of(battle: Battle, units: Sequence[Unit], sides: Sequence[Side], side: str) -> View:
-    scenario, state = battle.scenario, next(each for each in sides if each.name == side)
+def _view(battle: Battle, side: str) -> View:
+    scenario, units, sides, index = battle.scenario, battle.units, battle.sides, index_of(battle.scenario)
+    state = next(each for each in sides if each.name == side)
     enemies = tuple([Contact(it.name, it.side, it.entity, it.at) for it in units if side in it.seen_by and it.active])
     in_view = {enemy.side for enemy in enemies}
     return View(
         battle.turn + 1,
         side,
         scenario.field,
-        scenario._rules,
+        index.rules,
         tuple([_as_known(unit, in_view) for unit in units if unit.side == side and unit.active]),
         enemies,
         tuple([at for unit in units for seer, at in unit.last_seen if seer == side]),
-        scenario._landmarks[state.searched % len(scenario._landmarks)],
+        index.landmarks[state.searched % len(index.landmarks)],
         next_objective(scenario, state),
         state.alarm is not None,
         state.alarm is not None and any(other.alarm is not None for other in sides if other is not state),

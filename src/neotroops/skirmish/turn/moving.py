@@ -1,20 +1,17 @@
 """Steps 2 and 3 of the turn: the others move, the varans react and move, and the enhanced react to that."""
 
-from collections.abc import Callable
 from itertools import pairwise
 
 from neotroops.common.checks import instance
 from neotroops.common.errors import IllegalActionError
+from neotroops.common.value import changed
 from neotroops.skirmish.turn.board import Board
-from neotroops.skirmish.turn.knowledge import View, view_of
+from neotroops.skirmish.turn.knowledge import Briefing, Tactics
 from neotroops.skirmish.turn.legality import checked_order, keeps_to, pace
 from neotroops.skirmish.turn.sighting import look
 from neotroops.skirmish.world.battle import place_of
 from neotroops.skirmish.world.geometry import Point, distance
 from neotroops.skirmish.world.orders import Order
-from neotroops.skirmish.world.units import Unit
-
-Tactics = Callable[[View, Unit], Order | None]
 
 
 def move_all(board: Board, react: Tactics | None) -> None:
@@ -44,21 +41,20 @@ def _move(board: Board, index: int) -> tuple[Point, ...]:
 
 
 def _adjust(board: Board, group: list[int], react: Tactics) -> None:
-    views: dict[str, View] = {}
+    briefings = {}
     for side in dict.fromkeys(board.units[index].side for index in group):
         look(board, side)
-        views[side] = view_of(board.battle, board.units, list(board.sides.values()), side)
+        briefings[side] = Briefing(changed(board.battle, units=board.units, sides=[*board.sides.values()]), side)
     for index in group:
         unit, declared = board.units[index], board.orders[index]
-        view = views[unit.side]
-        revised = react(view._adjusting(declared), view._own(unit))
+        revised = briefings[unit.side].ask(react, unit.name, declared)
         if revised is not None and revised != declared:
             if place_of(board.battle, instance("a reaction", revised, Order).unit) != index:
                 raise IllegalActionError(f"{unit.name} cannot react with an order for {revised.unit}")
             if not keeps_to(declared, revised, unit):
                 raise IllegalActionError(f"{unit.name} may change its target and path, but not its action or weapon")
             board.orders[index] = checked_order(board.battle, board.units, index, revised)
-        view._heed(unit, board.orders[index])
+        briefings[unit.side].heed(unit.name, board.orders[index])
 
 
 def _note_path(board: Board, index: int, path: tuple[Point, ...]) -> None:

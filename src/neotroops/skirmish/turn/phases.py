@@ -11,8 +11,9 @@ from neotroops.rules.combat.turn_end import end_turn
 from neotroops.skirmish.turn import endings, sighting, strikes
 from neotroops.skirmish.turn.actions import ACTIONS
 from neotroops.skirmish.turn.board import Board
+from neotroops.skirmish.turn.knowledge import Tactics
 from neotroops.skirmish.turn.legality import checked_orders
-from neotroops.skirmish.turn.moving import Tactics, move_all
+from neotroops.skirmish.turn.moving import move_all
 from neotroops.skirmish.turn.shooting import shoot_all
 from neotroops.skirmish.world.battle import Battle, Side
 from neotroops.skirmish.world.orders import Order

@@ -90,24 +90,6 @@ class Scenario(Value):
         return {side: tuple(each for each in self.objectives if each.side == side) for side in self.sides}
 
     @cached_property
-    def _bounds(self) -> tuple[float, float, float, float]:
-        points = [unit.at for unit in self.units] + [end for wall in self.walls for end in (wall.start, wall.end)]
-        xs, ys = zip(*points, *(zone.at for zone in self.zones.values()), strict=True)
-        return min(xs), min(ys), max(xs), max(ys)
-
-    @cached_property
-    def _landmarks(self) -> tuple[Point, ...]:
-        """Where a side with no trace of the enemy looks, in turn: the middle, the zones, then all round."""
-        left, bottom, right, top = self._bounds
-        xs, ys = (left, (left + right) / 2, right), (bottom, (bottom + top) / 2, top)
-        rounds = [(xs[x], ys[y]) for x, y in ((2, 1), (2, 2), (1, 2), (0, 2), (0, 1), (0, 0), (1, 0), (2, 0))]
-        return tuple(dict.fromkeys([(xs[1], ys[1]), *(zone.at for zone in self.zones.values()), *rounds]))
-
-    @property
-    def _rules(self) -> Ruleset:
-        return self.rules or STANDARD
-
-    @cached_property
     def _index(self) -> "Index":
         return Index(self)
 
