@@ -9,7 +9,7 @@ from chance.samples import WOUNDS, skirmish
 from hypothesis import given
 from hypothesis import strategies as st
 
-from neotroops.chance import Dice, Log, Modifier, Note, RecordingDice, Roll, ScriptedDice
+from neotroops.chance import Dice, Log, Modifier, Note, RecordingDice, Roll, ScriptedDice, Table, odds
 from neotroops.common.errors import InvalidValueError
 
 WHY = {"who": "Ada", "reason": "aim"}
@@ -131,3 +131,37 @@ def test_a_recorder_inside_another_reports_to_both():
 def test_a_recorder_needs_dice():
     with pytest.raises(InvalidValueError, match="^dice: must be a Dice, not 42$"):
         RecordingDice(42)
+
+
+class Loud:
+    def __str__(self):
+        raise AssertionError("nobody reads this")
+
+
+def test_silent_dice_spell_nothing_out():
+    def rule(dice):
+        dice.note("takes a {hit} hit", hit=Loud())
+        return dice.count_at_least(1, 4, modifier={"armor": 2, "cover": -1}, reason=("a save of", Loud()))
+
+    assert rule(Dice(1)) in (0, 1)
+    assert odds(rule)[1] == 0.75
+
+
+def test_a_modifier_by_reason_is_summed_and_explained():
+    dice = RecordingDice(ScriptedDice([1, 5, 6, 2]))
+    parts = {"armor": 2, "cover": 0, "acid": -1}
+    assert dice.count_at_least(1, 4, modifier=parts, who="A1", reason=("a save of a", Fraction(5, 2), "hit")) == 1
+    assert dice.pick(Table({"1-3": "low", "4-6": "high"}), modifier={"bad luck": -1}) == "low"
+    assert str(dice.log).splitlines() == [
+        "A1 rolls 2d6 for a save of a 5/2 hit against 4 (+2 armor, -1 acid): 1 5, keeps 5 -> 1 success",
+        "Rolled 2d6 (-1 bad luck): 6 2, keeps 2 -> low",
+    ]
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{"modifier": {"armor": 1.5}}, {"modifier": {"armor": True}}, {"modifier": {}, "modifiers": [Modifier(1, "x")]}],
+)
+def test_a_bad_modifier_by_reason_is_refused(options):
+    with pytest.raises(InvalidValueError, match="modifier"):
+        ScriptedDice([]).count_at_least(1, 4, **options)

@@ -1,7 +1,7 @@
 """What a rule may ask of its dice, and the real dice that answer by rolling."""
 
 import random
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextvars import ContextVar
 from numbers import Integral, Real
 from typing import Any, NoReturn, Protocol, TypeVar
@@ -17,6 +17,11 @@ T = TypeVar("T")
 MOST_DICE = 10_000
 MOST_SIDES = 1_000_000
 MOST_STEPS = 100_000
+
+# Why dice are rolled: text, or pieces that are made into text only if somebody reads them.
+Reason = str | tuple[object, ...]
+# The parts of a modifier, as they were given.
+Parts = Sequence[Modifier] | Mapping[str, int]
 
 
 class Source(Protocol):
@@ -45,10 +50,11 @@ class Dice:
 
     Ask for no more than the rule needs: `odds` branches on every possible answer, so `count_at_least` is far
     cheaper to solve than `roll`. `who`, `reason` and `modifiers` only explain a roll, in the log and in errors.
+    A `reason` may come in pieces, `("a save against", hit)`, which are joined only if somebody reads them.
     """
 
     recording: bool = False
-    """Whether notes are kept. A rule may test it to skip work that only explains."""
+    """Whether rolls and notes are kept."""
 
     def __init__(self, source: int | str | Source | None = None) -> None:
         if source is None:
@@ -74,11 +80,11 @@ class Dice:
         if "_source" in state:
             self._bind()
 
-    def roll(self, count: int = 1, sides: int = 6, *, who: str = "", reason: str = "") -> tuple[int, ...]:
+    def roll(self, count: int = 1, sides: int = 6, *, who: str = "", reason: Reason = "") -> tuple[int, ...]:
         """The faces of `count` dice, in the order rolled."""
         return self._roll(_dice(count), whole("sides", sides, 1, MOST_SIDES), who, reason)
 
-    def total(self, count: int = 1, sides: int = 6, *, who: str = "", reason: str = "") -> int:
+    def total(self, count: int = 1, sides: int = 6, *, who: str = "", reason: Reason = "") -> int:
         """The sum of `count` dice."""
         return self._total(_dice(count), whole("sides", sides, 1, MOST_SIDES), who, reason)
 
@@ -88,15 +94,19 @@ class Dice:
         target: int,
         *,
         sides: int = 6,
-        modifier: int = 0,
+        modifier: int | Mapping[str, int] = 0,
         who: str = "",
-        reason: str = "",
+        reason: Reason = "",
         modifiers: Sequence[Modifier] = (),
     ) -> int:
         """How many of `count` dice show `target` or more.
 
         A `modifier` rolls that many extra dice, and keeps the highest if it is positive, the lowest if negative.
+        Given by reason, as in `{"armor": 2, "cover": 1}`, it is their sum, and the log shows those that are not 0.
         """
+        parts: Parts = modifiers
+        if not isinstance(modifier, int):
+            modifier, parts = _summed(modifier, modifiers)
         if not (
             type(count) is type(target) is type(sides) is type(modifier) is int
             and 0 < target <= sides <= MOST_SIDES
@@ -108,19 +118,27 @@ class Dice:
             if not count:
                 return 0
             _dice(count + abs(modifier))
-        return self._count(count, target, sides, modifier, who, reason, modifiers)
+        return self._count(count, target, sides, modifier, who, reason, parts)
 
     def pick(
-        self, table: Table[T], *, modifier: int = 0, who: str = "", reason: str = "", modifiers: Sequence[Modifier] = ()
+        self,
+        table: Table[T],
+        *,
+        modifier: int | Mapping[str, int] = 0,
+        who: str = "",
+        reason: Reason = "",
+        modifiers: Sequence[Modifier] = (),
     ) -> T:
         """One result of a table. A `modifier` adds dice as in `count_at_least`."""
-        if type(table) is not Table or modifier.__class__ is not int or modifier:
+        parts: Parts = modifiers
+        if not isinstance(modifier, int):
+            modifier, parts = _summed(modifier, modifiers)
+        if type(table) is not Table or type(modifier) is not int or modifier:
             instance("table", table, Table)
-            modifier = whole("modifier", modifier)
-            _dice(1 + abs(modifier))
-        return self._pick(table, modifier, who, reason, modifiers)
+            _dice(1 + abs(whole("modifier", modifier)))
+        return self._pick(table, modifier, who, reason, parts)
 
-    def pick_many(self, table: Table[T], count: int, *, who: str = "", reason: str = "") -> tuple[T, ...]:
+    def pick_many(self, table: Table[T], count: int, *, who: str = "", reason: Reason = "") -> tuple[T, ...]:
         """The results of `count` rolls on a table, in the order of its rows and not of the dice."""
         if type(table) is not Table or type(count) is not int or not 0 < count <= MOST_DICE:
             instance("table", table, Table)
@@ -143,10 +161,13 @@ class Dice:
         """Apply `step(state, *args, dice=dice)` until `done(state)`, which is asked first. `odds` solves it exactly."""
         return self._until(step, state, done, _loop_args(args, step=step, done=done))
 
-    def note(self, text: str, /, *, who: str = "", kind: str = "note", **details: str | float | None) -> None:
-        """Add a line to the log, if there is one. `{name}` quotes a detail, and `{name:hit}` reads "2 hits"."""
+    def note(self, text: str, /, *, who: str = "", kind: str = "note", **details: object) -> None:
+        """Add a line to the log, if there is one. `{name}` quotes a detail, and `{name:hit}` reads "2 hits".
 
-    def _faces(self, count: int, sides: int, who: str, reason: str) -> list[int]:
+        A detail that is not a number is kept as its `str`, which is worked out only if there is a log.
+        """
+
+    def _faces(self, count: int, sides: int, who: str, reason: Reason) -> list[int]:
         if _solving() is not None:
             refuse_while_solving()
         draw = self._random
@@ -154,14 +175,14 @@ class Dice:
             return [int(draw() * sides) + 1]
         return [int(draw() * sides) + 1 for _ in range(count)]
 
-    def _roll(self, count: int, sides: int, who: str, reason: str) -> tuple[int, ...]:
+    def _roll(self, count: int, sides: int, who: str, reason: Reason) -> tuple[int, ...]:
         return tuple(self._faces(count, sides, who, reason))
 
-    def _total(self, count: int, sides: int, who: str, reason: str) -> int:
+    def _total(self, count: int, sides: int, who: str, reason: Reason) -> int:
         return sum(self._faces(count, sides, who, reason))
 
     def _count(
-        self, count: int, target: int, sides: int, modifier: int, who: str, reason: str, modifiers: Sequence[Modifier]
+        self, count: int, target: int, sides: int, modifier: int, who: str, reason: Reason, modifiers: Parts
     ) -> int:
         if _solving() is not None:
             refuse_while_solving()
@@ -174,11 +195,11 @@ class Dice:
                 reached += 1
         return kept_among(reached, count, modifier)
 
-    def _pick(self, table: Table[T], modifier: int, who: str, reason: str, modifiers: Sequence[Modifier]) -> T:
+    def _pick(self, table: Table[T], modifier: int, who: str, reason: Reason, modifiers: Parts) -> T:
         faces = self._faces(1 + abs(modifier), table._sides, who, reason)
         return results_of(table, [max(faces) if modifier > 0 else min(faces)])[0]
 
-    def _pick_many(self, table: Table[T], count: int, who: str, reason: str) -> tuple[T, ...]:
+    def _pick_many(self, table: Table[T], count: int, who: str, reason: Reason) -> tuple[T, ...]:
         return results_of(table, self._faces(count, table._sides, who, reason))
 
     def _repeat(self, step: Callable[..., T], state: T, times: int, args: tuple[Any, ...]) -> T:
@@ -194,6 +215,18 @@ class Dice:
             state = step(state, *args, dice=self)
             steps += 1
         return state
+
+
+def merged(rule: Callable[..., T], subject: Any, *args: Any, dice: Dice) -> T:
+    """`rule(subject, *args, dice=dice)`. `odds` solves it once for each subject, and merges its equal results."""
+    if _solving() is None:
+        return rule(subject, *args, dice=dice)
+    result: Any = dice.repeat(_apply, (subject,), 1, (rule, *args))
+    return result  # type: ignore[no-any-return]
+
+
+def _apply(subject: Any, rule: Callable[..., Any], *args: Any, dice: Dice) -> Any:
+    return rule(*subject, *args, dice=dice)
 
 
 def kept_among(reached: int, count: int, modifier: int) -> int:
@@ -217,6 +250,17 @@ def seed_text(seed: object) -> str:
     if isinstance(seed, bool) or not isinstance(seed, Integral):
         raise refusal("seed", "a whole number or text", seed)
     return f"number {int(seed):x}"
+
+
+def _summed(modifier: Any, modifiers: Sequence[Modifier]) -> tuple[int, Parts]:
+    if type(modifier) is not dict and not isinstance(modifier, Mapping):
+        return whole("modifier", modifier), modifiers
+    if modifiers:
+        raise refusal("modifiers", "left out when `modifier` gives the reasons", modifiers)
+    total = 0
+    for value in modifier.values():
+        total += value if type(value) is int else whole("modifier", value)
+    return total, modifier
 
 
 def _dice(count: object) -> int:

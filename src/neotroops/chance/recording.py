@@ -5,7 +5,7 @@ from itertools import islice
 from numbers import Integral, Real
 from typing import Any, TypeVar
 
-from neotroops.chance.dice import Dice, refuse_while_solving, results_of
+from neotroops.chance.dice import Dice, Parts, Reason, refuse_while_solving, results_of
 from neotroops.chance.log import Log, Modifier, Note, Roll
 from neotroops.chance.table import Table
 from neotroops.common.checks import instance, refusal, whole
@@ -20,7 +20,7 @@ class FaceDice(Dice):
     """Answers every request from the faces that a subclass's `_faces` supplies."""
 
     def _count(
-        self, count: int, target: int, sides: int, modifier: int, who: str, reason: str, modifiers: Sequence[Modifier]
+        self, count: int, target: int, sides: int, modifier: int, who: str, reason: Reason, modifiers: Parts
     ) -> int:
         faces = self._faces(count + abs(modifier), sides, who, reason)
         kept = keep(faces, modifier)
@@ -53,9 +53,9 @@ class ScriptedDice(FaceDice):
     def __repr__(self) -> str:
         return f"ScriptedDice({list(self.remaining)})"
 
-    def _faces(self, count: int, sides: int, who: str, reason: str) -> list[int]:
+    def _faces(self, count: int, sides: int, who: str, reason: Reason) -> list[int]:
         refuse_while_solving()
-        purpose = f"{who}: {reason or 'a roll'}" if who else reason or "a roll"
+        purpose = (f"{who}: " if who else "") + (_spelled(reason) or "a roll")
         faces = list(self._script[self._used : self._used + count])
         for place, face in enumerate(faces, self._used + 1):
             if not 1 <= face <= sides:
@@ -85,7 +85,7 @@ class RecordingDice(FaceDice):
         """Every face so far, for `ScriptedDice`."""
         return tuple(face for event in self._events if isinstance(event, Roll) for face in event.faces)
 
-    def note(self, text: str, /, *, who: str = "", kind: str = "note", **details: str | float | None) -> None:
+    def note(self, text: str, /, *, who: str = "", kind: str = "note", **details: object) -> None:
         """Add a line to the log."""
         # Other dice ignore notes, so recording must not refuse one.
         plain = {key: _storable(detail) for key, detail in details.items()}
@@ -99,29 +99,29 @@ class RecordingDice(FaceDice):
     def _record(self, *roll: Any) -> None:
         reason, sides, faces, kept, who, *rest = roll
         if faces:
-            self._add(Roll(str(reason), sides, faces, kept, str(who), *rest))
+            self._add(Roll(_spelled(reason), sides, faces, kept, str(who), *rest))
 
-    def _faces(self, count: int, sides: int, who: str, reason: str) -> list[int]:
+    def _faces(self, count: int, sides: int, who: str, reason: Reason) -> list[int]:
         return self._dice._faces(count, sides, who, reason)
 
-    def _roll(self, count: int, sides: int, who: str, reason: str) -> tuple[int, ...]:
+    def _roll(self, count: int, sides: int, who: str, reason: Reason) -> tuple[int, ...]:
         faces = self._faces(count, sides, who, reason)
         self._record(reason, sides, faces, keep(faces, 0), who)
         return tuple(faces)
 
-    def _total(self, count: int, sides: int, who: str, reason: str) -> int:
+    def _total(self, count: int, sides: int, who: str, reason: Reason) -> int:
         faces = self._faces(count, sides, who, reason)
         self._record(reason, sides, faces, keep(faces, 0), who, (), None, sum(faces) if count > 1 else None)
         return sum(faces)
 
-    def _pick(self, table: Table[T], modifier: int, who: str, reason: str, modifiers: Sequence[Modifier]) -> T:
+    def _pick(self, table: Table[T], modifier: int, who: str, reason: Reason, modifiers: Parts) -> T:
         faces = self._faces(1 + abs(modifier), table.sides, who, reason)
         kept = keep(faces, modifier)
         result = table.result(kept[0])
         self._record(reason, table.sides, faces, kept, who, _explained(modifier, modifiers), None, str(result))
         return result
 
-    def _pick_many(self, table: Table[T], count: int, who: str, reason: str) -> tuple[T, ...]:
+    def _pick_many(self, table: Table[T], count: int, who: str, reason: Reason) -> tuple[T, ...]:
         faces = self._faces(count, table.sides, who, reason)
         rows = ", ".join(str(table.result(face)) for face in faces)
         self._record(reason, table.sides, faces, keep(faces, 0), who, (), None, rows)
@@ -134,7 +134,13 @@ def keep(faces: Sequence[int], modifier: int) -> tuple[int, ...]:
     return tuple(ranked[: len(ranked) - modifier] if modifier >= 0 else ranked[-modifier:])
 
 
-def _explained(modifier: int, modifiers: Sequence[Modifier]) -> Sequence[Modifier]:
+def _spelled(reason: Reason) -> str:
+    return " ".join(map(str, reason)) if isinstance(reason, tuple) else str(reason)
+
+
+def _explained(modifier: int, modifiers: Parts) -> Sequence[Modifier]:
+    if isinstance(modifiers, Mapping):
+        return [Modifier(value, str(reason)) for reason, value in modifiers.items() if value]
     return modifiers or ((Modifier(modifier, "modifier"),) if modifier else ())
 
 

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 from hypothesis.control import cleanup, should_note
 from hypothesis.reporting import report
 
-from neotroops.chance.dice import Dice, refuse_while_solving
+from neotroops.chance.dice import Dice, Reason, refuse_while_solving
 from neotroops.chance.recording import FaceDice, ScriptedDice
 
 # Hypothesis starts from the lowest draw everywhere, on which "reroll a 1" would never end. So after this many rolls
@@ -18,7 +18,7 @@ class _DrawnDice(FaceDice):
         self._shown: list[int] = []
         self._lowest_rolls = 0
 
-    def _faces(self, count: int, sides: int, who: str, reason: str) -> list[int]:
+    def _faces(self, count: int, sides: int, who: str, reason: Reason) -> list[int]:
         refuse_while_solving()
         die = st.integers(0, sides - 1)
         draws = [self._drawn(die) for _ in range(count)]

@@ -11,7 +11,8 @@ from types import SimpleNamespace
 import pytest
 from chance.samples import COIN, add_die, d6, heads
 
-from neotroops.chance import Modifier, odds
+from neotroops.chance import Modifier, ScriptedDice, odds
+from neotroops.chance.dice import merged
 from neotroops.common.catalog import Catalog
 from neotroops.common.errors import OddsError
 
@@ -258,3 +259,15 @@ def test_a_step_may_read_anything_that_holds_still():
         return total
 
     assert odds(rule) == {1: F(1, 2), 2: F(1, 2)}
+
+
+def _is_high(count, least, *, dice):
+    return sum(dice.roll(count)) >= least
+
+
+def test_merged_results_do_not_multiply_the_branches():
+    def rule(dice):
+        return sum(merged(_is_high, 1, 4, dice=dice) for _ in range(8))
+
+    assert odds(rule, budget=30_000)[8] == 1 / 256
+    assert rule(ScriptedDice([1, 2, 3, 4, 5, 6, 6, 6])) == 5

@@ -1,16 +1,15 @@
 """Exact odds: run a function once down every branch of its dice."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any, NoReturn, TypeVar
 
 from neotroops.chance.arguments import check_rule
-from neotroops.chance.dice import SOLVING, Dice
+from neotroops.chance.dice import SOLVING, Dice, Parts, Reason
 from neotroops.chance.distribution import Distribution
 from neotroops.chance.exact import branches
 from neotroops.chance.exact.budget import DEFAULT_BUDGET, REQUEST_COST, Abort, Budget, arithmetic
 from neotroops.chance.exact.chains import Chain, Weights, reduced
 from neotroops.chance.exact.purity import fixed, self_contained, snapshot
-from neotroops.chance.log import Modifier
 from neotroops.chance.outcomes import Index, same_types
 from neotroops.chance.table import Table
 from neotroops.common.checks import whole
@@ -197,21 +196,21 @@ class _Branching(Dice):
         known.append((args, _new_chain(budget, step, args)))
         return known[-1][1]  # type: ignore[no-any-return]
 
-    def _faces(self, count: int, sides: int, who: str, reason: str) -> list[int]:
+    def _faces(self, count: int, sides: int, who: str, reason: Reason) -> list[int]:
         return list(self._ask((branches.faces, count, sides)))
 
-    def _total(self, count: int, sides: int, who: str, reason: str) -> int:
+    def _total(self, count: int, sides: int, who: str, reason: Reason) -> int:
         return self._ask((branches.totals, count, sides))  # type: ignore[no-any-return]
 
     def _count(
-        self, count: int, target: int, sides: int, modifier: int, who: str, reason: str, modifiers: Sequence[Modifier]
+        self, count: int, target: int, sides: int, modifier: int, who: str, reason: Reason, modifiers: Parts
     ) -> int:
         return self._ask((branches.successes, count, target, sides, modifier))  # type: ignore[no-any-return]
 
-    def _pick(self, table: Table[T], modifier: int, who: str, reason: str, modifiers: Sequence[Modifier]) -> T:
+    def _pick(self, table: Table[T], modifier: int, who: str, reason: Reason, modifiers: Parts) -> T:
         return self._ask((branches.row, table, modifier))  # type: ignore[no-any-return]
 
-    def _pick_many(self, table: Table[T], count: int, who: str, reason: str) -> tuple[T, ...]:
+    def _pick_many(self, table: Table[T], count: int, who: str, reason: Reason) -> tuple[T, ...]:
         return self._ask((branches.rows, table, count))  # type: ignore[no-any-return]
 
     def _repeat(self, step: Callable[..., T], state: T, times: int, args: tuple[Any, ...]) -> T:
