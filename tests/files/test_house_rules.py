@@ -303,6 +303,29 @@ def test_a_long_or_unfinished_line_is_quoted_where_it_is_wrong(load):
         assert str(caught.value).endswith(end) and len(caught.value.faults[0].message) < 200
 
 
+@pytest.mark.parametrize("ending", ["", "\n", "\r\nfire.damage = 2\r\n"])
+@pytest.mark.parametrize(
+    "line",
+    [
+        "name = \u201cOurs\u201d",
+        "weapons.nailer.rapid = True",
+        "varans.run = 2,5",
+        "armors.scout.save = \u22121",
+        'name = "Ours',
+    ],
+)
+def test_a_line_that_is_not_toml_is_shown(load, line, ending):
+    with pytest.raises(nt.FileError, match="is not valid TOML") as caught:
+        load(f"# Our table\n\nfire.power = 5\n{line}{ending}")
+    assert str(caught.value).endswith(f": {line}")
+
+
+def test_a_long_bad_line_is_shown_round_its_fault(load):
+    with pytest.raises(nt.FileError) as caught:
+        load("a = [" + "1, " * 10_000 + "True, " + "2, " * 10_000 + "]")
+    assert "1, True, 2" in caught.value.faults[0].message and len(caught.value.faults[0].message) < 200
+
+
 @pytest.mark.xfail(reason="caches of the rules and tactics still hold them")
 def test_dropped_rulesets_are_freed():
     kept = []

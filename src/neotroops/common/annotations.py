@@ -37,7 +37,7 @@ def check_for(annotation: Any, nested: Nested | None = None) -> Check:
     if kind is Mapping:
         return _mapping(parts[1], nested)
     if hasattr(kind, "_checked"):
-        return partial(kind._checked, check_for(parts[0], nested))
+        return partial(kind._checked, check_for(parts[0], nested))  # noqa: SLF001 - kept off Table's public face
     if annotation is int or annotation is float:
         return _bounded(annotation, Between())
     if annotation is bool:

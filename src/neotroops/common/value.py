@@ -1,6 +1,7 @@
 """The base of every frozen value."""
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import cache
 from operator import attrgetter
 from typing import Any, NamedTuple, Self, TypeVar, cast, dataclass_transform
 
@@ -13,25 +14,26 @@ from neotroops.common.names import unknown
 T = TypeVar("T")
 V = TypeVar("V", bound="Record")
 
-_new = object.__new__
-_set = object.__setattr__
-
 
 class Record:
     """A frozen, hashable attrs class that takes its fields on trust: what the rules return."""
 
     _hash: int | None = None
-    _key: Callable[[Any], Any]
 
     def __hash__(self) -> int:
         found = self._hash
         if found is None:
-            found = self.__dict__["_hash"] = hash(self._key(self))
+            object.__setattr__(self, "_hash", found := hash(self._reader()(self)))
         return found
+
+    @classmethod
+    @cache
+    def _reader(cls) -> Callable[[Any], object]:
+        return attrgetter(*(field.name for field in fields(cls)))
 
     def __getstate__(self) -> dict[str, Any]:
         # A cached hash is wrong in another process.
-        return {field.name: self.__dict__[field.name] for field in fields(type(self))}
+        return {field.name: getattr(self, field.name) for field in fields(type(self))}
 
     def __repr__(self) -> str:
         listed = ", ".join(f"{field.alias}={value!r}" for field, value in stated(self))
@@ -49,7 +51,7 @@ class Value(Record):
     """
 
     def __attrs_post_init__(self) -> None:
-        if not is_sound(self):
+        if not _is_sound(self):
             faults = [fault for held in vars(self).values() if type(held) is _Refused for fault in held.faults]
             raise InvalidValueError(faults, type(self).__name__)
         if found := tuple(self._faults()):
@@ -78,9 +80,9 @@ class _Refused(NamedTuple):
     faults: list[Fault]
 
 
-def is_sound(value: Value) -> bool:
+def _is_sound(value: Value) -> bool:
     """Whether every field so far of a value under construction has passed its check."""
-    return _Refused not in map(type, value.__dict__.values())
+    return _Refused not in map(type, vars(value).values())
 
 
 def using_earlier(convert: Callable[[T, Any], T]) -> Callable[[T], T]:
@@ -92,25 +94,18 @@ def _checking(field: "attrs.Attribute[Any]") -> "attrs.Attribute[Any]":
     """The field, with the check of its annotation put before any converter of its own."""
     check, default, key = check_for(field.type), field.default, field.alias or field.name.lstrip("_")
     own: Any = field.converter
+    takes_self = isinstance(own, attrs.Converter)
 
-    def checked(given: Any) -> Any:
+    def checked(given: Any, value: Any = None) -> Any:
         try:
-            return given if given is default else check(given)
+            held = given if given is default else check(given)
+            if takes_self:
+                return own.converter(held, value) if _is_sound(value) else held
+            return held if own is None else own(held)
         except InvalidValueError as error:
             return _Refused([fault.under(key) for fault in error.faults])
 
-    def converted(given: Any, value: Any) -> Any:
-        held = checked(given)
-        try:
-            if type(held) is _Refused:
-                return held
-            if isinstance(own, attrs.Converter):
-                return cast(Any, own).converter(held, value) if is_sound(value) else held
-            return own(held)
-        except InvalidValueError as error:
-            return _Refused([fault.under(key) for fault in error.faults])
-
-    return field.evolve(converter=checked if own is None else attrs.Converter(converted, takes_self=True))
+    return field.evolve(converter=attrs.Converter(checked, takes_self=True) if takes_self else checked)
 
 
 def _with_checks(cls: type, declared: list[Any]) -> list[Any]:
@@ -124,7 +119,6 @@ def frozen(cls: type[V]) -> type[V]:
     built: Any = attrs.frozen(cls, slots=False, repr=False, unsafe_hash=False, eq=eq, field_transformer=_with_checks)
     built.__hash__ = own_hash
     built.__init__.__annotations__ = annotations(built)  # For help(), in place of those of the converters.
-    built._key = attrgetter(*(field.name for field in attrs.fields(built)))
     return built  # type: ignore[no-any-return]
 
 
@@ -133,24 +127,14 @@ def changed(value: V, /, **changes: Any) -> V:
 
     Cached properties are carried over, so a class may cache only what does not depend on fields changed this way.
     """
-    state = value.__dict__.copy()
-    state.update(changes)
-    state["_hash"] = None
-    copy = _new(type(value))
-    _set(copy, "__dict__", state)
+    copy = object.__new__(type(value))
+    # Going through the constructor would check every field again, on every hit.
+    object.__setattr__(copy, "__dict__", {**value.__dict__, **changes, "_hash": None})
     return copy
 
 
 def with_part(value: V, name: str, changes: dict[str, Any]) -> V:
-    """`changed(value, name=changed(value.name, **changes))` in one call, since every hit that hurts needs it."""
-    state = value.__dict__.copy()
-    part_state = state[name].__dict__ | changes
-    state["_hash"] = part_state["_hash"] = None
-    part = state[name] = _new(type(state[name]))
-    _set(part, "__dict__", part_state)
-    copy = _new(type(value))
-    _set(copy, "__dict__", state)
-    return copy
+    return changed(value, **{name: changed(getattr(value, name), **changes)})
 
 
 def fields(cls: type) -> tuple["attrs.Attribute[Any]", ...]:

@@ -49,7 +49,7 @@ def per_rules(function: Callable[Concatenate[R, P], T]) -> Callable[Concatenate[
 
     @wraps(function)
     def cached(rules: R, /, *arguments: P.args, **options: P.kwargs) -> T:
-        caches = rules._caches
+        caches = rules._caches  # noqa: SLF001
         if function not in caches:
             caches[function] = lru_cache(maxsize=4096)(partial(function, rules))
         return caches[function](*arguments, **options)  # type: ignore[no-any-return]

@@ -27,11 +27,6 @@ FILES = tuple(f"neotroops/{name}.toml" for name in ("numbers", "skirmish", "tabl
 _NAMED = (Weapon, Warhead, Armor, BoostUp, Effect, Entity)
 
 
-def _respelled(tables: Mapping[str, Table[str]], rules: "Ruleset") -> Mapping[str, Table[str]]:
-    known = rules._vocabularies(slots=100)
-    return Catalog((name, respelled(name, table, known)) for name, table in tables.items())
-
-
 @frozen
 class Ruleset(Rules):
     """A whole set of rules. Start from `STANDARD`, and change it with `updated` or `load_rules`.
@@ -47,7 +42,7 @@ class Ruleset(Rules):
     boost_ups: Mapping[str, BoostUp]
     effects: Mapping[str, Effect]
     _entities: Mapping[str, StatLine]
-    tables: Mapping[str, Table[str]] = attrs.field(converter=using_earlier(_respelled))
+    tables: Mapping[str, Table[str]] = attrs.field(converter=using_earlier(lambda it, self: self._respelled(it)))
     tests: sections.NamedTargets
     attributes: sections.AttributeRules
     movement: sections.MovementRules
@@ -82,6 +77,10 @@ class Ruleset(Rules):
     def _vocabularies(self, slots: int) -> Vocabularies:
         names = {key: getattr(self, key) for key in ("warheads", "armors", "boost_ups", "effects")}
         return vocabularies(self._weapons, self._entities.values(), slots=slots, **names)
+
+    def _respelled(self, tables: Mapping[str, Table[str]]) -> Mapping[str, Table[str]]:
+        known = self._vocabularies(slots=100)
+        return Catalog((name, respelled(name, table, known)) for name, table in tables.items())
 
     def _faults(self) -> Iterator[str | Fault]:
         faults, known = Faults(self._name_faults()), self._vocabularies(self.varans.light.slots)
