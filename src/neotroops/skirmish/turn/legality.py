@@ -10,7 +10,6 @@ from neotroops.rules.combat.ammo import ready_weapon
 from neotroops.rules.combat.drugs import check_dose
 from neotroops.rules.combat.planning import why_idle
 from neotroops.skirmish.turn.actions import ACTIONS
-from neotroops.skirmish.turn.actions.attacks import is_planted as is_planted
 from neotroops.skirmish.turn.actions.base import Proposal
 from neotroops.skirmish.world.battle import Battle, place_of
 from neotroops.skirmish.world.orders import Order

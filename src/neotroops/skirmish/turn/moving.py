@@ -28,7 +28,7 @@ def move_all(board: Board, react: Tactics | None) -> None:
         paths |= {index: _move(board, index) for index in group}
     board.dice.note("Turn {turn}", kind="turn", turn=board.turn)
     for index, path in paths.items():
-        if path and board.dice.recording:
+        if path:
             _note_path(board, index, path)
 
 

@@ -83,6 +83,6 @@ def _closed(board: Board) -> Battle:
         board.regroup()
         sighting.take_stock(board)
     outcome = endings.outcome(board)
-    if outcome is not None and board.dice.recording:
-        board.dice.note("{outcome}", kind="outcome", outcome=str(outcome), winner=outcome.winner, reason=outcome.reason)
+    if outcome is not None:
+        board.dice.note("{outcome}", kind="outcome", outcome=outcome, winner=outcome.winner, reason=outcome.reason)
     return changed(board.frozen(), outcome=outcome)

@@ -59,10 +59,8 @@ def shoot_all(board: Board) -> dict[int, Signature]:
                 )
             continue
         for plan, at, members in planned[index]:
-            if board.dice.recording:
-                (x0, y0), (x, y) = unit.at, at
-                text = "takes aim at ({x}, {y})"
-                board.dice.note(text, who=unit.name, kind="line of fire", x0=x0, y0=y0, x=x, y=y)
+            (x0, y0), (x, y) = unit.at, at
+            board.dice.note("takes aim at ({x}, {y})", who=unit.name, kind="line of fire", x0=x0, y0=y0, x=x, y=y)
             shot = fire(plan, dice=board.dice)
             board.pending += _strikes(board, unit, plan, shot, at, members, order.cover)
             for member in members:

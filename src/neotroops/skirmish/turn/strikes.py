@@ -83,11 +83,10 @@ def keep_damage(board: Board, index: int, after: Aftermath) -> list[Cloud]:
 
 
 def _going_off(board: Board, blast: Explosion, centre: Point, struck: int | None) -> Cloud:
-    if board.dice.recording:
-        (x, y), radius = centre, blast.diameter_under(board.rules) / 2
-        text = "A {blast} goes off at ({x}, {y})" + ("" if struck is None else ", on {unit}")
-        unit = None if struck is None else board.units[struck].name
-        board.dice.note(text, kind="cloud", blast=str(blast), x=x, y=y, radius=radius, unit=unit)
+    (x, y), radius = centre, blast.diameter_under(board.rules) / 2
+    text = "A {blast} goes off at ({x}, {y})" + ("" if struck is None else ", on {unit}")
+    unit = None if struck is None else board.units[struck].name
+    board.dice.note(text, kind="cloud", blast=blast, x=x, y=y, radius=radius, unit=unit)
     return blast, centre, struck
 
 

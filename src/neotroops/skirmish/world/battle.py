@@ -127,9 +127,6 @@ class Battle(Value):
                 return next_objective(self.scenario, state)
         raise unknown("side", side, self.scenario.sides)
 
-    def _place(self, name: str) -> int:
-        return place_of(self, name)
-
     def __repr__(self) -> str:
         return f"<Battle {self.scenario.name!r}: {self.outcome or f'after turn {self.turn}'}>"
 

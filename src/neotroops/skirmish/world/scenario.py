@@ -81,15 +81,6 @@ class Scenario(Value):
         return tuple(spellings(unit.side for unit in self.units).values())
 
     @cached_property
-    def _places(self) -> dict[str, int]:
-        """Each unit's index, under its name as spelled and as compared."""
-        return {key: index for index, unit in enumerate(self.units) for key in (normal(unit.name), unit.name)}
-
-    @cached_property
-    def _missions(self) -> dict[str, tuple[Objective, ...]]:
-        return {side: tuple(each for each in self.objectives if each.side == side) for side in self.sides}
-
-    @cached_property
     def _index(self) -> "Index":
         return Index(self)
 
@@ -145,7 +136,7 @@ class Index:
 
 
 def index_of(scenario: Scenario) -> Index:
-    return scenario._index
+    return scenario._index  # noqa: SLF001
 
 
 def spellings(names: Iterable[str]) -> Catalog[str]:
