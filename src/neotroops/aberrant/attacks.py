@@ -6,11 +6,12 @@ from neotroops.aberrant import defences
 from neotroops.aberrant.actions import acted, action_pool
 from neotroops.aberrant.character import Character, fixed
 from neotroops.aberrant.health import soak, wounded
-from neotroops.aberrant.pools import Pool, itemized, merged, roll, total
+from neotroops.aberrant.pools import Pool, itemized, roll, total
 from neotroops.aberrant.ruleset import STANDARD, CalledShot, Ruleset
 from neotroops.aberrant.size import size_difficulty
 from neotroops.aberrant.traits import DamageType, Weapon
 from neotroops.chance import Dice, Modifier
+from neotroops.chance.dice import merged
 from neotroops.common.catalog import look_up
 from neotroops.common.checks import instance, refusal, whole
 from neotroops.common.names import normal, unknown

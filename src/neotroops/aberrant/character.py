@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Literal, Self, TypedDict, Unpack
 
 import attrs
 
@@ -39,6 +39,17 @@ class Condition(Value):
     actions: Count = 0
     defence_lost: Count = 0
     rested: Tally = 0
+
+
+class ConditionChanges(TypedDict, total=False):
+    bashing: int
+    lethal: int
+    aggravated: int
+    armor_damage: int
+    qualities: Sequence[str]
+    actions: int
+    defence_lost: int
+    rested: int
 
 
 @frozen
@@ -112,7 +123,7 @@ class Character(Value):
         if self.condition.armor_damage and self.armor is None:
             yield Fault(("condition", "armor_damage"), f"must be 0 without armor, not {self.condition.armor_damage}")
 
-    def with_condition(self, **changes: Any) -> Self:
+    def with_condition(self, **changes: Unpack[ConditionChanges]) -> Self:
         """A checked copy in another condition: `with_condition(lethal=3)`, `with_condition(qualities=["quick"])`."""
         return self.updated(condition=self.condition.updated(**changes))
 

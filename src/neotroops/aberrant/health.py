@@ -2,22 +2,22 @@
 
 from neotroops.aberrant.character import Character, fixed, track_length
 from neotroops.aberrant.ruleset import STANDARD, Ruleset
-from neotroops.aberrant.traits import DAMAGE_TYPES
+from neotroops.aberrant.traits import DAMAGE_TYPES, DamageType
 from neotroops.common.checks import instance, whole
 from neotroops.common.names import choose
 from neotroops.common.value import changed
 from neotroops.files.house_rules import rules_for
 
 
-def soak(character: Character, damage_type: str, *, rules: Ruleset | None = None) -> int:
+def soak(character: Character, damage_type: DamageType, *, rules: Ruleset | None = None) -> int:
     """Natural soak and armor's, against "bashing", "lethal" or "aggravated" damage."""
     instance("character", character, Character)
-    damage_type, rules = choose("damage type", damage_type, DAMAGE_TYPES), rules_for(rules, STANDARD)
+    kind, rules = choose("damage type", damage_type, DAMAGE_TYPES), rules_for(rules, STANDARD)
     stamina, armor = fixed(character, "stamina"), character.armor
-    natural = {"bashing": stamina, "lethal": stamina // 2, "aggravated": 0}[damage_type]
+    natural = {"bashing": stamina, "lethal": stamina // 2, "aggravated": 0}[kind]
     if armor is None:
         return natural
-    special = {"bashing": armor.bashing_soak, "aggravated": armor.aggravated_soak}.get(damage_type)
+    special = {"bashing": armor.bashing_soak, "aggravated": armor.aggravated_soak}.get(kind)
     return natural + (armor.soak if special is None else special) + _armor_bonus(rules)
 
 
@@ -49,11 +49,13 @@ def wound_penalty(character: Character, *, rules: Ruleset | None = None) -> int:
     return max(0, penalty + worse - character.high_pain_tolerance - character.pain_editor)
 
 
-def take_damage(character: Character, levels: int, damage_type: str, *, rules: Ruleset | None = None) -> Character:
+def take_damage(
+    character: Character, levels: int, damage_type: DamageType, *, rules: Ruleset | None = None
+) -> Character:
     """The character after one hit's levels, already soaked. Armor's own levels go first. Uses no dice."""
     instance("character", character, Character)
-    levels, damage_type = whole("levels", levels, 0), choose("damage type", damage_type, DAMAGE_TYPES)
-    return wounded(character, levels, damage_type, rules_for(rules, STANDARD))
+    levels, kind = whole("levels", levels, 0), choose("damage type", damage_type, DAMAGE_TYPES)
+    return wounded(character, levels, kind, rules_for(rules, STANDARD))
 
 
 def wounded(character: Character, levels: int, damage_type: str, rules: Ruleset) -> Character:

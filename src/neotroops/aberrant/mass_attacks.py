@@ -1,9 +1,10 @@
 """One unit's attack on another, and the morale roll that follows losses."""
 
-from neotroops.aberrant.pools import Pool, itemized, merged, roll, total
+from neotroops.aberrant.pools import Pool, itemized, roll, total
 from neotroops.aberrant.ruleset import STANDARD, Ruleset
 from neotroops.aberrant.units import TENTHS, Unit, UnitCondition
 from neotroops.chance import Dice
+from neotroops.chance.dice import merged
 from neotroops.common.checks import instance, whole
 from neotroops.common.errors import IllegalActionError
 from neotroops.common.value import Record, changed, frozen

@@ -6,10 +6,10 @@ from types import MappingProxyType
 from typing import Literal
 
 from neotroops.aberrant.mass_attacks import cancelled_penalty, check_morale, require_fighting, rules_of, strike
-from neotroops.aberrant.pools import merged
 from neotroops.aberrant.ruleset import Ruleset
 from neotroops.aberrant.units import Unit
 from neotroops.chance import Dice
+from neotroops.chance.dice import merged
 from neotroops.common.catalog import Catalog, look_up
 from neotroops.common.checks import instance, label, refusal, several, whole
 from neotroops.common.errors import IllegalActionError, LimitError

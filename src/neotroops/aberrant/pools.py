@@ -1,17 +1,14 @@
 """Pools of d10s: successes, Mega rerolls and botches."""
 
-from collections.abc import Callable
 from functools import cache
-from typing import Any, TypeVar
 
 from neotroops.aberrant.ruleset import STANDARD, Pools, Ruleset
 from neotroops.chance import Dice, Modifier, Table
+from neotroops.chance.dice import merged
 from neotroops.chance.modifiers import modifier_of
 from neotroops.common.checks import flag, instance, whole
 from neotroops.common.value import Record, frozen
 from neotroops.files.house_rules import rules_for
-
-T = TypeVar("T")
 
 
 @frozen
@@ -56,16 +53,6 @@ def total(parts: tuple[Modifier, ...]) -> int:
     return sum(part.value for part in parts)
 
 
-def merged(rule: Callable[..., T], *args: Any, dice: Dice) -> T:
-    """`rule(*args, dice=dice)`. As a loop of one step, it is solved once, and its equal results are merged."""
-    result: Any = dice.repeat(_apply, None, 1, (rule, *args))
-    return result  # type: ignore[no-any-return]
-
-
-def _apply(_: None, rule: Callable[..., T], *args: Any, dice: Dice) -> T:
-    return rule(*args, dice=dice)
-
-
 def roll_pool(
     count: int,
     *,
@@ -94,10 +81,11 @@ def roll_pool(
 
 
 def roll(pool: Pool, rules: Pools, *, dice: Dice) -> PoolResult:
-    return merged(_roll, pool, total(pool.dice), total(pool.difficulty), rules, dice=dice)
+    return merged(_roll, pool, rules, dice=dice)
 
 
-def _roll(pool: Pool, count: int, difficulty: int, rules: Pools, *, dice: Dice) -> PoolResult:
+def _roll(pool: Pool, rules: Pools, *, dice: Dice) -> PoolResult:
+    count, difficulty = total(pool.dice), total(pool.difficulty)
     if pool.who:
         _announce(pool, dice)
     shown = dice.pick_many(_die(rules.target, ones=True, tens=pool.mega), count, who=pool.who, reason=pool.reason)
@@ -112,14 +100,9 @@ def _roll(pool: Pool, count: int, difficulty: int, rules: Pools, *, dice: Dice) 
         botched = ones > 0 and not successes
     else:
         botched = short + ones > pool.ability + 1
-    dice.note(
-        "{verdict}, with {successes} of {needed} needed",
-        who=pool.who,
-        kind="result",
-        verdict="botches" if botched else "fails" if short > 0 else "succeeds",
-        successes=successes,
-        needed=1 + difficulty,
-    )
+    verdict = "botches" if botched else "fails" if short > 0 else "succeeds"
+    text = "{verdict}, with {successes} of {needed} needed"
+    dice.note(text, who=pool.who, kind="result", verdict=verdict, successes=successes, needed=1 + difficulty)
     return PoolResult(successes, difficulty, botched)
 
 
@@ -141,14 +124,7 @@ def _announce(pool: Pool, dice: Dice) -> None:
     def listed(parts: tuple[Modifier, ...]) -> str:
         return f" ({', '.join(map(str, parts))})" if parts else ""
 
-    dice.note(
-        "has {pool:die}{sources} at difficulty {difficulty}{causes}"
-        + (", and {automatic} automatic" if pool.automatic else ""),
-        who=pool.who,
-        kind="pool",
-        pool=total(pool.dice),
-        sources=listed(pool.dice),
-        difficulty=total(pool.difficulty),
-        causes=listed(pool.difficulty),
-        automatic=pool.automatic,
-    )
+    text = "has {pool:die}{sources} at difficulty {difficulty}{causes}"
+    text += ", and {automatic} automatic" if pool.automatic else ""
+    sums = {"pool": total(pool.dice), "difficulty": total(pool.difficulty), "automatic": pool.automatic}
+    dice.note(text, who=pool.who, kind="pool", sources=listed(pool.dice), causes=listed(pool.difficulty), **sums)

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Literal, Self, TypedDict, Unpack
 
 import attrs
 
@@ -25,6 +25,11 @@ class UnitCondition(Value):
 
     losses: Annotated[int, Between(0, TENTHS)] = 0
     routed: bool = False
+
+
+class UnitChanges(TypedDict, total=False):
+    losses: int
+    routed: bool
 
 
 def _or_own_name(side: str, unit: "Unit") -> str:
@@ -53,7 +58,7 @@ class Unit(Value):
     ruleset: Name | None = None
     condition: UnitCondition = UnitCondition()
 
-    def with_condition(self, **changes: Any) -> Self:
+    def with_condition(self, **changes: Unpack[UnitChanges]) -> Self:
         """A checked copy in another condition: `with_condition(losses=3)`."""
         return self.updated(condition=self.condition.updated(**changes))
 

@@ -14,11 +14,11 @@ from neotroops.xplorers.unit import Unit, rules_of, systems_of
 from neotroops.xplorers.weapon import DamageKind, read_dice
 
 
-def take_damage(unit: Unit, damage: int, *, kind: str = "kinetic", rules: Ruleset | None = None) -> Unit:
+def take_damage(unit: Unit, damage: int, *, kind: DamageKind = "kinetic", rules: Ruleset | None = None) -> Unit:
     """The unit after harm that is no attack, such as a fall or a fire. Coatings count, and scale does not."""
     rules = rules_of(rules, unit=unit)
-    damage, kind = whole("damage", damage, 0), choose("kind", kind, get_args(DamageKind))
-    return wounded(unit, halved(damage) if coating_against(unit, kind, rules) else damage)
+    damage, harm = whole("damage", damage, 0), choose("kind", kind, get_args(DamageKind))
+    return wounded(unit, halved(damage) if coating_against(unit, harm, rules) else damage)
 
 
 def coating_against(unit: Unit, kind: str, rules: Ruleset) -> str | None:

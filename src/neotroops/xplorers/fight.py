@@ -178,18 +178,10 @@ def _steps(fight: Fight, units: tuple[Unit, ...], tactics: tuple[Tactics, ...], 
                         f"{unit.name} has no target {order.target}: its enemies are 0 to {len(enemies) - 1}"
                     )
                 enemy = enemies[order.target]
-                plan = plans.get((unit, order, enemy))
-                if plan is None:
-                    plan = plans[unit, order, enemy] = plan_attack(
-                        unit,
-                        order.weapon,
-                        enemy,
-                        moved=order.moved,
-                        phase=phase,
-                        modifiers=order.modifiers,
-                        rules=rules,
-                    )
-                attacks.append(_Step("attack", actor, foes[order.target], plan))
+                if (unit, order, enemy) not in plans:
+                    options: Any = {"moved": order.moved, "phase": phase, "modifiers": order.modifiers, "rules": rules}
+                    plans[unit, order, enemy] = plan_attack(unit, order.weapon, enemy, **options)
+                attacks.append(_Step("attack", actor, foes[order.target], plans[unit, order, enemy]))
     return (*attacks, *upkeep)
 
 

@@ -1,14 +1,14 @@
 """A person, a suit with its wearer, a vehicle, a mecha or a starship, and its parts as the rules list them."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Self
+from typing import Self, TypedDict, Unpack
 
 import attrs
 
 from neotroops.common.catalog import Catalog, look_up
 from neotroops.common.checks import Bonus, Count, Measure, Name, Positive, flag, instance, whole
 from neotroops.common.errors import Fault, Faults, IllegalActionError
-from neotroops.common.names import choose, normal, unknown
+from neotroops.common.names import choose
 from neotroops.common.value import Value, changed, frozen
 from neotroops.files.house_rules import rules_for
 from neotroops.xplorers.parts import Chassis, System
@@ -23,6 +23,12 @@ class Condition(Value):
     damage: Count = 0
     suit_damage: Count = 0
     repair_shut_down: bool = False
+
+
+class ConditionChanges(TypedDict, total=False):
+    hit_points: int
+    suit_hit_points: int
+    repair_shut_down: bool
 
 
 @frozen
@@ -106,18 +112,15 @@ class Unit(Value):
 
     def weapon(self, name: str) -> Weapon:
         """One of its weapons, by name."""
-        if isinstance(name, str):
-            for weapon in self.weapons:
-                if weapon.name == name or normal(weapon.name) == normal(name):
-                    return weapon
-        raise unknown("weapon", name, [weapon.name for weapon in self.weapons])
+        by_name = {weapon.name: weapon for weapon in self.weapons}
+        return by_name[choose("weapon", name, by_name)]
 
-    def with_condition(self, **changes: int | bool) -> Self:
+    def with_condition(self, **changes: Unpack[ConditionChanges]) -> Self:
         """A checked copy with other `hit_points`, `suit_hit_points` or `repair_shut_down`."""
         faults, condition = Faults(), self.condition
         for key, value in changes.items():
             with faults.at():
-                match choose("condition", key, ("hit_points", "suit_hit_points", "repair_shut_down")):
+                match choose("condition", key, ConditionChanges.__annotations__):
                     case "hit_points":
                         most = self.max_hit_points
                         condition = changed(condition, damage=most - whole(key, value, 0, most))
