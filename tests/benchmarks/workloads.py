@@ -1,6 +1,5 @@
 """What the benchmarks time. Each returns its answer, so that the two sides can be checked against each other."""
 
-import itertools
 import random
 import resource
 from functools import partial
@@ -12,7 +11,6 @@ import neotroops as nt
 from neotroops import skirmish
 
 DICE = nt.Dice(1)
-DISTANCES = itertools.count(30, 1e-7)
 VARAN = nt.build_varan("A1", armor="combat", boost_ups=["body", "mobility", "biotech"], slots=["chain gun"])
 ED, TROOPER = nt.STANDARD.entities["ed"], nt.STANDARD.entities["trooper"]
 GUNNER = nt.Entity("Gunner", weapons=[nt.Weapon("Gun", range=50, rate_of_fire=4, hit=nt.Hit(5, 3))])
@@ -34,11 +32,6 @@ def sorted_by_hand():
 
 def our_attack():
     return nt.attack(VARAN, "chain gun", ED, distance=30, dice=DICE)
-
-
-def our_new_attack():
-    """At another distance each time, so that `attack` cannot reuse a plan."""
-    return nt.attack(VARAN, "chain gun", ED, distance=next(DISTANCES), dice=DICE)
 
 
 def our_tests():

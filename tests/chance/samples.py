@@ -1,5 +1,7 @@
 """Small rules that several tests share. Worker processes import them from here."""
 
+from dataclasses import dataclass
+
 from neotroops.chance import Table
 
 COIN = Table({"1-3": "tails", "4-6": "heads"})
@@ -51,3 +53,16 @@ def overreach(dice):
 
 def as_list(dice):
     return [dice.total()]
+
+
+@dataclass(frozen=True)
+class FrozenError(Exception):
+    code: int
+
+
+def frozen_error(dice):
+    raise FrozenError(7)
+
+
+def stops(dice):
+    raise StopIteration("no enemies")

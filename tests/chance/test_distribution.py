@@ -5,6 +5,7 @@ import re
 import sys
 from fractions import Fraction as F
 
+import numpy as np
 import pytest
 from chance.samples import WOUNDS, d6, heads, two_d6
 
@@ -120,6 +121,13 @@ def test_numbers_are_plotted_at_their_places(pyplot):
     assert all(tick == int(tick) for tick in axes.get_xticks())
     assert axes.get_ylabel() == "chance"
     assert axes.yaxis.get_major_formatter()(0.5) == "50%"
+
+
+@pytest.mark.parametrize("outcome", [0, 2, -3, np.int64(2)])
+def test_a_certain_outcome_has_whole_ticks(pyplot, outcome):
+    axes = odds(lambda dice: outcome).plot()
+    low, high = axes.get_xlim()
+    assert [tick for tick in axes.get_xticks() if low <= tick <= high] == [outcome]
 
 
 def test_other_outcomes_are_plotted_under_their_names(pyplot):

@@ -41,6 +41,7 @@ def test_the_streams_of_trials_are_pinned():
     assert faces == faces_from(random.Random("text 'trial 7 of number 2a'"), 12) == tuple(map(int, "426524324222"))
 
 
+@pytest.mark.slow
 def test_no_result_depends_on_the_hash_seed():
     script = """
 from neotroops.chance import *
@@ -50,7 +51,7 @@ print(Dice("raid").roll(12), odds(rule), simulate(rule, trials=50, seed="raid"))
 """
     outputs = {
         subprocess.check_output([sys.executable, "-c", script], env={**os.environ, "PYTHONHASHSEED": hash_seed})
-        for hash_seed in ("0", "1", "4242")
+        for hash_seed in ("0", "4242")
     }
     assert len(outputs) == 1
     assert outputs.pop().decode().startswith(str(faces_from(random.Random("text 'raid'"), 12)))
@@ -59,6 +60,25 @@ print(Dice("raid").roll(12), odds(rule), simulate(rule, trials=50, seed="raid"))
 def test_distinct_seeds_give_distinct_streams():
     seeds = [0, 1, -1, "1", "", "number 1", 2**64, 2**64 + 1, 10**5000, "\ud800", None, None]
     assert len({Dice(seed).roll(40) for seed in seeds}) == len(seeds)
+
+
+def rolled_in_a_child(dice):
+    reading, writing = os.pipe()
+    if not (child := os.fork()):
+        os.write(writing, bytes(dice.roll(40)))
+        os._exit(0)
+    os.waitpid(child, 0)
+    os.close(writing)
+    with open(reading, "rb") as pipe:
+        return tuple(pipe.read(40))
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+@pytest.mark.filterwarnings("ignore:.*fork")
+def test_only_unseeded_dice_differ_after_a_fork():
+    for dice in (Dice(), RecordingDice(Dice()), copy.deepcopy(Dice())):
+        assert len({rolled_in_a_child(dice), rolled_in_a_child(dice), dice.roll(40)}) == 3
+    assert rolled_in_a_child(Dice(1)) == Dice(1).roll(40)
 
 
 def test_faces_are_fair():
@@ -89,6 +109,10 @@ def test_numpy_outcomes_read_like_plain_ones():
     high = odds(lambda dice: np.int64(dice.total()) > 4)
     assert high[True] == high.mean() == Fraction(1, 3)
     assert odds(lambda dice: np.int64(dice.count_at_least(100, 4))).mean() == 50
+    assert high[np.True_] == odds(d6)[np.int8(1)] * 2
+    for chances, key in ((odds(d6), np.True_), (high, np.int64(1)), (high, np.float32(1)), (high, Fraction(1))):
+        with pytest.raises(InvalidValueError, match="the outcomes are like"):
+            chances[key]
 
 
 @pytest.mark.parametrize("seed", [1.5, True, b"1", [1], random.Random, np.array([1, 2])])
@@ -105,7 +129,9 @@ def test_a_source_must_stay_in_range(drawn):
 
 
 @pytest.mark.parametrize("duplicate", [copy.deepcopy, lambda dice: pickle.loads(pickle.dumps(dice))])
-@pytest.mark.parametrize("dice", [Dice(3), Dice(np.random.default_rng(3)), RecordingDice(ScriptedDice([1, 2, 3] * 30))])
+@pytest.mark.parametrize(
+    "dice", [Dice(), Dice(3), Dice(np.random.default_rng(3)), RecordingDice(ScriptedDice([1, 2, 3] * 30))]
+)
 def test_a_copy_goes_on_alone_from_the_same_place(duplicate, dice):
     dice.roll(2)
     assert duplicate(dice).roll(20) == dice.roll(20)

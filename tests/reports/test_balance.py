@@ -87,6 +87,7 @@ def test_a_warhead_row_fires_that_warhead():
     assert cell("emp grenade", "trooper").chance == (F(1, 2) + F(1, 2) * F(1, 2)) * F(1, 2)
 
 
+@pytest.mark.slow
 def test_an_executor_changes_nothing(capsys):
     rules = nt.STANDARD.updated(weapons={"rail gun": {"rate_of_fire": 2}})
     options = {"weapons": ["rail gun", "law"], "targets": ["trooper", "ed"], "trials": 50, "budget": 2_000}

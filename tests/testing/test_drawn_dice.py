@@ -1,4 +1,5 @@
 import re
+import sys
 
 import pytest
 from hypothesis import HealthCheck, Phase, given, settings
@@ -32,6 +33,12 @@ def test_a_failure_prints_the_shortest_script_and_it_replays():
     with pytest.raises(AssertionError):
         trooper_survives(script)
     assert script.remaining == ()
+
+
+def test_the_script_is_printed_without_the_private_parts_of_hypothesis(monkeypatch):
+    monkeypatch.setitem(sys.modules, "hypothesis.reporting", None)
+    scripts = pasted(report_of(shrinking(given(testing.dice())(trooper_survives))))
+    assert [script.remaining for script in scripts] == [(1, 1, 4), (1, 1, 4, 1)]
 
 
 def test_two_dice_are_printed_in_order():

@@ -1,10 +1,12 @@
 """What a rule may ask of its dice, and the real dice that answer by rolling."""
 
+import os
 import random
 from collections.abc import Callable, Mapping, Sequence
 from contextvars import ContextVar
 from numbers import Integral, Real
-from typing import Any, NoReturn, Protocol, TypeVar
+from typing import Any, NamedTuple, NoReturn, Protocol, TypeVar
+from weakref import WeakSet
 
 from neotroops.chance.log import Modifier
 from neotroops.chance.table import Table
@@ -45,6 +47,31 @@ def refuse_while_solving() -> None:
         solve.abort(OddsError("the function rolled other dice than those odds gave it; pass its `dice` to every rule"))
 
 
+class _Unseeded(random.Random):
+    """Takes new entropy after a fork, or every child process would roll the same faces."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        _UNSEEDED.add(self)
+
+
+_UNSEEDED: WeakSet[_Unseeded] = WeakSet()
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=lambda: [random.Random.seed(source) for source in _UNSEEDED])  # type: ignore[func-returns-value]
+
+
+class _Foreign(NamedTuple):
+    """A caller's source, whose draws are checked."""
+
+    source: Any
+
+    def random(self) -> float:
+        drawn = self.source.random()
+        if not isinstance(drawn, float | Real) or not 0 <= float(drawn) < 1:
+            raise refusal("source.random()", "from 0 up to but not including 1", drawn)
+        return float(drawn)
+
+
 class Dice:
     """Real dice. `source` is a seed (a whole number or text), anything with `.random()`, or None for OS entropy.
 
@@ -57,28 +84,11 @@ class Dice:
     """Whether rolls and notes are kept."""
 
     def __init__(self, source: int | str | Source | None = None) -> None:
-        if source is None:
-            source = random.Random()
-        elif isinstance(source, type) or not callable(getattr(source, "random", None)):
-            source = random.Random(seed_text(source))
-        self._source: Any = source
-        self._bind()
-
-    def _bind(self) -> None:
         # random() is the one method whose stream Python promises to keep.
-        self._random: Callable[[], float] = self._source.random if type(self._source) is random.Random else self._draw
-
-    def _draw(self) -> float:
-        drawn = self._source.random()
-        if not isinstance(drawn, float | Real) or not 0 <= float(drawn) < 1:
-            raise refusal("source.random()", "from 0 up to but not including 1", drawn)
-        return float(drawn)
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        # A deep copy would otherwise go on drawing from the original's source.
-        self.__dict__.update(state)
-        if "_source" in state:
-            self._bind()
+        if isinstance(source, type) or not callable(getattr(source, "random", None)):
+            self._source: Source = _Unseeded() if source is None else random.Random(seed_text(source))
+        else:
+            self._source = _Foreign(source)
 
     def roll(self, count: int = 1, sides: int = 6, *, who: str = "", reason: Reason = "") -> tuple[int, ...]:
         """The faces of `count` dice, in the order rolled."""
@@ -133,28 +143,20 @@ class Dice:
         parts: Parts = modifiers
         if not isinstance(modifier, int):
             modifier, parts = _summed(modifier, modifiers)
-        if type(table) is not Table or type(modifier) is not int or modifier:
-            instance("table", table, Table)
-            _dice(1 + abs(whole("modifier", modifier)))
+        instance("table", table, Table)
+        _dice(1 + abs(whole("modifier", modifier)))
         return self._pick(table, modifier, who, reason, parts)
 
     def pick_many(self, table: Table[T], count: int, *, who: str = "", reason: Reason = "") -> tuple[T, ...]:
         """The results of `count` rolls on a table, in the order of its rows and not of the dice."""
-        if type(table) is not Table or type(count) is not int or not 0 < count <= MOST_DICE:
-            instance("table", table, Table)
-            count = _dice(count)
-            if not count:
-                return ()
-        return self._pick_many(table, count, who, reason)
+        table, count = instance("table", table, Table), _dice(count)
+        return self._pick_many(table, count, who, reason) if count else ()
 
     def repeat(self, step: Callable[..., T], state: T, times: int, args: tuple[Any, ...] = ()) -> T:
         """Apply `step(state, *args, dice=dice)` a number of times. `odds` merges equal states after each."""
-        if type(times) is not int or not 0 <= times <= MOST_STEPS:
-            times = whole("times", times, 0)
-            if times > MOST_STEPS:
-                raise LimitError(f"a loop may take {MOST_STEPS:,} steps at most, not {times:,}")
-        if type(args) is not tuple or not callable(step):
-            args = _loop_args(args, step=step)
+        times, args = whole("times", times, 0), _loop_args(args, step=step)
+        if times > MOST_STEPS:
+            raise LimitError(f"a loop may take {MOST_STEPS:,} steps at most, not {times:,}")
         return self._repeat(step, state, times, args) if times else state
 
     def until(self, step: Callable[..., T], state: T, done: Callable[[T], bool], args: tuple[Any, ...] = ()) -> T:
@@ -170,7 +172,7 @@ class Dice:
     def _faces(self, count: int, sides: int, who: str, reason: Reason) -> list[int]:
         if _solving() is not None:
             refuse_while_solving()
-        draw = self._random
+        draw = self._source.random
         if count == 1:
             return [int(draw() * sides) + 1]
         return [int(draw() * sides) + 1 for _ in range(count)]
@@ -181,26 +183,22 @@ class Dice:
     def _total(self, count: int, sides: int, who: str, reason: Reason) -> int:
         return sum(self._faces(count, sides, who, reason))
 
-    def _count(
-        self, count: int, target: int, sides: int, modifier: int, who: str, reason: Reason, modifiers: Parts
-    ) -> int:
+    def _count(self, count: int, target: int, sides: int, modifier: int, who: str, reason: Reason, parts: Parts) -> int:
         if _solving() is not None:
             refuse_while_solving()
         # The same draws as _faces, compared in floats without building the faces.
-        draw, span, least, reached = self._random, float(sides), target - 1.0, 0
-        left = count + modifier if modifier > 0 else count - modifier
-        while left:
-            left -= 1
+        draw, span, least, reached = self._source.random, float(sides), target - 1.0, 0
+        for _ in range(count + abs(modifier)):
             if draw() * span >= least:
                 reached += 1
         return kept_among(reached, count, modifier)
 
-    def _pick(self, table: Table[T], modifier: int, who: str, reason: Reason, modifiers: Parts) -> T:
-        faces = self._faces(1 + abs(modifier), table._sides, who, reason)
-        return results_of(table, [max(faces) if modifier > 0 else min(faces)])[0]
+    def _pick(self, table: Table[T], modifier: int, who: str, reason: Reason, parts: Parts) -> T:
+        faces = self._faces(1 + abs(modifier), table.sides, who, reason)
+        return table.result(max(faces) if modifier > 0 else min(faces))
 
     def _pick_many(self, table: Table[T], count: int, who: str, reason: Reason) -> tuple[T, ...]:
-        return results_of(table, self._faces(count, table._sides, who, reason))
+        return tuple(map(table.result, sorted(self._faces(count, table.sides, who, reason))))
 
     def _repeat(self, step: Callable[..., T], state: T, times: int, args: tuple[Any, ...]) -> T:
         for _ in range(times):
@@ -236,20 +234,16 @@ def kept_among(reached: int, count: int, modifier: int) -> int:
     return reached + modifier if reached > -modifier else 0
 
 
-def results_of(table: Table[T], faces: list[int]) -> tuple[T, ...]:
-    rows, row_of_face = table._rows, table._row_of_face
-    if len(faces) == 1:
-        return (rows[row_of_face[faces[0] - 1]][2],)
-    return tuple([rows[row_of_face[face - 1]][2] for face in sorted(faces)])
+def checked_seed(seed: object) -> int | str:
+    if isinstance(seed, bool) or not isinstance(seed, str | Integral):
+        raise refusal("seed", "a whole number or text", seed)
+    return str(seed) if isinstance(seed, str) else int(seed)
 
 
 def seed_text(seed: object) -> str:
     """Random hashes text with SHA-512, the same everywhere; given a number it would treat 1 and -1 alike."""
-    if isinstance(seed, str):
-        return f"text {seed!a}"
-    if isinstance(seed, bool) or not isinstance(seed, Integral):
-        raise refusal("seed", "a whole number or text", seed)
-    return f"number {int(seed):x}"
+    plain = seed if type(seed) is int else checked_seed(seed)
+    return f"text {plain!a}" if isinstance(plain, str) else f"number {plain:x}"
 
 
 def _summed(modifier: Any, modifiers: Sequence[Modifier]) -> tuple[int, Parts]:
@@ -264,8 +258,7 @@ def _summed(modifier: Any, modifiers: Sequence[Modifier]) -> tuple[int, Parts]:
 
 
 def _dice(count: object) -> int:
-    if type(count) is not int or count < 0:
-        count = whole("count", count, 0)
+    count = whole("count", count, 0)
     if count > MOST_DICE:
         raise LimitError(f"a roll may have {MOST_DICE:,} dice at most, not {shown(count)}")
     return count
@@ -275,6 +268,6 @@ def _loop_args(args: object, **functions: object) -> tuple[Any, ...]:
     for name, function in functions.items():
         if not callable(function):
             raise refusal(name, "a function", function)
-    if not isinstance(args, tuple | list):
+    if not isinstance(args, (tuple, list)):
         raise refusal("args", "a tuple", args)
     return tuple(args)

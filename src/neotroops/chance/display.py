@@ -1,7 +1,9 @@
 """Chances as a text table and as a chart."""
 
 from collections.abc import Mapping
+from enum import Enum
 from fractions import Fraction
+from numbers import Integral
 from typing import TYPE_CHECKING, Any
 
 from neotroops.common.errors import NeoTroopsError
@@ -25,13 +27,13 @@ def percent(chance: Fraction | float) -> str:
     return ">99.99%" if text == "100.00%" and chance < 1 else text
 
 
-def _label(outcome: object) -> str:
+def short_label(outcome: object) -> str:
     text = " ".join(str(outcome).split())
     return text if len(text) <= _LONGEST_LABEL else text[: _LONGEST_LABEL - 3] + "..."
 
 
 def bar_table(chances: Mapping[Any, Fraction]) -> str:
-    labels = [_label(outcome) for outcome in chances]
+    labels = [short_label(outcome) for outcome in chances]
     width, tallest = max(map(len, labels)), max(chances.values())
     return "\n".join(
         f"{label:<{width}}  {percent(chance):>7}  {'#' * round(_BAR_WIDTH * chance / tallest)}".rstrip()
@@ -39,19 +41,29 @@ def bar_table(chances: Mapping[Any, Fraction]) -> str:
     )
 
 
-def bar_chart(chances: Mapping[Any, Fraction], axes: "Axes | None") -> "Axes":
+def chart_label(outcome: object) -> str:
+    # A dollar sign would start Matplotlib's maths mode.
+    return short_label(outcome).replace("$", r"\$")
+
+
+def new_axes(height: float = 4.8) -> "Axes":
     try:
-        from matplotlib import pyplot, ticker
+        from matplotlib import pyplot
     except ImportError as error:
         raise MissingExtraError("plot() needs Matplotlib: install neotroops with its `plot` extra") from error
-    axes = axes or pyplot.subplots(layout="constrained")[1]
+    return pyplot.subplots(figsize=(6.4, height), layout="constrained")[1]
+
+
+def bar_chart(chances: Mapping[Any, Fraction], axes: "Axes | None") -> "Axes":
+    axes = axes or new_axes()
+    from matplotlib import ticker
+
     heights = [float(chance) for chance in chances.values()]
-    if all(type(outcome) is int for outcome in chances):
+    if all(isinstance(outcome, Integral) and not isinstance(outcome, bool | Enum) for outcome in chances):
         axes.bar(list(chances), heights)
-        axes.xaxis.set_major_locator(ticker.MaxNLocator(integer=True))
+        axes.xaxis.set_major_locator(ticker.MaxNLocator(integer=True, min_n_ticks=1))
     else:
-        # A dollar sign would start Matplotlib's maths mode.
-        labels = [_label(outcome).replace("$", r"\$") for outcome in chances]
+        labels = list(map(chart_label, chances))
         axes.bar(range(len(labels)), heights, tick_label=labels)
         if sum(map(len, labels)) > 60:
             axes.tick_params(axis="x", labelrotation=90)

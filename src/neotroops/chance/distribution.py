@@ -1,11 +1,11 @@
 """Outcomes with their chances."""
 
 import math
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, ItemsView, Iterator, Mapping, ValuesView
 from fractions import Fraction
 from functools import cached_property
 from numbers import Rational, Real
-from typing import TYPE_CHECKING, Any, Self, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from neotroops.chance import display
 from neotroops.chance.outcomes import Index
@@ -24,6 +24,13 @@ def _is_truth(outcome: object) -> bool:
     return type(outcome).__name__ in ("bool", "bool_")
 
 
+class Weighed(NamedTuple):
+    """What a Distribution is made from: a whole weight for each outcome, and their sum."""
+
+    weights: dict[Any, int]
+    total: int
+
+
 class Distribution(Mapping[T, Fraction]):
     """A read-only mapping of outcome to chance, as `odds` returns it. An outcome that cannot occur has 0."""
 
@@ -31,13 +38,9 @@ class Distribution(Mapping[T, Fraction]):
     _total: int
 
     def __init__(self, *args: object, **options: object) -> None:
-        raise InvalidValueError(f"a {type(self).__name__} is not built directly; `odds` and `simulate` return them")
-
-    @classmethod
-    def _of(cls, weights: dict[T, int], total: int) -> Self:
-        made = object.__new__(cls)
-        made._weights, made._total = weights, total
-        return made
+        if not args or not isinstance(args[0], Weighed):
+            raise InvalidValueError(f"a {type(self).__name__} is not built directly; `odds` and `simulate` return them")
+        self._weights, self._total = args[0]
 
     @cached_property
     def _kinds(self) -> tuple[dict[Any, bool], set[bool]]:
@@ -47,7 +50,7 @@ class Distribution(Mapping[T, Fraction]):
 
     def _weight(self, outcome: Any) -> int:
         # True == 1, so d[True] on counts would quietly give the chance of exactly 1.
-        if isinstance(outcome, int | float):
+        if isinstance(outcome, Real) or _is_truth(outcome):
             truths, kinds = self._kinds
             if outcome in truths:
                 kinds = {truths[outcome]}
@@ -84,11 +87,11 @@ class Distribution(Mapping[T, Fraction]):
     def _chances(self) -> dict[T, Fraction]:
         return {outcome: Fraction(self._weights[outcome], self._total) for outcome in self}
 
-    def items(self) -> Any:
+    def items(self) -> ItemsView[T, Fraction]:
         """Each outcome with its chance: in order where outcomes can be sorted, else the likeliest first."""
         return self._chances().items()
 
-    def values(self) -> Any:
+    def values(self) -> ValuesView[Fraction]:
         """The chances, in the order of `items`."""
         return self._chances().values()
 
@@ -113,7 +116,7 @@ class Distribution(Mapping[T, Fraction]):
 
     def map(self, function: Callable[[T], U]) -> "Distribution[U]":
         """The distribution of `function(outcome)`."""
-        return Distribution._of(self._regrouped(function)[0], self._total)
+        return Distribution(Weighed(self._regrouped(function)[0], self._total))
 
     def _regrouped(self, function: Callable[[T], U]) -> tuple[dict[U, int], dict[U, T]]:
         """The new weights, and for each new outcome the first old one behind it."""

@@ -1,12 +1,16 @@
 """The structured events that recording dice collect."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 
 import attrs
 
-from neotroops.chance.sentences import describe_note, describe_roll
 from neotroops.common.catalog import Catalog
+from neotroops.common.names import counted
 from neotroops.common.value import Value, frozen
+
+# Not str.format: a saved log must not be able to reach attributes.
+_DETAIL = re.compile(r"\{(\w+)(?::([\w ]+))?\}")
 
 
 @frozen
@@ -38,7 +42,16 @@ class Roll(Value):
     kind: str = "roll"
 
     def __str__(self) -> str:
-        return describe_roll(self)
+        line = f"{self.who} rolls" if self.who else "Rolled"
+        line += f" {len(self.faces)}d{self.sides}"
+        line += f" for {self.reason}" if self.reason else ""
+        line += "" if self.target is None else f" against {self.target}"
+        line += f" ({', '.join(map(str, self.modifiers))})" if self.modifiers else ""
+        line += f": {' '.join(map(str, self.faces))}"
+        line += f", keeps {' '.join(map(str, self.kept))}" if len(self.kept) < len(self.faces) else ""
+        if self.target is not None:
+            return f"{line} -> {self.result} {'success' if self.result == 1 else 'successes'}"
+        return line if self.result is None else f"{line} -> {self.result}"
 
 
 @frozen
@@ -51,7 +64,14 @@ class Note(Value):
     details: Mapping[str, str | bool | float | None] = attrs.field(default=Catalog())
 
     def __str__(self) -> str:
-        return describe_note(self)
+        text = _DETAIL.sub(self._quoted, self.text)
+        return f"{self.who} {text}" if self.who else text
+
+    def _quoted(self, match: re.Match[str]) -> str:
+        value = self.details.get(match[1], match[0])
+        if isinstance(value, int | float) and match[2]:
+            return counted(value, match[2])
+        return f"{round(value, 1):.13g}" if isinstance(value, float) else str(value)
 
 
 @frozen

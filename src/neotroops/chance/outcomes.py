@@ -1,6 +1,8 @@
-"""What may be counted as an outcome, or merged as a loop's state."""
+"""What may be counted as an outcome or merged as a loop's state, and what may be called for one."""
 
 import dataclasses
+import inspect
+import sys
 import types
 from fractions import Fraction
 from functools import cached_property
@@ -9,11 +11,31 @@ from typing import Any
 import attrs
 
 from neotroops.chance.exact.budget import RUN_COST
-from neotroops.common.errors import OddsError
+from neotroops.common.checks import refusal
+from neotroops.common.errors import InvalidValueError, OddsError
 from neotroops.common.names import shown
 from neotroops.common.value import Record
 
 PLAIN = frozenset({int, bool, str, bytes, types.NoneType})
+
+
+def check_rule(fn: object) -> None:
+    """Refuse what cannot be called as `fn(dice=...)`."""
+    if not callable(fn):
+        raise refusal("fn", "a function of `dice`", fn) from None
+    options: dict[str, Any] = {}
+    if sys.version_info >= (3, 14):  # It would evaluate annotations, whose names may exist only for a type checker.
+        from annotationlib import Format
+
+        options["annotation_format"] = Format.STRING
+    try:
+        inspect.signature(fn, **options).bind(dice=None)
+    except TypeError as error:
+        raise InvalidValueError(
+            f"the function is called as fn(dice=...), so name its argument `dice`: {error}"
+        ) from None
+    except ValueError:
+        pass  # Some built-ins have no signature to check.
 
 
 def has_parts(value: Any) -> bool:
@@ -72,11 +94,6 @@ def _constant(value: object) -> bool:
     return isinstance(value, type | types.FunctionType) and "<" not in value.__qualname__
 
 
-def check(value: object, role: str) -> None:
-    if reason := flaw(value):
-        raise OddsError(f"{shown(value)} cannot be {role}: {reason}")
-
-
 def same_types(first: Any, second: Any) -> bool:
     """Whether two equal values are alike all through: (1, 2) equals (True, 2.0), but is not."""
     if first is second:
@@ -102,13 +119,6 @@ def _alike(first: Any, second: Any) -> bool:
     return first is second or (first == second and same_types(first, second))
 
 
-def clash(first: object, second: object) -> OddsError:
-    return OddsError(
-        f"{shown(first)} and {shown(second)} are equal but of different types or contents, and would be counted "
-        "as one; return one type, and compare every field"
-    )
-
-
 class Index:
     """Numbers distinct values in order of first sight, and refuses those that cannot be merged soundly."""
 
@@ -126,13 +136,15 @@ class Index:
         try:
             found = self._numbers.setdefault(value, len(values))
         except TypeError as error:
-            check(value, self._role)
-            raise OddsError(f"{shown(value)} cannot be {self._role}: {error}") from None
+            raise OddsError(f"{shown(value)} cannot be {self._role}: {flaw(value) or error}") from None
         if found == len(values):
-            if type(value) not in PLAIN:
-                check(value, self._role)
+            if reason := flaw(value):
+                raise OddsError(f"{shown(value)} cannot be {self._role}: {reason}")
             self.costs.append(RUN_COST + (size(value) >> 1))
             values.append(value)
         elif values[found] is not value and not same_types(values[found], value):
-            raise clash(values[found], value)
+            raise OddsError(
+                f"{shown(values[found])} and {shown(value)} are equal but of different types or contents, and would "
+                "be counted as one; return one type, and compare every field"
+            )
         return found

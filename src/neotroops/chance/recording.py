@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Mapping, Sequence, Set, Sized
 from itertools import islice
 from numbers import Integral, Real
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar
 
-from neotroops.chance.dice import Dice, Parts, Reason, refuse_while_solving, results_of
+from neotroops.chance.dice import Dice, Parts, Reason, kept_among, refuse_while_solving
 from neotroops.chance.log import Log, Modifier, Note, Roll
 from neotroops.chance.table import Table
 from neotroops.common.checks import instance, refusal, whole
@@ -19,17 +19,9 @@ MOST_STREAMED_FACES = 1_000_000
 class FaceDice(Dice):
     """Answers every request from the faces that a subclass's `_faces` supplies."""
 
-    def _count(
-        self, count: int, target: int, sides: int, modifier: int, who: str, reason: Reason, modifiers: Parts
-    ) -> int:
+    def _count(self, count: int, target: int, sides: int, modifier: int, who: str, reason: Reason, parts: Parts) -> int:
         faces = self._faces(count + abs(modifier), sides, who, reason)
-        kept = keep(faces, modifier)
-        successes = sum(face >= target for face in kept)
-        self._record(reason, sides, faces, kept, who, _explained(modifier, modifiers), target, successes)
-        return successes
-
-    def _record(self, *roll: Any) -> None:
-        """Log a Roll with these fields, if there is a log."""
+        return kept_among(sum(face >= target for face in faces), count, modifier)
 
 
 class ScriptedDice(FaceDice):
@@ -66,7 +58,7 @@ class ScriptedDice(FaceDice):
         return faces
 
 
-class RecordingDice(FaceDice):
+class RecordingDice(Dice):
     """Wraps other dice and changes no result. `log` explains the run, and `faces` replays it."""
 
     recording = True
@@ -74,6 +66,12 @@ class RecordingDice(FaceDice):
     def __init__(self, dice: Dice) -> None:
         self._dice = instance("dice", dice, Dice)
         self._events: list[Roll | Note] = []
+        self._logs = [self._events]
+        if isinstance(dice, RecordingDice):
+            self._share(dice)
+
+    def _share(self, inner: Self) -> None:
+        self._dice, self._logs = inner._dice, [self._events, *inner._logs]
 
     @property
     def log(self) -> Log:
@@ -92,56 +90,61 @@ class RecordingDice(FaceDice):
         self._add(Note(str(text), str(who), str(kind), plain))
 
     def _add(self, event: Roll | Note) -> None:
-        self._events.append(event)
-        if isinstance(self._dice, RecordingDice):
-            self._dice._add(event)
+        for events in self._logs:
+            events.append(event)
 
-    def _record(self, *roll: Any) -> None:
-        reason, sides, faces, kept, who, *rest = roll
+    def _record(
+        self,
+        faces: Sequence[int],
+        sides: int,
+        who: str,
+        reason: Reason,
+        modifier: int = 0,
+        parts: Parts = (),
+        **rest: Any,
+    ) -> None:
+        if isinstance(parts, Mapping):
+            parts = [Modifier(value, str(why)) for why, value in parts.items() if value]
+        elif modifier and not parts:
+            parts = [Modifier(modifier, "modifier")]
+        ranked = sorted(faces, reverse=True)
+        kept = ranked[: len(ranked) - modifier] if modifier >= 0 else ranked[-modifier:]
         if faces:
-            self._add(Roll(_spelled(reason), sides, faces, kept, str(who), *rest))
+            self._add(Roll(_spelled(reason), sides, faces, kept, str(who), parts, **rest))
 
     def _faces(self, count: int, sides: int, who: str, reason: Reason) -> list[int]:
-        return self._dice._faces(count, sides, who, reason)
+        return list(self._dice.roll(count, sides, who=who, reason=reason))
 
     def _roll(self, count: int, sides: int, who: str, reason: Reason) -> tuple[int, ...]:
         faces = self._faces(count, sides, who, reason)
-        self._record(reason, sides, faces, keep(faces, 0), who)
+        self._record(faces, sides, who, reason)
         return tuple(faces)
 
     def _total(self, count: int, sides: int, who: str, reason: Reason) -> int:
         faces = self._faces(count, sides, who, reason)
-        self._record(reason, sides, faces, keep(faces, 0), who, (), None, sum(faces) if count > 1 else None)
+        self._record(faces, sides, who, reason, result=sum(faces) if count > 1 else None)
         return sum(faces)
 
-    def _pick(self, table: Table[T], modifier: int, who: str, reason: Reason, modifiers: Parts) -> T:
+    def _count(self, count: int, target: int, sides: int, modifier: int, who: str, reason: Reason, parts: Parts) -> int:
+        faces = self._faces(count + abs(modifier), sides, who, reason)
+        successes = kept_among(sum(face >= target for face in faces), count, modifier)
+        self._record(faces, sides, who, reason, modifier, parts, target=target, result=successes)
+        return successes
+
+    def _pick(self, table: Table[T], modifier: int, who: str, reason: Reason, parts: Parts) -> T:
         faces = self._faces(1 + abs(modifier), table.sides, who, reason)
-        kept = keep(faces, modifier)
-        result = table.result(kept[0])
-        self._record(reason, table.sides, faces, kept, who, _explained(modifier, modifiers), None, str(result))
+        result = table.result(max(faces) if modifier > 0 else min(faces))
+        self._record(faces, table.sides, who, reason, modifier, parts, result=str(result))
         return result
 
     def _pick_many(self, table: Table[T], count: int, who: str, reason: Reason) -> tuple[T, ...]:
         faces = self._faces(count, table.sides, who, reason)
-        rows = ", ".join(str(table.result(face)) for face in faces)
-        self._record(reason, table.sides, faces, keep(faces, 0), who, (), None, rows)
-        return results_of(table, faces)
-
-
-def keep(faces: Sequence[int], modifier: int) -> tuple[int, ...]:
-    """The faces left, highest first, once a modifier has dropped its extra dice."""
-    ranked = sorted(faces, reverse=True)
-    return tuple(ranked[: len(ranked) - modifier] if modifier >= 0 else ranked[-modifier:])
+        self._record(faces, table.sides, who, reason, result=", ".join(str(table.result(face)) for face in faces))
+        return tuple(map(table.result, sorted(faces)))
 
 
 def _spelled(reason: Reason) -> str:
     return " ".join(map(str, reason)) if isinstance(reason, tuple) else str(reason)
-
-
-def _explained(modifier: int, modifiers: Parts) -> Sequence[Modifier]:
-    if isinstance(modifiers, Mapping):
-        return [Modifier(value, str(reason)) for reason, value in modifiers.items() if value]
-    return modifiers or ((Modifier(modifier, "modifier"),) if modifier else ())
 
 
 def _storable(detail: Any) -> Any:

@@ -69,7 +69,7 @@ class Table(Generic[T]):
     def _checked(cls, check: Callable[[Any], Any], value: Any) -> "Table[Any]":
         """The table for a field, from a Table or from a file's rows with `sides` and `origin` among them."""
         if isinstance(value, Table):
-            value = value._plain()
+            value = {**value.rows, "sides": value.sides, "origin": value.origin}
         if not isinstance(value, Mapping):
             raise refusal("", "a table of faces and results", value)
         faults = Faults()
@@ -87,8 +87,10 @@ class Table(Generic[T]):
         faults.raise_any()
         return table
 
-    def _plain(self) -> dict[str, Any]:
-        return {**self.rows, "sides": self._sides, "origin": self._origin}
+
+def spans(table: Table[T]) -> list[tuple[int, int, T]]:
+    """Each row's lowest face, highest face and result."""
+    return [(*_faces(key, table.sides), result) for key, result in table.rows.items()]
 
 
 def _rebuilt(rows: dict[str, Any], sides: int, origin: Origin) -> Table[Any]:

@@ -1,7 +1,7 @@
 """Each weapon against each target."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from concurrent.futures import Executor
 from contextlib import suppress
 from fractions import Fraction
@@ -10,9 +10,10 @@ from statistics import NormalDist
 from typing import NamedTuple, TypeVar
 
 from neotroops.chance import Dice, Distribution, Simulation, odds, simulate
-from neotroops.chance.dice import seed_text
+from neotroops.chance.dice import checked_seed
+from neotroops.chance.sampled.executors import checked_run, in_order, own_errors, progress_bar
 from neotroops.common.catalog import Catalog, look_up
-from neotroops.common.checks import flag, instance, number, refusal, whole
+from neotroops.common.checks import instance, number, refusal, whole
 from neotroops.common.errors import Faults, IllegalActionError, InvalidValueError, LimitError
 from neotroops.common.names import normal
 from neotroops.common.value import changed
@@ -77,7 +78,7 @@ def balance_table(
     - `executor` shares out the rows, and changes no figure. `progress` shows a bar on standard error.
     """
     given, rules = rules, rules_for(rules, STANDARD)
-    seed_text(seed)
+    seed = checked_run(checked_seed(seed), executor, progress)
     setting = _Setting(
         Entity("base entity") if attacker is None else _entity("attacker", attacker, given),
         tuple(_targets(targets, given).items()),
@@ -90,15 +91,12 @@ def balance_table(
     )
     if reason := why_idle(setting.attacker):
         raise IllegalActionError(f"{setting.attacker.name} cannot attack: {reason}")
-    rows, progress = _weapons(weapons, rules), flag("progress", progress)
-    if executor is not None:
-        instance("executor", executor, Executor)
-    done: Iterable[list[BalanceCell]] = (executor.map if executor else map)(partial(_row, setting), list(rows.items()))
-    if progress:
-        from tqdm import tqdm
-
-        done = tqdm(done, total=len(rows), unit="weapon")
-    cells = tuple(cell for row in done for cell in row)
+    rows = _weapons(weapons, rules)
+    cells: tuple[BalanceCell, ...] = ()
+    with own_errors(), progress_bar(len(rows), "weapon", progress) as advance:
+        for row in in_order(partial(_row, setting, list(rows.items())), len(rows), executor):
+            cells += tuple(row)
+            advance(1)
     names = tuple(name for name, _ in setting.targets)
     return BalanceTable(
         tuple(rows), names, cells, setting.attacker.name, setting.distance, setting.turns, setting.trials, seed
@@ -169,8 +167,8 @@ def _loadings(label: str, weapon: Weapon, rules: Ruleset) -> list[tuple[str, Wea
     return [(f"{name} {label}", changed(weapon, warhead=name, blast=blast)) for name, blast in blasts.items() if blast]
 
 
-def _row(setting: _Setting, row: tuple[str, Weapon]) -> list[BalanceCell]:
-    label, weapon = row
+def _row(setting: _Setting, rows: list[tuple[str, Weapon]], index: int) -> list[BalanceCell]:
+    label, weapon = rows[index]
     items = [Item("weapon", weapon)]
     if weapon.fires:
         # One that holds no warheads itself is given enough for every turn.
@@ -205,7 +203,7 @@ def _turn(pair: tuple[Entity, Entity], distance: float, rules: Ruleset, *, dice:
     attacker, target = pair
     if not target.in_action:
         return pair
-    weapon = attacker._inventory.names[0]
+    weapon = attacker.items[0].name
     if can_attack(attacker, weapon, target, distance=distance, rules=rules):
         result = attack(attacker, weapon, target, distance=distance, dice=dice, rules=rules)
         attacker, target = result.attacker, result.defender

@@ -1,8 +1,7 @@
 """Dice whose faces Hypothesis chooses, and so can shrink."""
 
+from hypothesis import note
 from hypothesis import strategies as st
-from hypothesis.control import cleanup, should_note
-from hypothesis.reporting import report
 
 from neotroops.chance.dice import Dice, Reason, refuse_while_solving
 from neotroops.chance.recording import FaceDice, ScriptedDice
@@ -17,6 +16,16 @@ class _DrawnDice(FaceDice):
         self._drawn = draw
         self._shown: list[int] = []
         self._lowest_rolls = 0
+        try:
+            # `note` is refused once the test has ended, and only then is the script whole. These are not public.
+            from hypothesis.control import cleanup, should_note
+            from hypothesis.reporting import report
+        except ImportError:
+            self._notes_each_roll = True
+        else:
+            self._notes_each_roll = False
+            if should_note():
+                cleanup(lambda: report(f"Dice: {ScriptedDice(self._shown)!r}"))
 
     def _faces(self, count: int, sides: int, who: str, reason: Reason) -> list[int]:
         refuse_while_solving()
@@ -25,6 +34,8 @@ class _DrawnDice(FaceDice):
         faces = [(draw + self._lowest_rolls // _PATIENCE) % sides + 1 for draw in draws]
         self._lowest_rolls = 0 if any(draws) else self._lowest_rolls + 1
         self._shown += faces
+        if self._notes_each_roll:
+            note(f"Dice so far: {self!r}")
         return faces
 
     def __repr__(self) -> str:
@@ -34,11 +45,7 @@ class _DrawnDice(FaceDice):
 
 @st.composite
 def _dice(draw: st.DrawFn) -> Dice:
-    drawn = _DrawnDice(draw)
-    if should_note():
-        # `note` is refused once the test has ended, and only then is the script whole.
-        cleanup(lambda: report(f"Dice: {ScriptedDice(drawn._shown)!r}"))
-    return drawn
+    return _DrawnDice(draw)
 
 
 def dice() -> st.SearchStrategy[Dice]:

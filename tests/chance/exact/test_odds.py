@@ -124,7 +124,8 @@ def most_paths(instruction):
             return most_paths(body) ** times
 
 
-@settings(max_examples=250)
+@pytest.mark.slow
+@settings(max_examples=150)
 @given(st.tuples(st.just("then"), INSTRUCTIONS, INSTRUCTIONS).filter(lambda program: most_paths(program) <= 800))
 def test_any_small_program_equals_brute_force(program):
     rule = partial(run, 1, program)

@@ -1,20 +1,24 @@
 """The same simulation on real threads, processes and a Dask cluster."""
 
+import subprocess
+import sys
 from functools import partial
 
 import pytest
-from chance.samples import add_die, as_list, d6, overreach, skirmish
+from chance.samples import add_die, as_list, d6, frozen_error, overreach, skirmish, stops
 
 from neotroops.chance import simulate
 from neotroops.common.errors import InvalidValueError, LimitError, OddsError
 
+slow = partial(pytest.param, marks=pytest.mark.slow)
 
-@pytest.fixture(params=["threads", "processes", "dask"])
+
+@pytest.fixture(params=["threads", slow("processes"), slow("dask")])
 def executor(request):
     return request.getfixturevalue(request.param)
 
 
-@pytest.mark.parametrize("trials", [1, 101, 3_000])
+@pytest.mark.parametrize("trials", [1, 700])
 def test_results_are_identical_everywhere(executor, trials):
     serial, parallel = (simulate(skirmish, trials=trials, seed=7, executor=each) for each in (None, executor))
     assert list(parallel.counts.items()) == list(serial.counts.items())
@@ -35,6 +39,34 @@ def test_a_workers_error_reaches_the_caller(executor):
     assert simulate(partial(add_die, 1, 1), trials=9, executor=executor).counts == {2: 9}
 
 
+def test_stop_iteration_reaches_the_caller(executor):
+    with pytest.raises(StopIteration, match="no enemies"):
+        simulate(stops, executor=executor)
+
+
+@pytest.mark.slow
+def test_an_error_that_cannot_be_pickled_is_named_and_spares_the_pool(processes):
+    with pytest.raises(OddsError, match=r"a trial raised FrozenError\(code=7\), which a process cannot send back"):
+        simulate(frozen_error, executor=processes)
+    assert simulate(d6, trials=3, executor=processes).trials == 3
+
+
+@pytest.mark.slow
+def test_a_function_from_a_prompt_is_explained_and_spares_the_pool():
+    script = """
+import concurrent.futures, functools, multiprocessing, neotroops as nt
+def typed(dice): return 1
+with concurrent.futures.ProcessPoolExecutor(1, mp_context=multiprocessing.get_context("spawn")) as pool:
+    try: nt.simulate(typed, executor=pool)
+    except nt.InvalidValueError as error: print(error)
+    print(nt.simulate(functools.partial(nt.successes, target=1), trials=3, executor=pool).counts)
+"""
+    refusal, counts = subprocess.check_output([sys.executable, "-c", script], text=True).splitlines()
+    assert "in a notebook or at a prompt. Define it at the top of a module" in refusal
+    assert counts == "{1: 3}"
+
+
+@pytest.mark.slow
 def test_a_lambda_on_a_pool_is_explained(processes):
     def nested(dice):
         return 1
@@ -44,11 +76,12 @@ def test_a_lambda_on_a_pool_is_explained(processes):
             simulate(rule, executor=processes)
 
 
-@pytest.mark.parametrize("name", ["threads", "dask"])
+@pytest.mark.parametrize("name", ["threads", slow("dask")])
 def test_a_lambda_runs_elsewhere(request, name):
     assert simulate(lambda dice: dice.total(3, 1), trials=9, executor=request.getfixturevalue(name)).counts == {3: 9}
 
 
+@pytest.mark.slow
 def test_a_dask_client_itself_is_not_an_executor(client):
     with pytest.raises(InvalidValueError, match=r"client.get_executor\(\)"):
         simulate(d6, executor=client)

@@ -3,6 +3,7 @@
 import itertools
 import pickle
 import re
+import sys
 import tracemalloc
 from collections import Counter
 from concurrent.futures import Executor, Future
@@ -10,10 +11,12 @@ from fractions import Fraction as F
 from functools import partial
 from types import SimpleNamespace
 
+import numpy as np
 import pytest
-from chance.samples import add_die, as_list, d6, heads, overreach, skirmish, two_d6
+from chance.samples import FrozenError, add_die, as_list, d6, frozen_error, heads, overreach, skirmish, stops, two_d6
 
-from neotroops.chance import odds, simulate, trials
+from neotroops.chance import odds, simulate
+from neotroops.chance.sampled import executors
 from neotroops.common.errors import InvalidValueError, LimitError, OddsError
 
 
@@ -81,6 +84,54 @@ def test_a_simulation_prints_maps_and_pickles():
     assert (copy.counts, copy.seed, copy.trials) == ({"True": 1_000}, 1, 1_000)
     with pytest.raises(TypeError):
         run.counts[True] = 0
+
+
+def test_counts_pickle_and_stay_read_only():
+    counts = pickle.loads(pickle.dumps(with_hits(1, 3).counts))
+    assert counts == {True: 1, False: 2}
+    for change in (counts.clear, partial(counts.pop, True), partial(counts.update, a=1), partial(counts.__ior__, {})):
+        with pytest.raises(TypeError, match="^the counts of a simulation cannot be changed$"):
+            change()
+
+
+@pytest.mark.parametrize(("given", "plain"), [(np.int64(2**60 + 1), 2**60 + 1), (np.uint8(3), 3), (np.str_("a"), "a")])
+def test_a_numpy_seed_is_a_plain_one(given, plain):
+    run = simulate(d6, trials=30, seed=given)
+    assert (type(run.seed), str(run)) == (type(plain), str(simulate(d6, trials=30, seed=plain)))
+
+
+@pytest.mark.skipif(sys.version_info < (3, 14), reason="annotations are evaluated at once")
+def test_annotations_are_not_evaluated():
+    def rule(dice: OnlyForTypeCheckers):  # noqa: F821
+        return 1
+
+    def misnamed(die: OnlyForTypeCheckers):  # noqa: F821
+        return 1
+
+    assert simulate(rule, trials=2)[1] == 1
+    with pytest.raises(InvalidValueError, match="name its argument `dice`"):
+        simulate(misnamed)
+
+
+@pytest.mark.parametrize("progress", [False, True])
+@pytest.mark.parametrize(("rule", "error"), [(stops, StopIteration), (frozen_error, FrozenError)])
+def test_any_error_is_raised_as_itself(threads, rule, error, progress):
+    for executor in (None, threads):
+        with pytest.raises(error):
+            simulate(rule, executor=executor, progress=progress)
+    with pytest.raises(error):
+        odds(rule)
+
+
+def test_progress_needs_no_standard_error(monkeypatch):
+    monkeypatch.setattr(sys, "stderr", None)
+    assert simulate(d6, trials=20, progress=True).trials == 20
+
+
+def test_jobs_come_back_in_order(threads):
+    assert (
+        list(executors.in_order(str, 50, threads)) == list(executors.in_order(str, 50, None)) == [*map(str, range(50))]
+    )
 
 
 def test_dice_are_passed_by_keyword():
@@ -167,7 +218,7 @@ class Lazy(Executor):
 def taking(monkeypatch, seconds):
     """A rule that takes this long on a pretended clock."""
     now = [1000.0]
-    monkeypatch.setattr(trials, "time", SimpleNamespace(perf_counter=lambda: now[0]))
+    monkeypatch.setattr(executors, "time", SimpleNamespace(perf_counter=lambda: now[0]))
 
     def rule(dice):
         now[0] += seconds

@@ -8,7 +8,7 @@ from typing import Any
 from neotroops.chance.dice import kept_among
 from neotroops.chance.exact.budget import RUN_COST, Budget, arithmetic
 from neotroops.chance.outcomes import same_types
-from neotroops.chance.table import Table
+from neotroops.chance.table import Table, spans
 
 # The answers, their weights (none 0), and the sum of the weights.
 Branches = tuple[Sequence[Any], Sequence[int], int]
@@ -43,12 +43,12 @@ def successes(budget: Budget, count: int, target: int, sides: int, modifier: int
 
 
 def row(budget: Budget, table: Table[Any], modifier: int) -> Branches:
-    rolled, sides = 1 + abs(modifier), table.sides
+    rolled, sides, listed = 1 + abs(modifier), table.sides, spans(table)
     # The cache keeps the table alive, and a table holds a word for each face.
-    budget.spend(arithmetic(len(table._rows) * 4, rolled * sides.bit_length()) + (sides >> 3))
+    budget.spend(arithmetic(len(listed) * 4, rolled * sides.bit_length()) + (sides >> 3))
     results: list[Any] = []
     weights: list[int] = []
-    for low, high, result in table._rows:
+    for low, high, result in listed:
         if modifier < 0:
             low, high = sides + 1 - high, sides + 1 - low
         ways = high**rolled - (low - 1) ** rolled

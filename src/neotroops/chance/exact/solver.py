@@ -3,14 +3,13 @@
 from collections.abc import Callable
 from typing import Any, NoReturn, TypeVar
 
-from neotroops.chance.arguments import check_rule
 from neotroops.chance.dice import SOLVING, Dice, Parts, Reason
-from neotroops.chance.distribution import Distribution
+from neotroops.chance.distribution import Distribution, Weighed
 from neotroops.chance.exact import branches
 from neotroops.chance.exact.budget import DEFAULT_BUDGET, REQUEST_COST, Abort, Budget, arithmetic
 from neotroops.chance.exact.chains import Chain, Weights, reduced
 from neotroops.chance.exact.purity import fixed, self_contained, snapshot
-from neotroops.chance.outcomes import Index, same_types
+from neotroops.chance.outcomes import Index, check_rule, same_types
 from neotroops.chance.table import Table
 from neotroops.common.checks import whole
 from neotroops.common.errors import OddsError
@@ -58,7 +57,7 @@ def odds(fn: Callable[..., T], *, budget: int = DEFAULT_BUDGET) -> Distribution[
             outer.spend(work.size - max(work.left, 0))
     if work.failure is not None:
         raise work.failure
-    return Distribution._of(dict(zip(outcomes.values, weights.values(), strict=True)), total)
+    return Distribution(Weighed(dict(zip(outcomes.values, weights.values(), strict=True)), total))
 
 
 class _Branching(Dice):
@@ -202,12 +201,10 @@ class _Branching(Dice):
     def _total(self, count: int, sides: int, who: str, reason: Reason) -> int:
         return self._ask((branches.totals, count, sides))  # type: ignore[no-any-return]
 
-    def _count(
-        self, count: int, target: int, sides: int, modifier: int, who: str, reason: Reason, modifiers: Parts
-    ) -> int:
+    def _count(self, count: int, target: int, sides: int, modifier: int, who: str, reason: Reason, parts: Parts) -> int:
         return self._ask((branches.successes, count, target, sides, modifier))  # type: ignore[no-any-return]
 
-    def _pick(self, table: Table[T], modifier: int, who: str, reason: Reason, modifiers: Parts) -> T:
+    def _pick(self, table: Table[T], modifier: int, who: str, reason: Reason, parts: Parts) -> T:
         return self._ask((branches.row, table, modifier))  # type: ignore[no-any-return]
 
     def _pick_many(self, table: Table[T], count: int, who: str, reason: Reason) -> tuple[T, ...]:

@@ -1,97 +1,152 @@
-"""Runs numbered trials in chunks, here or on an executor."""
+"""Runs numbered trials in order, here or on an executor."""
 
 import pickle
+import secrets
+import sys
 import time
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator
 from concurrent.futures import Executor, Future
-from typing import Any, NamedTuple
+from contextlib import AbstractContextManager, closing, suppress
+from functools import partial
+from typing import Any, TypeVar
 
-from neotroops.chance.dice import Dice, seed_text
-from neotroops.chance.outcomes import Index
-from neotroops.common.errors import InvalidValueError
+from neotroops.chance.dice import Dice, checked_seed, refuse_while_solving, seed_text
+from neotroops.common.checks import flag, refusal
+from neotroops.common.errors import InvalidValueError, OddsError
+
+T = TypeVar("T")
 
 # Short chunks keep Ctrl-C prompt. Their size changes no result, so the clock may choose it.
 _CHUNK_SECONDS = 0.15
 _MOST_CHUNKS_IN_FLIGHT = 256
+_USE_A_MODULE = "Define it at the top of a module that can be imported, and bind its arguments with functools.partial"
 
 
-class Chunk(NamedTuple):
-    # Each outcome with its count and its first trial, in order of first sight.
-    tallies: list[tuple[Any, int, int]]
-    trials: int
-    seconds: float
-
-
-class Facts(tuple[tuple[Any, Any], ...]):
-    """A trial's (topic, outcome) pairs. Each is counted alone, since their combinations would grow with the trials."""
+def checked_run(seed: int | str | None, executor: Executor | None, progress: bool) -> int | str:
+    """Check the options that all sampling shares. Returns the seed, which is drawn if there is none."""
+    refuse_while_solving()
+    flag("progress", progress)
+    if executor is not None and not hasattr(executor, "submit"):
+        raise refusal("executor", "a concurrent.futures.Executor", executor)
+    if not isinstance(executor, Executor) and hasattr(executor, "get_executor"):
+        raise refusal("executor", "client.get_executor() for Dask", executor)
+    return secrets.randbits(32) if seed is None else checked_seed(seed)
 
 
 def trial_dice(seed: int | str, trial: int) -> Dice:
     return Dice(f"trial {trial} of {seed_text(seed)}")
 
 
-def run_chunk(fn: Callable[..., Any], seed: int | str, start: int, stop: int) -> Chunk:
-    began = time.perf_counter()
-    outcomes = Index("an outcome")
-    counts: list[int] = []
-    firsts: list[int] = []
-    for trial in range(start, stop):
-        try:
-            outcome = fn(dice=trial_dice(seed, trial))
-            numbers = list(map(outcomes.number, outcome)) if type(outcome) is Facts else [outcomes.number(outcome)]
-        except Exception as error:
-            error.add_note(f"in trial {trial} of seed {seed!r}")
-            raise
-        for number in numbers:
-            if number == len(counts):
-                counts.append(0)
-                firsts.append(trial)
-            counts[number] += 1
-    return Chunk(list(zip(outcomes.values, counts, firsts, strict=True)), stop - start, time.perf_counter() - began)
+def note_trial(error: Exception, seed: int | str, trial: int) -> None:
+    with suppress(AttributeError):  # A frozen error takes no note.
+        error.add_note(f"in trial {trial} of seed {seed!r}")
 
 
-def _next_size(chunk: Chunk) -> int:
-    fitting = int(chunk.trials * _CHUNK_SECONDS / max(chunk.seconds, 1e-6))
-    return max(1, min(fitting, 16 * chunk.trials))
+# These two are classes, since `contextmanager` writes to the errors that pass through it, and a frozen one refuses.
+class progress_bar(AbstractContextManager[Callable[[int], object]]):
+    """Gives a function that advances a bar on standard error, if one is wanted and there is a standard error."""
+
+    def __init__(self, total: int, unit: str, wanted: bool) -> None:
+        self._bar = None
+        if wanted and sys.stderr is not None:
+            from tqdm import tqdm  # It takes as long to import as all of neotroops.
+
+            self._bar = tqdm(total=total, unit=unit)
+
+    def __enter__(self) -> Callable[[int], object]:
+        return int if self._bar is None else self._bar.update
+
+    def __exit__(self, *error: object) -> None:
+        if self._bar is not None:
+            self._bar.close()
 
 
-def serial_chunks(fn: Callable[..., Any], seed: int | str, trials: int) -> Iterator[Chunk]:
-    start, size = 0, 1
-    while start < trials:
-        chunk = run_chunk(fn, seed, start, min(trials, start + size))
-        yield chunk
-        start, size = start + chunk.trials, _next_size(chunk)
+class own_errors(AbstractContextManager[Any]):
+    """Goes round a loop over trials, so that a trial's StopIteration is raised as itself."""
+
+    def __exit__(self, kind: object, error: object, traceback: object) -> None:
+        if isinstance(error, _Stopped) and error.__cause__:
+            raise error.__cause__ from None
 
 
-def parallel_chunks(fn: Callable[..., Any], seed: int | str, trials: int, executor: Executor) -> Iterator[Chunk]:
-    """Chunks in trial order. An Executor does not tell its size, so the number in flight starts small and grows."""
-    _check_picklable(fn, executor)
-    flying: deque[Future[Chunk]] = deque()
+class _Stopped(RuntimeError):
+    """Carries a StopIteration out through generators."""
+
+
+def in_order(job: Callable[[int], T], count: int, executor: Executor | None) -> Generator[T, None, None]:
+    """`job(0)`, `job(1)` and so on."""
+    with closing(in_chunks(partial(_each, job), count, executor)) as chunks:
+        for _, results in chunks:
+            yield from results
+
+
+def _each(job: Callable[[int], T], start: int, stop: int) -> list[T]:
+    return [job(index) for index in range(start, stop)]
+
+
+def in_chunks(
+    work: Callable[[int, int], T], count: int, executor: Executor | None
+) -> Generator[tuple[int, T], None, None]:
+    """`work(start, stop)` for spans that cover `range(count)` in order, each after the length of its span."""
+    work = work if executor is None else _sendable(work, executor)
+    flying: deque[Future[tuple[int, T, float]]] = deque()
+    # An Executor does not tell its size, so the number in flight starts small and grows.
     start, size, window = 0, 1, 4
     try:
-        while flying or start < trials:
-            while start < trials and len(flying) < window:
-                stop = min(trials, start + size)
-                flying.append(executor.submit(run_chunk, fn, seed, start, stop))
-                start = stop
-            chunk = flying[0].result()
-            flying.popleft()
-            size, window = _next_size(chunk), min(window + 1, _MOST_CHUNKS_IN_FLIGHT)
-            yield chunk
+        while flying or start < count:
+            if executor is None:
+                length, result, seconds = _timed(work, start, min(count, start + size))
+                start += length
+            else:
+                while start < count and len(flying) < window:
+                    flying.append(executor.submit(_timed, work, start, min(count, start + size)))
+                    start += size
+                length, result, seconds = flying[0].result()
+                flying.popleft()
+            size = max(1, min(int(length * _CHUNK_SECONDS / max(seconds, 1e-6)), 16 * length))
+            window = min(window + 1, _MOST_CHUNKS_IN_FLIGHT)
+            if isinstance(result, _Stopped):
+                raise result from result.args[1]
+            yield length, result
     finally:
         for future in reversed(flying):
             future.cancel()
 
 
-def _check_picklable(fn: Callable[..., Any], executor: Executor) -> None:
+def _timed(work: Callable[[int, int], Any], start: int, stop: int) -> tuple[int, Any, float]:
+    began = time.perf_counter()
+    try:
+        result = work(start, stop)
+    except StopIteration as error:  # Raised on, it would also hang Dask's futures.
+        result = _Stopped("a trial raised StopIteration", error)
+    return stop - start, result, time.perf_counter() - began
+
+
+def _sendable(work: Callable[[int, int], T], executor: Executor) -> Callable[[int, int], T]:
+    """Whatever a process pool fails to unpickle breaks the whole pool, so that is done inside the task."""
     from concurrent.futures import ProcessPoolExecutor  # Importing it loads all of multiprocessing.
 
-    if isinstance(executor, ProcessPoolExecutor):
+    try:
+        return partial(_in_process, pickle.dumps(work)) if isinstance(executor, ProcessPoolExecutor) else work
+    except (pickle.PicklingError, AttributeError, TypeError) as error:
+        raise InvalidValueError(
+            f"a process pool cannot pickle a lambda or a nested function. {_USE_A_MODULE} ({error})"
+        ) from None
+
+
+def _in_process(pickled: bytes, start: int, stop: int) -> Any:
+    try:
+        work = pickle.loads(pickled)
+    except (AttributeError, ImportError) as error:
+        raise InvalidValueError(
+            f"a pool's processes cannot see what is defined in a notebook or at a prompt. {_USE_A_MODULE} ({error})"
+        ) from None
+    try:
+        return work(start, stop)
+    except Exception as error:
         try:
-            pickle.dumps(fn)
-        except (pickle.PicklingError, AttributeError, TypeError) as error:
-            raise InvalidValueError(
-                "a process pool cannot pickle a lambda or a nested function. Define the function at the top of "
-                f"a module, and bind its arguments with functools.partial ({error})"
-            ) from None
+            pickle.loads(pickle.dumps(error)).__traceback__ = None
+        except Exception:
+            raise OddsError(f"a trial raised {error!r}, which a process cannot send back") from error
+        raise

@@ -1,19 +1,17 @@
 """Sampled odds."""
 
 import math
-import secrets
 from collections.abc import Callable, Mapping
 from concurrent.futures import Executor
-from contextlib import ExitStack, closing
-from types import MappingProxyType
-from typing import Any, TypeVar
+from contextlib import closing
+from functools import partial
+from typing import Any, NoReturn, TypeVar
 
-from neotroops.chance.arguments import check_rule
-from neotroops.chance.dice import Dice, refuse_while_solving, seed_text
-from neotroops.chance.distribution import Distribution
-from neotroops.chance.outcomes import Index
-from neotroops.chance.sampled.executors import parallel_chunks, serial_chunks, trial_dice
-from neotroops.common.checks import flag, refusal, whole
+from neotroops.chance.dice import Dice
+from neotroops.chance.distribution import Distribution, Weighed
+from neotroops.chance.outcomes import Index, check_rule
+from neotroops.chance.sampled.executors import checked_run, in_chunks, note_trial, own_errors, progress_bar, trial_dice
+from neotroops.common.checks import whole
 from neotroops.common.errors import InvalidValueError
 
 T = TypeVar("T")
@@ -22,11 +20,31 @@ U = TypeVar("U")
 _Z_95 = 1.959963984540054
 
 
+class Facts(tuple[tuple[Any, Any], ...]):
+    """A trial's (topic, outcome) pairs. Each is counted alone, since their combinations would grow with the trials."""
+
+
+class _Counts(dict[T, int]):
+    """A dict that cannot be changed. Unlike a MappingProxyType, it pickles."""
+
+    def _refuse(self, *args: Any, **options: Any) -> NoReturn:
+        raise TypeError("the counts of a simulation cannot be changed")
+
+    __setitem__ = __delitem__ = __ior__ = clear = pop = popitem = setdefault = update = _refuse
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _Counts, (dict(self),)
+
+
 class Simulation(Distribution[T]):
     """How often each outcome came up in `simulate`. It reads like a Distribution, and can replay any trial."""
 
     _seed: int | str
     _firsts: dict[T, int]
+
+    def __init__(self, *args: Any, **options: object) -> None:
+        super().__init__(*args, **options)
+        self._weights, self._firsts, self._seed = _Counts(self._weights), *args[1:]
 
     @property
     def trials(self) -> int:
@@ -41,7 +59,7 @@ class Simulation(Distribution[T]):
     @property
     def counts(self) -> Mapping[T, int]:
         """The number of trials with each outcome."""
-        return MappingProxyType(self._weights)
+        return self._weights
 
     def interval(self, outcome: T | Callable[[T], object]) -> tuple[float, float]:
         """A 95% Wilson interval for the chance of an outcome, or of a condition on outcomes."""
@@ -64,25 +82,24 @@ class Simulation(Distribution[T]):
     def map(self, function: Callable[[T], U]) -> "Simulation[U]":
         """The same trials, with `function(outcome)` as their outcomes."""
         weights, sources = self._regrouped(function)
-        return _simulation(weights, {outcome: self._firsts[old] for outcome, old in sources.items()}, self._seed)
+        return simulation_of(weights, {outcome: self._firsts[old] for outcome, old in sources.items()}, self._seed)
 
     def __str__(self) -> str:
         return f"{super().__str__()}\n({self._total:,} trials, seed {self._seed!r})"
 
 
-def _simulation(counts: dict[T, int], firsts: dict[T, int], seed: int | str) -> Simulation[T]:
-    made = Simulation._of(counts, sum(counts.values()))
-    made._seed, made._firsts = seed, firsts
-    return made
+def simulation_of(counts: dict[T, int], firsts: dict[T, int], seed: int | str) -> Simulation[T]:
+    """From the number of trials with each outcome, and the first of them."""
+    return Simulation(Weighed(counts, sum(counts.values())), firsts, seed)
 
 
 def by_topic(facts: Simulation[Any]) -> dict[Any, Simulation[Any]]:
     """A simulation of a function that returns Facts, as one simulation for each topic."""
     topics: dict[Any, tuple[dict[Any, int], dict[Any, int]]] = {}
-    for (topic, outcome), count in facts._weights.items():
-        counts, firsts = topics.setdefault(topic, ({}, {}))
-        counts[outcome], firsts[outcome] = count, facts._firsts[topic, outcome]
-    return {topic: _simulation(counts, firsts, facts._seed) for topic, (counts, firsts) in topics.items()}
+    for fact, count in facts.counts.items():
+        counts, firsts = topics.setdefault(fact[0], ({}, {}))
+        counts[fact[1]], firsts[fact[1]] = count, facts.find(fact.__eq__)
+    return {topic: simulation_of(counts, firsts, facts.seed) for topic, (counts, firsts) in topics.items()}
 
 
 def simulate(
@@ -98,34 +115,34 @@ def simulate(
     A trial's dice depend only on the seed and the trial's number, so every executor gives the same counts.
     Without a seed one is drawn, and kept as `.seed`. `progress` shows a bar on standard error.
     """
-    refuse_while_solving()
+    seed, trials = checked_run(seed, executor, progress), whole("trials", trials, 1)
     check_rule(fn)
-    trials, progress = whole("trials", trials, 1), flag("progress", progress)
-    if seed is None:
-        seed = secrets.randbits(32)
-    seed_text(seed)
-    if executor is not None and not hasattr(executor, "submit"):
-        raise refusal("executor", "a concurrent.futures.Executor", executor)
-    if executor is not None and not isinstance(executor, Executor) and hasattr(executor, "get_executor"):
-        raise refusal("executor", "client.get_executor() for Dask", executor)
-
     outcomes = Index("an outcome")
     counts: dict[T, int] = {}
     firsts: dict[T, int] = {}
-    with ExitStack() as stack:
-        chunks: Any = (
-            serial_chunks(fn, seed, trials) if executor is None else parallel_chunks(fn, seed, trials, executor)
-        )
-        stack.enter_context(closing(chunks))
-        if progress:
-            from tqdm import tqdm
-
-            bar = stack.enter_context(tqdm(total=trials, unit="trial"))
-        for chunk in chunks:
-            for outcome, count, first in chunk.tallies:
+    chunks = in_chunks(partial(_tallies, fn, seed), trials, executor)
+    with own_errors(), closing(chunks), progress_bar(trials, "trial", progress) as advance:
+        for length, tallies in chunks:
+            for outcome, count, first in tallies:
                 outcomes.number(outcome)
                 counts[outcome] = counts.get(outcome, 0) + count
                 firsts.setdefault(outcome, first)
-            if progress:
-                bar.update(chunk.trials)
-    return _simulation(counts, firsts, seed)
+            advance(length)
+    return simulation_of(counts, firsts, seed)
+
+
+def _tallies(fn: Callable[..., T], seed: int | str, start: int, stop: int) -> list[list[Any]]:
+    """Each outcome of these trials with its count and its first trial, in order of first sight."""
+    outcomes = Index("an outcome")
+    tallies: list[list[Any]] = []
+    for trial in range(start, stop):
+        try:
+            outcome = fn(dice=trial_dice(seed, trial))
+            for number in map(outcomes.number, outcome if isinstance(outcome, Facts) else (outcome,)):
+                if number == len(tallies):
+                    tallies.append([outcomes.values[number], 0, trial])
+                tallies[number][1] += 1
+        except Exception as error:
+            note_trial(error, seed, trial)
+            raise
+    return tallies

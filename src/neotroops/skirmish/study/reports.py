@@ -10,8 +10,7 @@ import attrs
 
 from neotroops.chance.dice import Dice
 from neotroops.chance.display import percent
-from neotroops.chance.sampled.executors import Facts
-from neotroops.chance.sampled.simulation import Simulation, by_topic, simulate
+from neotroops.chance.sampled.simulation import Facts, Simulation, by_topic, simulate
 from neotroops.common.catalog import Catalog
 from neotroops.common.checks import instance, label, refusal
 from neotroops.common.names import choose
