@@ -91,23 +91,9 @@ class Field(Value):
             start, metres = end, metres - leg
         return tuple(walked)
 
-    def _as_far_as(self, start: Point, goal: Point) -> Point:
-        return as_far_as(self, start, goal)
-
-    def _is_tight(self, point: Point) -> bool:
-        return is_tight(self, point)
-
-    def _seen_from_any(self, places: Neighbours[Any], point: Point) -> bool:
-        return seen_from_any(self, places, point)
-
-    def _cover_near(self, point: Point, metres: float) -> list[Zone]:
-        return cover_near(self, point, metres)
-
-    _cover_zones = property(lambda self: self._cover)
-
 
 def _barriers(field: Field) -> Barriers:
-    return field._barriers
+    return field._barriers  # noqa: SLF001
 
 
 def seen_from_any(field: Field, places: Neighbours[Any], point: Point) -> bool:
