@@ -39,10 +39,9 @@ from neotroops.reports.balance import balance_table
 from neotroops.reports.balance_cells import BalanceCell, BalanceTable
 from neotroops.reports.sheets import sheet
 from neotroops.rules.combat.attacks import AttackResult, GroupAttackResult, attack, attack_group, volley
-from neotroops.rules.combat.blasts import take_blast
-from neotroops.rules.combat.cumulative import combine_explosions
-from neotroops.rules.combat.damage import Aftermath, take_hit, take_hits
+from neotroops.rules.combat.damage import Aftermath, take_blast, take_hit, take_hits
 from neotroops.rules.combat.drugs import use_drugs
+from neotroops.rules.combat.explosions import combine_explosions
 from neotroops.rules.combat.firing import Impact, Shot, fire, scatter
 from neotroops.rules.combat.movement import Athletics, athletics
 from neotroops.rules.combat.planning import AttackOptions, AttackPlan, Verdict, can_attack, plan_attack
@@ -51,10 +50,10 @@ from neotroops.rules.combat.signatures import shut_down, signature, spot, start_
 from neotroops.rules.combat.tests import RolledTest, roll_test, successes
 from neotroops.rules.combat.turn_end import end_turn
 from neotroops.rules.varans.building import build_varan
-from neotroops.rules.varans.campaign import add_boost_up, new_mission, refit, resupply
+from neotroops.rules.varans.campaigns import add_boost_up, new_mission, refit, resupply
 from neotroops.rules.varans.healing import exert, first_aid, regenerate
 from neotroops.rules.varans.random_varans import random_varan
-from neotroops.rules.varans.repairs import Repair, repair
+from neotroops.rules.varans.repair import Repair, repair
 from neotroops.rules.varans.transfers import Transfer, hand_over, move_ammo, move_slot
 
 __all__ = [

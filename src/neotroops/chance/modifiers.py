@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from functools import lru_cache
 
-from neotroops.chance.dice import Dice
 from neotroops.chance.log import Modifier
 from neotroops.common.checks import label, refusal, whole
 from neotroops.common.errors import Faults
@@ -13,11 +12,6 @@ from neotroops.common.errors import Faults
 def modifier_of(value: int, reason: str) -> Modifier:
     """Rules list the same few modifiers over and over, and checking each anew would cost more than the roll."""
     return Modifier(value, reason)
-
-
-def explained(dice: Dice, *parts: tuple[int, str]) -> tuple[Modifier, ...]:
-    """The modifiers to log for a roll: those that are not 0, and none if nobody records."""
-    return tuple([modifier_of(*part) for part in parts if part[0]]) if dice.recording else ()
 
 
 def situational(modifiers: object) -> list[tuple[int, str]]:

@@ -51,19 +51,15 @@ class Value(Record):
     """
 
     def __attrs_post_init__(self) -> None:
-        if not _is_sound(self):
+        if not is_sound(self):
             faults = [fault for held in vars(self).values() if type(held) is _Refused for fault in held.faults]
             raise InvalidValueError(faults, type(self).__name__)
         if found := tuple(self._faults()):
             raise InvalidValueError(found, type(self).__name__)
-        self._settle()
 
     def _faults(self) -> Iterable[str | Fault]:
         """What is wrong between fields, each of which is valid alone."""
         return ()
-
-    def _settle(self) -> None:
-        """Replaced by converters."""
 
     def updated(self, /, **changes: Any) -> Self:
         """A checked copy with some fields changed."""
@@ -80,7 +76,7 @@ class _Refused(NamedTuple):
     faults: list[Fault]
 
 
-def _is_sound(value: Value) -> bool:
+def is_sound(value: Value) -> bool:
     """Whether every field so far of a value under construction has passed its check."""
     return _Refused not in map(type, vars(value).values())
 
@@ -100,7 +96,7 @@ def _checking(field: "attrs.Attribute[Any]") -> "attrs.Attribute[Any]":
         try:
             held = given if given is default else check(given)
             if takes_self:
-                return own.converter(held, value) if _is_sound(value) else held
+                return own.converter(held, value) if is_sound(value) else held
             return held if own is None else own(held)
         except InvalidValueError as error:
             return _Refused([fault.under(key) for fault in error.faults])
@@ -131,10 +127,6 @@ def changed(value: V, /, **changes: Any) -> V:
     # Going through the constructor would check every field again, on every hit.
     object.__setattr__(copy, "__dict__", {**value.__dict__, **changes, "_hash": None})
     return copy
-
-
-def with_part(value: V, name: str, changes: dict[str, Any]) -> V:
-    return changed(value, **{name: changed(getattr(value, name), **changes)})
 
 
 def fields(cls: type) -> tuple["attrs.Attribute[Any]", ...]:

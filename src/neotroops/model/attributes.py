@@ -1,28 +1,57 @@
 """Attributes as they are now, damage counted."""
 
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
+from neotroops.model.condition import Condition
 from neotroops.model.sections import AttributeRules
-
-if TYPE_CHECKING:
-    from neotroops.model.entity import Entity
+from neotroops.model.stats import Stats
 
 Skill = Literal["melee", "ranged", "thrown"]
 
 HIGHEST_TARGET = 6
 
 
-def legs_useless(entity: "Entity", numbers: AttributeRules) -> bool:
+class Fighter(Stats):
+    """Stats in some condition: as much of an Entity as its attributes depend on."""
+
+    condition: Condition
+
+    @property
+    def alive(self) -> bool:
+        """Not dead or destroyed."""
+        return self.condition.hit_points > 0
+
+    @property
+    def in_action(self) -> bool:
+        """Alive, and not put out of the fight."""
+        return self.condition.hit_points > 0 and not self.condition.disabled
+
+    @property
+    def can_act(self) -> bool:
+        """In action, and not an ordinary creature on fire."""
+        condition = self.condition
+        if condition.burning and self.kind == "creature" and not self.special:
+            return False
+        return condition.hit_points > 0 and not condition.disabled
+
+    @property
+    def cloaked(self) -> bool:
+        """Whether it has a cloak that is on and working."""
+        condition = self.condition
+        return self.cloak and not (condition.cloak_off or condition.burning or condition.damage_to("cloak"))
+
+
+def legs_useless(entity: Fighter, numbers: AttributeRules) -> bool:
     condition = entity.condition
     return condition.leg_wounds >= numbers.useless_at or "legs" in condition.severed
 
 
-def agility(entity: "Entity", numbers: AttributeRules) -> int:
+def agility(entity: Fighter, numbers: AttributeRules) -> int:
     level = entity.base_agility + entity.condition.agility_change
     return min(level, numbers.useless_legs_agility) if legs_useless(entity, numbers) else level
 
 
-def sensors(entity: "Entity", numbers: AttributeRules) -> int:
+def sensors(entity: Fighter, numbers: AttributeRules) -> int:
     condition = entity.condition
     level = entity.base_sensors + condition.sensors_change + condition.head_wounds * numbers.head_wound
     if condition.damaged_systems or condition.lost_systems:
@@ -30,7 +59,7 @@ def sensors(entity: "Entity", numbers: AttributeRules) -> int:
     return level
 
 
-def pace(entity: "Entity", base: float, numbers: AttributeRules) -> float:
+def pace(entity: Fighter, base: float, numbers: AttributeRules) -> float:
     """What is left of a move."""
     condition = entity.condition
     if not base or legs_useless(entity, numbers):
@@ -41,13 +70,7 @@ def pace(entity: "Entity", base: float, numbers: AttributeRules) -> float:
     return left
 
 
-def melee(entity: "Entity", numbers: AttributeRules) -> int:
-    """The melee attribute alone: a change to agility reaches it."""
-    own = 0 if entity.base_melee is None else entity.base_melee - entity.base_agility
-    return agility(entity, numbers) + own
-
-
-def attack_modifiers(entity: "Entity", skill: Skill, numbers: AttributeRules) -> list[tuple[int, str]]:
+def attack_modifiers(entity: Fighter, skill: Skill, numbers: AttributeRules) -> list[tuple[int, str]]:
     """Each part of an attack skill that is not 0, with its reason."""
     condition = entity.condition
     if skill == "melee":
@@ -70,7 +93,7 @@ def attack_modifiers(entity: "Entity", skill: Skill, numbers: AttributeRules) ->
 
 
 def target_value(
-    entity: "Entity", numbers: AttributeRules, in_melee: bool = False, running: bool = False, parrying: bool = False
+    entity: Fighter, numbers: AttributeRules, *, melee: bool = False, running: bool = False, parrying: bool = False
 ) -> int:
     if entity.cloak and entity.cloaked:
         target = numbers.cloaked_target
@@ -78,8 +101,8 @@ def target_value(
         target = entity.target
     else:
         level = agility(entity, numbers)
-        if in_melee:
-            level = max(level, melee(entity, numbers))
+        if melee and entity.base_melee is not None:
+            level += max(0, entity.base_melee - entity.base_agility)
         target = numbers.lowest_target
         for step in numbers.target_steps:
             if level >= step:
@@ -91,5 +114,5 @@ def target_value(
     return target if target < HIGHEST_TARGET else HIGHEST_TARGET
 
 
-def free_to_dodge(entity: "Entity", numbers: AttributeRules) -> bool:
+def free_to_dodge(entity: Fighter, numbers: AttributeRules) -> bool:
     return entity.can_act and pace(entity, entity.base_move, numbers) > 0

@@ -1,17 +1,26 @@
 """The part of an entity that changes in play."""
 
 from collections.abc import Sequence
-from typing import Annotated, Literal
+from typing import Annotated, Literal, TypedDict, TypeVar
+
+import attrs
 
 from neotroops.common.checks import Between, Count, Measure
 from neotroops.common.value import Value, frozen
 from neotroops.model.catalogue import System
 from neotroops.model.item import ItemCondition
 
+T = TypeVar("T", bound=str)
+
 Limb = Literal["left arm", "right arm", "legs"]
 Tally = Annotated[int, Between(0)]
 
 WOUNDS = {"head": "head_wounds", "legs": "leg_wounds", "left arm": "left_arm_wounds", "right arm": "right_arm_wounds"}
+
+
+def in_order(names: Sequence[T]) -> Sequence[T]:
+    """For lists whose order means nothing, since equal conditions must compare equal."""
+    return tuple(sorted(names))
 
 
 @frozen
@@ -31,10 +40,10 @@ class Condition(Value):
     leg_wounds: Tally = 0
     left_arm_wounds: Tally = 0
     right_arm_wounds: Tally = 0
-    severed: Sequence[Limb] = ()
+    severed: Sequence[Limb] = attrs.field(default=(), converter=in_order)
     drive_hits: Tally = 0
-    damaged_systems: Sequence[System] = ()
-    lost_systems: Sequence[System] = ()
+    damaged_systems: Sequence[System] = attrs.field(default=(), converter=in_order)
+    lost_systems: Sequence[System] = attrs.field(default=(), converter=in_order)
     agility_change: int = 0
     sensors_change: int = 0
     attacks_change: int = 0
@@ -49,11 +58,35 @@ class Condition(Value):
     rested: Measure = 0
     items: Sequence[ItemCondition] = ()
 
-    def _settle(self) -> None:
-        # Order means nothing in these, and equal conditions must compare equal.
-        for name in ("severed", "damaged_systems", "lost_systems"):
-            self.__dict__[name] = tuple(sorted(self.__dict__[name]))
-
     def damage_to(self, system: str) -> int:
         """The levels of damage to a system, repairable or not."""
         return self.damaged_systems.count(system) + self.lost_systems.count(system)
+
+
+class ConditionChanges(TypedDict, total=False):
+    """The fields of a Condition, for type checkers."""
+
+    hit_points: int
+    armor_points: int
+    lost_armor_points: int
+    head_wounds: int
+    leg_wounds: int
+    left_arm_wounds: int
+    right_arm_wounds: int
+    severed: Sequence[Limb]
+    drive_hits: int
+    damaged_systems: Sequence[System]
+    lost_systems: Sequence[System]
+    agility_change: int
+    sensors_change: int
+    attacks_change: int
+    move_change: float
+    disabled: bool
+    burning: bool
+    just_ignited: bool
+    cloak_off: bool
+    doses: int
+    dosed: bool
+    regenerating: bool
+    rested: float
+    items: Sequence[ItemCondition]

@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Unpack, final
 
 import attrs
 
 from neotroops.common.errors import Fault, InvalidValueError
-from neotroops.common.value import Value, changed, fields, frozen, with_part
+from neotroops.common.value import Value, changed, fields, frozen, is_sound
 from neotroops.model import attributes
 from neotroops.model.catalogue import Weapon
-from neotroops.model.condition import Condition
+from neotroops.model.condition import Condition, ConditionChanges
 from neotroops.model.inventory import Inventory
 from neotroops.model.item import Item, ItemCondition, as_it_comes
 from neotroops.model.sections import STANDARD_ATTRIBUTES, AttributeRules, Role
@@ -34,17 +34,10 @@ class _Unchanging:
     def inventory(self) -> Inventory:
         return Inventory(self._name, self._items)
 
-    def equals(self, other: "_Unchanging") -> bool:
-        if self.values != other.values:
-            return False
-        # A worker gets a new copy with each chunk of trials, and caches compare it with the last on every attack.
-        # Once they share one tuple, that is quick.
-        self.values = other.values = min(self.values, other.values, key=id)
-        return True
 
-
+@final
 @frozen
-class Entity(Stats):
+class Entity(attributes.Fighter):
     """A creature, a varan, or a vehicle or robot (`kind`). What is left out is as on the base entity.
 
     `agility`, `melee`, `sensors`, `ranged`, `thrown`, `attacks`, `move`, `run` (the non-combat move) and `jump` are
@@ -54,29 +47,25 @@ class Entity(Stats):
     table in place of the one for its kind. `weapons` come loaded and become `items`.
     """
 
-    _weapons: Sequence[Weapon] = ()
+    _weapons: Sequence[Weapon] = attrs.field(default=(), alias="weapons")
     build: Build | None = None
     house_rules: HouseRules | None = None
     condition: Condition = attrs.field(default=_FRESH)
 
-    def _faults(self) -> Iterator[str | Fault]:
-        if self._weapons:
+    def __attrs_post_init__(self) -> None:
+        # No converter can do this, since `items` comes before `weapons` among the arguments.
+        if is_sound(self):
             carried = [item for weapon in self._weapons for item in as_it_comes(weapon)]
-            self.__dict__.update(items=(*carried, *self.items), _weapons=())
-        yield from Stats._faults(self)
-        if self.condition is not _FRESH:
-            yield from (fault.under("condition") for fault in _condition_faults(self))
+            object.__setattr__(self, "items", (*carried, *self.items))
+            object.__setattr__(self, "_weapons", ())
+            object.__setattr__(self, "condition", self.condition or fresh_condition(self))
+        super().__attrs_post_init__()
+
+    def _faults(self) -> Iterator[str | Fault]:
+        yield from super()._faults()
+        yield from (fault.under("condition") for fault in _condition_faults(self))
         if self.build is not None and self.kind != "varan":
             yield Fault(("build",), f"is for a varan, not a {self.kind}")
-
-    def _settle(self) -> None:
-        if self.condition is _FRESH:
-            self.__dict__["condition"] = fresh_condition(self)
-        self.__setstate__({})
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        self.__dict__.update(state)
-        self.__dict__["_unchanging"] = _Unchanging(self)
 
     if TYPE_CHECKING:
         # Repeated, or mypy would give the properties of these names the types of the arguments.
@@ -85,24 +74,18 @@ class Entity(Stats):
         base_thrown: int | None = attrs.field(default=None, alias="thrown")
         base_run: float | None = attrs.field(default=None, alias="run")
 
-        @property
-        def _unchanging(self) -> _Unchanging: ...
-
-    @property
-    def _inventory(self) -> Inventory:
-        return self._unchanging.inventory
+    @cached_property
+    def _unchanging(self) -> _Unchanging:
+        return _Unchanging(self)
 
     def __hash__(self) -> int:
-        found = self._hash
-        if found is None:
-            found = self.__dict__["_hash"] = self._unchanging.hash ^ hash(self.condition)
-        return found
+        return self._unchanging.hash ^ hash(self.condition)
 
     def __eq__(self, other: object) -> bool:
-        if type(other) is not Entity:
+        if not isinstance(other, Entity):
             return NotImplemented
         ours, theirs = self._unchanging, other._unchanging
-        return self.condition == other.condition and (ours is theirs or ours.equals(theirs))
+        return self.condition == other.condition and (ours is theirs or ours.values == theirs.values)
 
     def __str__(self) -> str:
         state = f"{self.hit_points}/{self.max_hit_points} hit points"
@@ -110,7 +93,7 @@ class Entity(Stats):
             state = "destroyed" if self.kind == "vehicle" else "dead"
         return f"{self.name} ({state}{', out of action' if self.alive and not self.in_action else ''})"
 
-    def updated(self, **changes: Any) -> Self:
+    def updated(self, /, **changes: Any) -> "Entity":
         """A checked copy with some arguments changed. `weapons` replaces all items; the undamaged stay so."""
         if "weapons" in changes:
             changes.setdefault("items", ())
@@ -119,58 +102,15 @@ class Entity(Stats):
             if self.condition == fresh_condition(self):
                 return whole
             items = self.condition.items if whole.items == self.items else whole.condition.items
-            return whole._with(changed(self.condition, items=items)).with_condition()
+            return in_condition(whole, changed(self.condition, items=items)).with_condition()
         return Value.updated(self, **changes)
 
-    def with_condition(self, **changes: Any) -> Self:
+    def with_condition(self, **changes: Unpack[ConditionChanges]) -> "Entity":
         """A copy with fields of its `condition` overridden, and checked: `with_condition(hit_points=3)`."""
-        copy = self._with(self.condition.updated(**changes))
+        copy = in_condition(self, self.condition.updated(**changes))
         if faults := list(_condition_faults(copy)):
             raise InvalidValueError(faults, self.name)
         return copy
-
-    def _with(self, condition: Condition) -> Self:
-        return changed(self, condition=condition)
-
-    def _but(self, **changes: Any) -> Self:
-        """`with_condition`, unchecked."""
-        return with_part(self, "condition", changes)
-
-    def _with_item(self, index: int, **changes: Any) -> Self:
-        return self._with_item_state(index, changed(self.condition.items[index], **changes))
-
-    def _with_item_state(self, index: int, state: ItemCondition) -> Self:
-        items = list(self.condition.items)
-        items[index] = state
-        return with_part(self, "condition", {"items": tuple(items)})
-
-    @property
-    def _numbers(self) -> AttributeRules:
-        return STANDARD_ATTRIBUTES if self.house_rules is None else self.house_rules.attributes
-
-    @property
-    def alive(self) -> bool:
-        """Not dead or destroyed."""
-        return self.condition.hit_points > 0
-
-    @property
-    def in_action(self) -> bool:
-        """Alive, and not put out of the fight."""
-        return self.condition.hit_points > 0 and not self.condition.disabled
-
-    @property
-    def can_act(self) -> bool:
-        """In action, and not an ordinary creature on fire."""
-        condition = self.condition
-        if condition.burning and self.kind == "creature" and not self.special:
-            return False
-        return condition.hit_points > 0 and not condition.disabled
-
-    @property
-    def cloaked(self) -> bool:
-        """Whether it has a cloak that is on and working."""
-        condition = self.condition
-        return self.cloak and not (condition.cloak_off or condition.burning or condition.damage_to("cloak"))
 
     @property
     def hit_points(self) -> int:
@@ -185,12 +125,12 @@ class Entity(Stats):
     @property
     def agility(self) -> int:
         """Agility now."""
-        return attributes.agility(self, self._numbers)
+        return attributes.agility(self, numbers_of(self))
 
     @property
     def sensors(self) -> int:
         """Sensors now."""
-        return attributes.sensors(self, self._numbers)
+        return attributes.sensors(self, numbers_of(self))
 
     @property
     def melee(self) -> int:
@@ -208,27 +148,27 @@ class Entity(Stats):
         return self._skill("thrown")
 
     def _skill(self, skill: attributes.Skill) -> int:
-        return sum(value for value, _ in attributes.attack_modifiers(self, skill, self._numbers))
+        return sum(value for value, _ in attributes.attack_modifiers(self, skill, numbers_of(self)))
 
     @property
     def move(self) -> float:
         """Metres of combat move now."""
-        return attributes.pace(self, self.base_move, self._numbers)
+        return attributes.pace(self, self.base_move, numbers_of(self))
 
     @property
     def run(self) -> float:
         """Metres of non-combat move now."""
-        return attributes.pace(self, self.base_move if self.base_run is None else self.base_run, self._numbers)
+        return attributes.pace(self, self.base_move if self.base_run is None else self.base_run, numbers_of(self))
 
     @property
     def jump(self) -> float:
         """Metres it can jump now, with a few steps' start."""
-        return 0 if attributes.legs_useless(self, self._numbers) else self.base_jump
+        return 0 if attributes.legs_useless(self, numbers_of(self)) else self.base_jump
 
     @property
     def target_value(self) -> int:
         """What a ranged attack on it must roll now."""
-        return attributes.target_value(self, self._numbers)
+        return attributes.target_value(self, numbers_of(self))
 
     @property
     def role(self) -> Role | None:
@@ -238,16 +178,16 @@ class Entity(Stats):
     @property
     def weapons(self) -> tuple[Weapon, ...]:
         """Everything it has to attack with, working or not."""
-        return tuple(weapon for weapon in self._inventory.weapons.values() if weapon.offensive)
+        return tuple(weapon for weapon in inventory_of(self).weapons.values() if weapon.offensive)
 
     @property
     def equipment(self) -> dict[str, tuple[Item, ItemCondition]]:
         """Each item with its condition, under a name that tells twins apart: "left Chain Gun", "MAW 2"."""
-        return dict(zip(self._inventory.names, zip(self.items, self.condition.items, strict=True), strict=True))
+        return dict(zip(inventory_of(self).names, zip(self.items, self.condition.items, strict=True), strict=True))
 
     def ammo(self, weapon: str | Weapon) -> int | None:
         """Turns of fire or usable warheads left for all weapons of this name, spares included. None is unlimited."""
-        inventory, states = self._inventory, self.condition.items
+        inventory, states = inventory_of(self), self.condition.items
         indexes, warhead = inventory.weapon(weapon)
         found = inventory.weapons[indexes[0]]
         sources = {supply for index in indexes for supply in inventory.supplies[index]}
@@ -257,6 +197,31 @@ class Entity(Stats):
             return sum(states[index].ready for index in indexes)
         holders = {*indexes, *(source for source in sources if states[source].ready)}
         return None if found.ammo is None else sum(states[holder].ammo or 0 for holder in holders)
+
+
+def inventory_of(entity: Entity) -> Inventory:
+    return entity._unchanging.inventory  # noqa: SLF001
+
+
+def numbers_of(entity: Entity) -> AttributeRules:
+    """The numbers that its own properties go by: those that it was built under."""
+    return STANDARD_ATTRIBUTES if entity.house_rules is None else entity.house_rules.attributes
+
+
+def in_condition(entity: Entity, condition: Condition) -> Entity:
+    """The same entity in another condition. This and the next two check nothing."""
+    return changed(entity, condition=condition, _unchanging=entity._unchanging)  # noqa: SLF001
+
+
+def altered(entity: Entity, **changes: Unpack[ConditionChanges]) -> Entity:
+    return in_condition(entity, changed(entity.condition, **changes))
+
+
+def with_item(entity: Entity, index: int, state: ItemCondition | None = None, **changes: Any) -> Entity:
+    """The entity with one item in a new `state`, or with changes to the state that it has."""
+    states = list(entity.condition.items)
+    states[index] = state or changed(states[index], **changes)
+    return in_condition(entity, changed(entity.condition, items=tuple(states)))
 
 
 def fresh_condition(stats: Stats) -> Condition:

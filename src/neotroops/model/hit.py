@@ -2,12 +2,12 @@
 
 import math
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cached_property
 from typing import Literal, Protocol
 
 from neotroops.common.checks import Measure, Positive, flag, number, refusal
 from neotroops.common.errors import Fault
-from neotroops.common.value import Value, frozen
+from neotroops.common.value import Value, changed, frozen
 from neotroops.model.sections import STANDARD_BLASTS, BlastRules, Face
 
 Kind = Literal["normal", "heat", "flame", "electric", "beam"]
@@ -36,10 +36,6 @@ class Hit(Value):
         return f"Hit({self.power}, {self.damage}" + (")" if self.kind == "normal" else f", kind={self.kind!r})")
 
 
-# Checking a new Hit costs more than saving against it.
-_hit = lru_cache(maxsize=1024)(Hit)
-
-
 @frozen
 class Explosion(Value):
     """An explosion: its own power and damage on a direct hit, and a weaker cloud around it.
@@ -59,10 +55,10 @@ class Explosion(Value):
         if self.kind == "electric" and self.shape != "plain":
             yield Fault(("shape",), f"must be plain for an electric explosion, not {self.shape}")
 
-    @property
+    @cached_property
     def direct_hit(self) -> Hit:
         """What the one it strikes, or its carrier, takes."""
-        return _hit(self.power, self.damage, self.kind)
+        return Hit(self.power, self.damage, self.kind)
 
     @property
     def diameter(self) -> float:
@@ -99,7 +95,8 @@ class Explosion(Value):
         near = max(1, math.floor(full * blasts.near_share + _SLACK))
         if tight:
             near = min(full, math.floor(near * blasts.tight_space + _SLACK))
-        return _hit(blasts.cloud_power, math.floor(near - (near - 1) * distance / radius + 0.5 + _SLACK), self.kind)
+        damage = math.floor(near - (near - 1) * distance / radius + 0.5 + _SLACK)
+        return changed(self.direct_hit, power=blasts.cloud_power, damage=damage)
 
     def _cloud_damage(self, blasts: BlastRules) -> int:
         return math.floor(self.damage * blasts.shaped_share + _SLACK) if self.shape == "shaped" else self.damage

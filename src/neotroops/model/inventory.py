@@ -8,7 +8,7 @@ from neotroops.common.checks import refusal
 from neotroops.common.errors import InvalidValueError
 from neotroops.common.names import normal, unknown
 from neotroops.model.catalogue import Weapon
-from neotroops.model.item import Item, is_natural
+from neotroops.model.item import FORMS, PATCHES, Item, is_natural
 
 
 class Named(NamedTuple):
@@ -72,9 +72,14 @@ class Inventory:
         return found
 
     def find(self, name: str, also: Sequence[str] = ()) -> tuple[int, ...]:
-        """Every item that answers to a name. `also` are other names that the caller would have taken."""
+        """Every item that answers to a name, a build's "patches" and "grenades" too. `also` are only suggested."""
         key = normal(name) if isinstance(name, str) else ""
-        found = self._by_name.get(key) or self._by_name.get(key.removesuffix("s"))
+        stores = tuple(
+            index
+            for index, item in enumerate(self._items)
+            if (item.form == FORMS[key] if key in FORMS else key in PATCHES and item.kind == "patches")
+        )
+        found = stores or self._by_name.get(key) or self._by_name.get(key.removesuffix("s"))
         if found is None:
             raise unknown(f"item of {self._owner}:", name, [*self.names, *also])
         return found

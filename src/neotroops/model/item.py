@@ -1,7 +1,7 @@
 """The things an entity carries, and the state of each."""
 
 from collections.abc import Iterator, Sequence
-from typing import Annotated, Literal
+from typing import Annotated, Literal, get_args
 
 from neotroops.common.checks import Between, Count, Name, Positive
 from neotroops.common.errors import Fault, InvalidValueError
@@ -11,6 +11,10 @@ from neotroops.model.hit import Explosion
 from neotroops.model.sections import Few
 
 Arm = Literal["left", "right"]
+
+# What a build calls a stock of warheads, and armor patches.
+FORMS: dict[str, Form] = {name: form for form in get_args(Form) for name in (f"{form}s", form)}
+PATCHES = ("patches", "patch", "armor patches", "armor patch")
 
 
 @frozen
@@ -108,6 +112,13 @@ def in_pack(item: Item) -> bool:
 
 def is_natural(item: Item) -> bool:
     return item.kind == "weapon" and item.weapon is not None and item.weapon.mount == "natural"
+
+
+def slots_filled(item: Item) -> range:
+    if item.slot is None:
+        return range(0)
+    in_slot = item.kind == "weapon" and item.weapon is not None and item.weapon.mount == "slot"
+    return range(item.slot, item.slot + (item.weapon.size if in_slot and item.weapon else 1))
 
 
 def as_it_comes(weapon: Weapon) -> list[Item]:

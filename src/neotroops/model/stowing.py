@@ -1,28 +1,34 @@
 """Turns names such as "chain gun", "frag grenades" or "rail gun ammo" into items."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, get_args
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Protocol, get_args
 
 from neotroops.common.catalog import look_up
 from neotroops.common.errors import InvalidValueError
 from neotroops.common.names import normal, unknown
 from neotroops.common.value import changed
-from neotroops.model.catalogue import STANDARD_WARHEAD, Form, Weapon
+from neotroops.model.catalogue import STANDARD_WARHEAD, Form, Warhead, Weapon
 from neotroops.model.hit import Explosion
-from neotroops.model.item import Gear, Item, is_natural
+from neotroops.model.item import FORMS, PATCHES, Gear, Item, is_natural
+from neotroops.model.sections import VaranRules
 
-if TYPE_CHECKING:
-    from neotroops.model.entity import Entity
-    from neotroops.model.ruleset import Ruleset
-
-_FORMS: dict[str, Form] = {name: form for form in get_args(Form) for name in (f"{form}s", form)}
-PATCHES = ("patches", "patch", "armor patches", "armor patch")
 # What a build or a random table would read as something other than a weapon.
-RESERVED_NAMES = (*_FORMS, *PATCHES, "ammo", "ammo slot", "none")
+RESERVED_NAMES = (*FORMS, *PATCHES, "ammo", "ammo slot", "none")
 
 
-def items_for(gear: str | Gear | Weapon, rules: "Ruleset") -> list[Item]:
+class Armory(Protocol):
+    """As much of a Ruleset as it takes to arm somebody."""
+
+    @property
+    def weapons(self) -> Mapping[str, Weapon]: ...
+    @property
+    def warheads(self) -> Mapping[str, Warhead]: ...
+    @property
+    def varans(self) -> VaranRules: ...
+
+
+def items_for(gear: str | Gear | Weapon, rules: Armory) -> list[Item]:
     """The items that one name stands for: a launcher, say, and the warheads in it."""
     if isinstance(gear, Weapon):
         return _weapon(with_blast(gear, rules), (), rules)
@@ -31,8 +37,8 @@ def items_for(gear: str | Gear | Weapon, rules: "Ruleset") -> list[Item]:
     if warheads and gear.warheads:
         raise InvalidValueError(f"{gear.name} names its warheads twice")
     warheads = warheads or gear.warheads
-    if name in _FORMS:
-        items = _stocks(_FORMS[name], warheads, gear.count, getattr(rules.varans.pack, _FORMS[name]), rules)
+    if name in FORMS:
+        items = _stocks(FORMS[name], warheads, gear.count, getattr(rules.varans.pack, FORMS[name]), rules)
     elif name in rules.weapons:
         items = _weapon(rules.weapons[name], warheads, rules) * (gear.count or 1)
     elif name in PATCHES and not warheads:
@@ -52,7 +58,7 @@ def with_hands(items: Sequence[Item], weapons: Iterable[Weapon]) -> list[Item]:
     return [*items, *(Item("weapon", hands[form]) for form in get_args(Form) if form in hands)]
 
 
-def explosion_of(warhead: str, form: Form, rules: "Ruleset") -> Explosion:
+def explosion_of(warhead: str, form: Form, rules: Armory) -> Explosion:
     found = look_up("warhead", warhead, rules.warheads)
     explosion: Explosion | None = getattr(found, form)
     if explosion is None:
@@ -60,7 +66,7 @@ def explosion_of(warhead: str, form: Form, rules: "Ruleset") -> Explosion:
     return explosion
 
 
-def with_blast(weapon: Weapon, rules: "Ruleset") -> Weapon:
+def with_blast(weapon: Weapon, rules: Armory) -> Weapon:
     """A launcher with the explosion of the warhead that it names, unless it has its own."""
     if not weapon.fires or weapon.blast:
         return weapon
@@ -68,18 +74,7 @@ def with_blast(weapon: Weapon, rules: "Ruleset") -> Weapon:
     return changed(weapon, blast=blast, warhead=rules.warheads[weapon.warhead].name)
 
 
-def carried_as(entity: "Entity", name: str, also: Sequence[str] = ()) -> tuple[int, ...]:
-    """The items that answer to a name, a build's "patches" and "grenades" included. `also` are only suggested."""
-    key = normal(name) if isinstance(name, str) else ""
-    found = tuple(
-        index
-        for index, item in enumerate(entity.items)
-        if (item.form == _FORMS[key] if key in _FORMS else key in PATCHES and item.kind == "patches")
-    )
-    return found or entity._inventory.find(name, also)
-
-
-def _split(name: str, rules: "Ruleset") -> tuple[str, Sequence[str]]:
+def _split(name: str, rules: Armory) -> tuple[str, Sequence[str]]:
     if name not in rules.weapons and name.removesuffix(" ammo") not in rules.weapons:
         for warhead in sorted(map(normal, rules.warheads), key=len, reverse=True):
             if name.startswith(f"{warhead} "):
@@ -87,12 +82,12 @@ def _split(name: str, rules: "Ruleset") -> tuple[str, Sequence[str]]:
     return name, ()
 
 
-def _all_names(rules: "Ruleset") -> list[str]:
+def _all_names(rules: Armory) -> list[str]:
     spares = [f"{name} ammo" for name, weapon in rules.weapons.items() if weapon.ammo and not weapon.fires]
     return [*rules.weapons, *(f"{form}s" for form in get_args(Form)), "patches", *spares]
 
 
-def _weapon(weapon: Weapon, warheads: Sequence[str], rules: "Ruleset") -> list[Item]:
+def _weapon(weapon: Weapon, warheads: Sequence[str], rules: Armory) -> list[Item]:
     if not (weapon.fires and weapon.ammo):
         if warheads:
             raise InvalidValueError(f"{weapon.name} holds no warheads")
@@ -106,7 +101,7 @@ def _weapon(weapon: Weapon, warheads: Sequence[str], rules: "Ruleset") -> list[I
     return [Item("weapon", weapon), *(changed(stock, loaded=True) for stock in stocks)]
 
 
-def _spare(weapon: Weapon, warheads: Sequence[str], rules: "Ruleset") -> list[Item]:
+def _spare(weapon: Weapon, warheads: Sequence[str], rules: Armory) -> list[Item]:
     if weapon.fires:
         return _stocks(weapon.fires, warheads, None, getattr(rules.varans.pack, weapon.fires), rules)
     if warheads:
@@ -114,7 +109,7 @@ def _spare(weapon: Weapon, warheads: Sequence[str], rules: "Ruleset") -> list[It
     return [Item("spare ammo", weapon)]
 
 
-def _stocks(form: Form, warheads: Sequence[str], count: int | None, full: int, rules: "Ruleset") -> list[Item]:
+def _stocks(form: Form, warheads: Sequence[str], count: int | None, full: int, rules: Armory) -> list[Item]:
     if len(warheads) > 1 and count not in (None, len(warheads)):
         raise InvalidValueError(f"count is {count}, but {len(warheads)} warheads are named")
     if len(warheads) > 1:

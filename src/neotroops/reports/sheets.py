@@ -9,11 +9,10 @@ from neotroops.common.tabular import escaped, render
 from neotroops.files.house_rules import rules_for
 from neotroops.model.catalogue import Weapon
 from neotroops.model.condition import WOUNDS
-from neotroops.model.entity import Entity, fresh_condition
-from neotroops.model.item import Item, ItemCondition, is_natural
+from neotroops.model.entity import Entity, fresh_condition, in_condition, numbers_of
+from neotroops.model.item import Item, ItemCondition, is_natural, slots_filled
 from neotroops.model.ruleset import Ruleset
 from neotroops.model.standard import STANDARD
-from neotroops.rules.combat.equipment import slots_filled
 from neotroops.rules.varans.loadout import ARMS
 
 _POWER = {"charged": "charged", "off": "shut down", "starting": "starting up"}
@@ -95,7 +94,7 @@ def _damage(entity: Entity) -> Iterator[str]:
         if place in condition.severed:
             yield f"{place} severed"
         elif wounds:
-            useless = place != "head" and wounds >= entity._numbers.useless_at
+            useless = place != "head" and wounds >= numbers_of(entity).useless_at
             yield f"{place} {counted(wounds, 'wound')}" + (" (useless)" if useless else "")
     if condition.drive_hits:
         yield f"drive {counted(condition.drive_hits, 'hit')}"
@@ -108,7 +107,7 @@ def _damage(entity: Entity) -> Iterator[str]:
 
 
 def _attribute_table(entity: Entity, format: str) -> str:
-    now, whole = _attributes(entity), _attributes(entity._with(fresh_condition(entity)))
+    now, whole = _attributes(entity), _attributes(in_condition(entity, fresh_condition(entity)))
     if now == whole:
         return render(list(now), [list(now.values())], format)
     return render(["", *now], [["Now", *now.values()], ["Fresh", *whole.values()]], format)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from neotroops.common.errors import IllegalActionError
 from neotroops.common.names import choose
 from neotroops.model.catalogue import Weapon
-from neotroops.model.entity import Entity
+from neotroops.model.entity import Entity, altered, inventory_of, with_item
 from neotroops.model.hit import Explosion
 
 _UNUSABLE = {
@@ -19,11 +19,11 @@ _UNUSABLE = {
 
 
 class Readied(NamedTuple):
-    """A weapon that can fire now."""
+    """A weapon that can fire now, with as many `shots` as it has unless fewer were chosen."""
 
     item: int
     weapon: Weapon
-    most_shots: int
+    shots: int
     # For a launcher, the stock that each of those shots comes from.
     stocks: tuple[int, ...] = ()
     # How many of those shots it holds itself; the others need a reload.
@@ -32,7 +32,7 @@ class Readied(NamedTuple):
 
 def ready_weapon(entity: Entity, weapon: str | Weapon, warhead: str | None = None) -> Readied:
     """The first weapon of that name that can fire."""
-    indexes, named_warhead = entity._inventory.weapon(weapon)
+    indexes, named_warhead = inventory_of(entity).weapon(weapon)
     if warhead is None:
         warhead = named_warhead
     elif named_warhead:
@@ -42,13 +42,13 @@ def ready_weapon(entity: Entity, weapon: str | Weapon, warhead: str | None = Non
         found = readied(entity, index, warhead)
         if not isinstance(found, str):
             return found
-        refusal = refusal or f"{entity.name}'s {entity._inventory.names[index]} {found}"
+        refusal = refusal or f"{entity.name}'s {inventory_of(entity).names[index]} {found}"
     raise IllegalActionError(refusal)
 
 
 def readied(entity: Entity, index: int, warhead: str | None = None) -> Readied | str:
     """One weapon, or why it cannot fire."""
-    inventory, states = entity._inventory, entity.condition.items
+    inventory, states = inventory_of(entity), entity.condition.items
     weapon, state = inventory.weapons[index], states[index]
     if not state.ready:
         return _UNUSABLE[state.status]
@@ -69,12 +69,12 @@ def readied(entity: Entity, index: int, warhead: str | None = None) -> Readied |
 
 def _spare_loads(entity: Entity, index: int) -> list[int]:
     states = entity.condition.items
-    return [spare for spare in entity._inventory.supplies[index] if states[spare].ready and states[spare].ammo]
+    return [spare for spare in inventory_of(entity).supplies[index] if states[spare].ready and states[spare].ammo]
 
 
 def _launcher(entity: Entity, index: int, weapon: Weapon, warhead: str | None) -> Readied | str:
     items, states = entity.items, entity.condition.items
-    supplies = entity._inventory.supplies[index]
+    supplies = inventory_of(entity).supplies[index]
     if warhead is not None:
         warhead = choose(f"warhead for {weapon.name}:", warhead, [items[stock].warhead or "" for stock in supplies])
         supplies = tuple(stock for stock in supplies if items[stock].warhead == warhead)
@@ -92,25 +92,25 @@ def explosions_fired(entity: Entity, ready: Readied, shots: int) -> tuple[Explos
     return (ready.weapon.blast,) * shots if ready.weapon.blast else ()
 
 
-def spend(entity: Entity, ready: Readied, shots: int) -> Entity:
+def spend(entity: Entity, ready: Readied) -> Entity:
     """The entity after firing: ammo spent, an energy weapon charged, and any regeneration ended by the exercise."""
     index, weapon = ready.item, ready.weapon
-    for stock in ready.stocks[:shots]:
-        entity = entity._with_item(stock, ready=entity.condition.items[stock].ready - 1)
+    for stock in ready.stocks[: ready.shots]:
+        entity = with_item(entity, stock, ready=entity.condition.items[stock].ready - 1)
     ammo = entity.condition.items[index].ammo
     if ammo == 0:
         spare = _spare_loads(entity, index)[0]
         held = entity.condition.items[spare].ammo or 0
         ammo = min(held, weapon.ammo or held)
-        entity = entity._with_item(spare, ammo=held - ammo)
+        entity = with_item(entity, spare, ammo=held - ammo)
     if ammo is not None:
-        entity = entity._with_item(index, ammo=ammo - 1)
+        entity = with_item(entity, index, ammo=ammo - 1)
     elif weapon.mount == "pack":
-        entity = entity._with_item(index, ready=0)
+        entity = with_item(entity, index, ready=0)
     if weapon.energy:
-        entity = entity._with_item(index, power="charged")
+        entity = with_item(entity, index, power="charged")
     return exerted(entity) if entity.condition.regenerating else entity
 
 
 def exerted(entity: Entity) -> Entity:
-    return entity._but(regenerating=False, rested=0)
+    return altered(entity, regenerating=False, rested=0)

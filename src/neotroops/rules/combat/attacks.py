@@ -1,24 +1,24 @@
 """Whole attacks: plan, fire and damage in a row."""
 
 from collections.abc import Sequence
-from functools import lru_cache
-from typing import Any, Unpack
+from typing import Unpack
 
-from neotroops.chance.dice import Dice
+from neotroops.chance.dice import Dice, merged
 from neotroops.common.checks import instance, number, refusal, several
 from neotroops.common.errors import IllegalActionError
 from neotroops.common.names import counted
 from neotroops.common.value import Record, frozen
 from neotroops.model.catalogue import Weapon
-from neotroops.model.entity import Entity
+from neotroops.model.entity import Entity, inventory_of
 from neotroops.model.hit import Explosion, Hit
 from neotroops.model.ruleset import Ruleset
 from neotroops.model.standard import rules_of
-from neotroops.rules.combat.ammo import readied
-from neotroops.rules.combat.blasts import take_blast
-from neotroops.rules.combat.damage import Struck, suffer_all
-from neotroops.rules.combat.firing import Impact, Shot, fire
-from neotroops.rules.combat.planning import AttackOptions, AttackPlan, plan_attack
+from neotroops.rules.combat.ammo import readied, spend
+from neotroops.rules.combat.blow import Blow
+from neotroops.rules.combat.damage import Aftermath, take_blows, take_cloud
+from neotroops.rules.combat.explosions import Cloud
+from neotroops.rules.combat.firing import Impact, Shot, roll_attack
+from neotroops.rules.combat.planning import AttackOptions, AttackPlan, Defender, checked_plan, readied_for
 
 
 @frozen
@@ -58,23 +58,12 @@ def attack(
     **options: Unpack[AttackOptions],
 ) -> AttackResult:
     """`plan_attack`, which lists the options; `fire`; `take_hits`; and `take_blast` for each explosive that missed."""
-    if type(defender) is not Entity:
+    if not isinstance(defender, Entity):
         raise refusal("defender", "an Entity (for several, use attack_group)", defender)
-    try:
-        plan = _recent_plan(attacker, weapon, defender, distance, rules, **options)
-    except TypeError:  # Something cannot be hashed, such as a dict of modifiers.
-        plan = plan_attack(attacker, weapon, defender, distance=distance, rules=rules, **options)
-    shot = fire(plan, dice=dice)
-    defender, explosions = _land(plan, shot, defender, dice)
-    return AttackResult(shot.attacker, defender, shot.hits, explosions, shot.impacts)
-
-
-@lru_cache(maxsize=256, typed=True)
-def _recent_plan(
-    attacker: Entity, weapon: str | Weapon, defender: Entity, distance: float, rules: Ruleset | None, **options: Any
-) -> AttackPlan:
-    """`odds` and `simulate` make the same attack over and over, and its plan takes no dice."""
-    return plan_attack(attacker, weapon, defender, distance=distance, rules=rules, **options)
+    plan = checked_plan(attacker, weapon, defender, distance, options, rules)
+    shot = roll_attack(plan, instance("dice", dice, Dice))
+    after = _land(defender, plan, shot, dice)
+    return AttackResult(shot.attacker, after.entity, shot.hits, after.explosions, shot.impacts)
 
 
 def volley(
@@ -93,12 +82,12 @@ def volley(
         raise refusal("weapons", "a list of one or more weapons", weapons)
     aims = [(weapon, instance("defender", defender, Entity), distance, options) for weapon in weapons]
     plans = plan_together(attacker, aims, rules)
-    shots = [fire(plan, dice=dice) for plan in plans]
+    shots = [roll_attack(plan, instance("dice", dice, Dice)) for plan in plans]
     result = AttackResult(shots[-1].attacker, defender, ())
     for plan, shot in zip(plans, shots, strict=True):
-        defender, explosions = _land(plan, shot, defender, dice)
+        after = _land(result.defender, plan, shot, dice)
         hits, impacts = result.hits + shot.hits, result.impacts + shot.impacts
-        result = AttackResult(result.attacker, defender, hits, result.explosions + explosions, impacts)
+        result = AttackResult(result.attacker, after.entity, hits, result.explosions + after.explosions, impacts)
     return result
 
 
@@ -119,15 +108,14 @@ def attack_group(
     at its scatter if that is more. Dice: `fire`, then each defender's damage in turn.
     """
     group, spacing = several("defenders", defenders, Entity), number("spacing", spacing, 0)
-    plan = plan_attack(attacker, weapon, group, distance=distance, rules=rules, **options)
-    shot = fire(plan, dice=dice)
+    plan = checked_plan(attacker, weapon, group, distance, options, rules)
+    shot = roll_attack(plan, instance("dice", dice, Dice))
     after = []
     for place, defender in enumerate(group):
         others = [impact for index, impact in enumerate(shot.impacts) if impact.distance or index % len(group) != place]
-        clouds = tuple((impact.explosion, max(spacing, impact.distance)) for impact in others)
-        struck = suffer_all(defender, dealt(shot.hits, place, len(group)), plan.cover, False, dice, plan._rules)
-        after.append(_clouds(struck, clouds, plan, dice))
-    entities, explosions = zip(*after, strict=True)
+        nearby = [Cloud(impact.explosion, max(spacing, impact.distance), plan.cover) for impact in others]
+        after.append(_take(defender, dealt(shot.hits, place, len(group)), nearby, plan, dice))
+    entities, explosions = tuple(it.entity for it in after), tuple(it.explosions for it in after)
     return GroupAttackResult(shot.attacker, entities, shot.hits, explosions, shot.impacts)
 
 
@@ -136,7 +124,7 @@ def dealt(hits: tuple[Hit, ...], place: int, group_size: int) -> tuple[Hit, ...]
     return hits[place::group_size]
 
 
-Aim = tuple[str | Weapon, Entity | Sequence[Entity] | None, float, AttackOptions]
+Aim = tuple[str | Weapon, Defender, float, AttackOptions]
 
 
 def plan_together(attacker: Entity, aims: Sequence[Aim], rules: Ruleset | None) -> list[AttackPlan]:
@@ -147,37 +135,35 @@ def plan_together(attacker: Entity, aims: Sequence[Aim], rules: Ruleset | None) 
     plans: list[AttackPlan] = []
     for weapon, defender, distance, options in aims:
         if plans:
-            attacker = plans[-1]._spent()
-            weapon = _on_a_free_arm(attacker, weapon, [plan._ready.item for plan in plans])
-        plans.append(plan_attack(attacker, weapon, defender, distance=distance, rules=rules, **options))
+            attacker = spend(attacker, readied_for(plans[-1]))
+            weapon = _on_a_free_arm(attacker, weapon, [readied_for(plan).item for plan in plans])
+        plans.append(checked_plan(attacker, weapon, defender, distance, options, rules))
     return plans
 
 
 def _on_a_free_arm(attacker: Entity, weapon: str | Weapon, used: list[int]) -> str:
-    indexes, warhead = attacker._inventory.weapon(weapon)
+    indexes, warhead = inventory_of(attacker).weapon(weapon)
     busy = {attacker.items[index].arm for index in used} - {None}
     if free := [index for index in indexes if index not in used and attacker.items[index].arm not in busy]:
         # If none can fire, planning the first says why.
         index = next((index for index in free if not isinstance(readied(attacker, index), str)), free[0])
-        return f"{warhead or ''} {attacker._inventory.names[index]}".strip()
-    name = attacker._inventory.names[indexes[0]]
+        return f"{warhead or ''} {inventory_of(attacker).names[index]}".strip()
+    name = inventory_of(attacker).names[indexes[0]]
     raise IllegalActionError(f"{attacker.name} cannot add its {name}: it uses each weapon once, and one weapon an arm")
 
 
-def _land(plan: AttackPlan, shot: Shot, defender: Entity, dice: Dice) -> Struck:
-    struck = suffer_all(defender, shot.hits, plan.cover, False, dice, plan._rules)
-    if not shot.impacts:
-        return struck
-    return _clouds(struck, tuple((each.explosion, each.distance) for each in shot.impacts if each.distance), plan, dice)
+def _land(defender: Entity, plan: AttackPlan, shot: Shot, dice: Dice) -> Aftermath:
+    misses = [Cloud(impact.explosion, impact.distance, plan.cover) for impact in shot.impacts if impact.distance]
+    return _take(defender, shot.hits, misses, plan, dice)
 
 
-def _clouds(struck: Struck, clouds: tuple[tuple[Explosion, float], ...], plan: AttackPlan, dice: Dice) -> Struck:
-    for explosion, distance in clouds:
-        # A loop of one step, so that `odds` merges what the cloud can do and works it out once.
-        struck = dice.repeat(_cloud, struck, 1, (explosion, distance, plan.cover, plan._rules))
-    return struck
+def _take(defender: Entity, hits: Sequence[Hit], clouds: Sequence[Cloud], plan: AttackPlan, dice: Dice) -> Aftermath:
+    so_far = take_blows(defender, [Blow(hit, plan.cover) for hit in hits], dice, plan.rules)
+    for cloud in clouds:
+        so_far = merged(_take_next_cloud, so_far, cloud, plan.rules, dice=dice)
+    return so_far
 
 
-def _cloud(struck: Struck, explosion: Explosion, distance: float, cover: int, rules: Ruleset, *, dice: Dice) -> Struck:
-    after = take_blast(struck[0], explosion, distance=distance, cover=cover, dice=dice, rules=rules)
-    return after.entity, struck[1] + after.explosions
+def _take_next_cloud(so_far: Aftermath, cloud: Cloud, rules: Ruleset, *, dice: Dice) -> Aftermath:
+    after = take_cloud(so_far.entity, cloud, dice, rules)
+    return Aftermath(after.entity, so_far.explosions + after.explosions)

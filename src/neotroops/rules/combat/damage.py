@@ -1,23 +1,18 @@
-"""A hit from the save to death, and the explosions it sets off."""
+"""A hit, from the armor save to death and the explosions that it sets off. `_take_damage` has the steps in order."""
 
 from collections.abc import Sequence
 from itertools import groupby
+from typing import NamedTuple
 
-from neotroops.chance.dice import MOST_DICE, Dice
-from neotroops.common.checks import flag, instance, several
+from neotroops.chance.dice import Dice
+from neotroops.common.checks import flag, instance, number, several
 from neotroops.common.value import Record, frozen
 from neotroops.model.entity import Entity
 from neotroops.model.hit import Explosion, Hit
 from neotroops.model.ruleset import Ruleset
 from neotroops.model.standard import rules_of
-from neotroops.rules.combat.cumulative import gathered
-from neotroops.rules.combat.drugs import dose
-from neotroops.rules.combat.equipment import electronics_damage, equipment_damage
-from neotroops.rules.combat.saves import checked_cover, damage_points
-from neotroops.rules.combat.wounds import Harm, check_damage_table, inflict, roll_harm
-
-# An entity, and the explosions that hits on it have set off so far.
-Struck = tuple[Entity, tuple[Explosion, ...]]
+from neotroops.rules.combat import drugs, equipment, explosions, fire, saves, wounds
+from neotroops.rules.combat.blow import Blow
 
 
 @frozen
@@ -62,90 +57,129 @@ def take_hits(
     rules: Ruleset | None = None,
 ) -> Aftermath:
     """Take hits one after another, each as in `take_hit`."""
+    rules = rules_for_damage(rules, entity, dice)
+    cover, agility_enhanced = saves.checked_cover(cover, rules), flag("agility_enhanced", agility_enhanced)
+    return take_blows(entity, [Blow(hit, cover, agility_enhanced) for hit in several("hits", hits, Hit)], dice, rules)
+
+
+def take_blast(
+    entity: Entity,
+    blast: Explosion,
+    *,
+    distance: float,
+    cover: int = 0,
+    tight: bool = False,
+    dice: Dice,
+    rules: Ruleset | None = None,
+) -> Aftermath:
+    """Take what an explosion deals at a distance. For a direct hit, use `take_hit` with its `direct_hit`.
+
+    Dice: between a shrapnel cloud and its danger radius, one d6 for a stray hit; then as `take_hit`.
+    """
+    rules = rules_for_damage(rules, entity, dice)
+    distance, cover = number("distance", distance, 0), saves.checked_cover(cover, rules)
+    cloud = explosions.Cloud(instance("blast", blast, Explosion), distance, cover, flag("tight", tight))
+    return take_cloud(entity, cloud, dice, rules)
+
+
+def rules_for_damage(rules: Ruleset | None, entity: Entity, dice: Dice) -> Ruleset:
+    """The checks of every public call that may hurt an entity. The functions below trust their arguments."""
     rules = rules_of(rules, entity)
     instance("dice", dice, Dice)
-    check_damage_table(entity, rules)
-    hits, cover = several("hits", hits, Hit), checked_cover(cover, rules)
-    return Aftermath(*suffer_all(entity, hits, cover, flag("agility_enhanced", agility_enhanced), dice, rules))
+    wounds.check_damage_table(entity, rules)
+    return rules
 
 
-def suffer_all(entity: Entity, hits: tuple[Hit, ...], cover: int, agile: bool, dice: Dice, rules: Ruleset) -> Struck:
-    struck: Struck = (entity, ())
-    if hits and hits.count(hits[0]) == len(hits):
-        return dice.repeat(suffer, struck, len(hits), (hits[0], cover, agile, True, rules))
-    for hit, alike in groupby(hits):
-        struck = dice.repeat(suffer, struck, len(list(alike)), (hit, cover, agile, True, rules))
-    return struck
+def take_cloud(entity: Entity, cloud: explosions.Cloud, dice: Dice, rules: Ruleset) -> Aftermath:
+    hit = explosions.hit_from(cloud, entity, dice, rules) if entity.alive else None
+    if hit is None:
+        return Aftermath(entity)
+    after = take_blow(entity, Blow(hit, cloud.cover, directed=False), dice, rules)
+    thrown = explosions.metres_thrown(cloud, entity, rules)
+    if thrown and after.entity.alive:
+        dice.note("is thrown {metres} m", who=entity.name, kind="thrown", metres=thrown)
+    return Aftermath(after.entity, after.explosions, thrown)
 
 
-def suffer(
-    struck: Struck, hit: Hit, cover: int, agile: bool, directed: bool, rules: Ruleset, scorched: int = 0, *, dice: Dice
-) -> Struck:
-    """One hit and its chain of explosions. `scorched` is extra equipment damage, saved or not."""
-    entity = struck[0]
-    if not entity.condition.hit_points:
-        return struck
-    points = damage_points(entity, hit, cover, agile, dice, rules)
-    if not points and not scorched and hit.kind != "electric" and hit.kind != "flame":
-        return struck
-    entity, blasts = _settle(entity, hit, points, directed, scorched, dice, rules)
-    if blasts:
-        chain: _Chain = (entity, blasts, ())
-        entity, _, blasts = dice.until(_detonate, chain, _quiet, (rules,))
-    return entity, struck[1] + blasts
+def take_blows(entity: Entity, blows: Sequence[Blow], dice: Dice, rules: Ruleset) -> Aftermath:
+    """Multiple hits: each is rolled separately."""
+    so_far = Aftermath(entity)
+    for blow, alike in groupby(blows):
+        so_far = dice.repeat(_take_next, so_far, len(list(alike)), (blow, rules))
+    return so_far
 
 
-def _settle(entity: Entity, hit: Hit, points: int, directed: bool, scorched: int, dice: Dice, rules: Ruleset) -> Struck:
-    harm = roll_harm(entity, points, dice, rules)
-    entity, left, head_hit = inflict(entity, harm, hit, points, directed, dice, rules)
-    blasts: list[Explosion] = []
-    if harm.equipment or scorched:
-        entity, blasts = equipment_damage(entity, harm.equipment + scorched, hit, dice, rules)
-    if shocks := harm.electronics + (hit.kind == "electric"):
-        entity = electronics_damage(entity, shocks, dice, rules)
-    if hit.kind == "flame" or harm.ignites:
-        entity = _ignite(entity, harm, dice, rules)
-    if entity.kind == "varan" and left >= 0 and (left == 0 or head_hit) and not entity.condition.dosed:
-        entity = dose(entity, dice, rules)
-    if not entity.condition.hit_points:
-        blasts += _fall(entity, dice, rules)
-    return entity, gathered(tuple(blasts)) if blasts else ()
+def take_blow(entity: Entity, blow: Blow, dice: Dice, rules: Ruleset) -> Aftermath:
+    return _take_next(Aftermath(entity), blow, rules, dice=dice)
 
 
-def _ignite(entity: Entity, harm: Harm, dice: Dice, rules: Ruleset) -> Entity:
-    if entity.condition.burning:
-        return entity
-    if not harm.ignites and not dice.count_at_least(1, rules.fire.ignites_on, who=entity.name, reason="catching fire"):
-        return entity
-    dice.note("catches fire", who=entity.name, kind="ignited")
-    return entity._but(burning=True, just_ignited=True)
+def _take_next(so_far: Aftermath, blow: Blow, rules: Ruleset, *, dice: Dice) -> Aftermath:
+    """One more blow: its save, its damage, and then whatever that set off, which may set off more."""
+    entity = so_far.entity
+    if not entity.alive:
+        return so_far
+    damage = saves.unsaved_damage(entity, blow, dice, rules)
+    # Electricity, flame and a fire's harm to equipment act whether or not the hit was saved.
+    if not damage and blow.hit.kind not in ("electric", "flame") and not blow.extra_equipment_damage:
+        return so_far
+    entity, set_off = _take_damage(entity, blow, damage, dice, rules)
+    if set_off:
+        entity, _, set_off = dice.until(_explode_next, _Chain(entity, waiting=set_off), _is_over, (rules,))
+    return Aftermath(entity, so_far.explosions + set_off)
 
 
-def _fall(entity: Entity, dice: Dice, rules: Ruleset) -> list[Explosion]:
-    if entity.kind != "vehicle":
-        dice.note("dies", who=entity.name, kind="death")
-        return []
-    dice.note("is destroyed", who=entity.name, kind="death")
-    numbers = rules.damage
-    if dice.count_at_least(1, numbers.wreck_explodes_on, who=entity.name, reason="the wreck exploding"):
-        return [Explosion(numbers.wreck_power, min(MOST_DICE, numbers.wreck_damage * entity.max_hit_points))]
-    return []
+def _take_damage(
+    entity: Entity, blow: Blow, damage: int, dice: Dice, rules: Ruleset
+) -> tuple[Entity, tuple[Explosion, ...]]:
+    """The rulebook's "Varan Damage", for any entity. Returns it, and the explosions set off on it."""
+    harm = wounds.roll_damage_table(entity, damage, dice, rules)
+    entity, harm = wounds.spend_armor_point(entity, harm, blow, dice)
+    # Drugs may yet save a varan that drops to 0 hit points, but not one that drops below.
+    doomed = entity.hit_points - harm.hit_points < (0 if entity.kind == "varan" else 1)
+    if harm.hit_points:
+        entity = wounds.lose_hit_points(entity, harm.hit_points, dice)
+    if harm.wounds:
+        entity = wounds.take_wounds(entity, harm.wounds, blow, dice, rules)
+    if harm.systems:
+        entity = equipment.damage_systems(entity, harm.systems, dice)
+    for attribute, change in harm.changes:
+        entity = wounds.change_attribute(entity, attribute, change, dice)
+    if not doomed and (harm.disables or (damage and entity.armor.unarmored)):
+        entity = wounds.put_out_of_action(entity, dice)
+
+    set_off: tuple[Explosion, ...] = ()
+    if count := harm.equipment + blow.extra_equipment_damage:
+        entity, set_off = equipment.equipment_damage(entity, count, blow, dice, rules)
+    if count := harm.electronics + (blow.hit.kind == "electric"):
+        entity = equipment.electronics_damage(entity, count, dice, rules)
+    if harm.ignites or blow.hit.kind == "flame":
+        entity = fire.ignite(entity, dice, rules, for_certain=harm.ignites)
+
+    if entity.kind == "varan" and not doomed and (entity.hit_points == 0 or "head" in harm.wounds):
+        entity = drugs.forced_dose(entity, dice, rules)
+    if not entity.alive:
+        dice.note("is destroyed" if entity.kind == "vehicle" else "dies", who=entity.name, kind="death")
+        set_off += explosions.wreck_explosion(entity, dice, rules)
+    return entity, explosions.gathered(set_off)
 
 
-# An entity, the explosions still to go off on it, and those that have.
-_Chain = tuple[Entity, tuple[Explosion, ...], tuple[Explosion, ...]]
+class _Chain(NamedTuple):
+    """Explosions on one entity, each of which it takes as a direct hit."""
+
+    entity: Entity
+    waiting: tuple[Explosion, ...]
+    exploded: tuple[Explosion, ...] = ()
 
 
-def _detonate(chain: _Chain, rules: Ruleset, *, dice: Dice) -> _Chain:
-    entity, (blast, *waiting), gone = chain
-    if dice.recording:
-        dice.note("is the centre of a {blast}", who=entity.name, kind="explosion", blast=str(blast))
-    more: tuple[Explosion, ...] = ()
+def _explode_next(chain: _Chain, rules: Ruleset, *, dice: Dice) -> _Chain:
+    entity, (blast, *waiting), exploded = chain
+    dice.note("is the centre of a {blast}", who=entity.name, kind="explosion", blast=blast)
     if entity.alive:
-        hit = blast.direct_hit
-        entity, more = _settle(entity, hit, damage_points(entity, hit, 0, False, dice, rules), True, 0, dice, rules)
-    return entity, (*waiting, *more), (*gone, blast)
+        blow = Blow(blast.direct_hit)
+        entity, set_off = _take_damage(entity, blow, saves.unsaved_damage(entity, blow, dice, rules), dice, rules)
+        waiting += set_off
+    return _Chain(entity, tuple(waiting), (*exploded, blast))
 
 
-def _quiet(chain: _Chain) -> bool:
-    return not chain[1]
+def _is_over(chain: _Chain) -> bool:
+    return not chain.waiting

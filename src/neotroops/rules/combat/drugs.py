@@ -1,10 +1,9 @@
 """Healing drugs."""
 
 from neotroops.chance.dice import Dice
-from neotroops.chance.modifiers import explained
 from neotroops.common.checks import instance
 from neotroops.common.errors import IllegalActionError
-from neotroops.model.entity import Entity
+from neotroops.model.entity import Entity, altered
 from neotroops.model.ruleset import Ruleset
 from neotroops.model.standard import rules_of
 
@@ -29,16 +28,19 @@ def check_dose(varan: Entity) -> None:
         raise IllegalActionError(f"{varan.name} has already had this turn's dose; `end_turn` allows the next")
 
 
+def forced_dose(varan: Entity, dice: Dice, rules: Ruleset) -> Entity:
+    """The dose that a head hit or 0 hit points calls for. It too is taken only once a turn."""
+    return varan if varan.condition.dosed else dose(varan, dice, rules)
+
+
 def dose(varan: Entity, dice: Dice, rules: Ruleset) -> Entity:
+    """A test to survive, harder for each earlier use in the mission. A survivor gains a hit point."""
     condition, numbers, who = varan.condition, rules.healing, varan.name
-    penalty = condition.doses * numbers.drug_per_dose
-    parts = explained(dice, (penalty, "earlier doses"))
-    if dice.count_at_least(
-        1, numbers.drug_target, modifier=penalty, who=who, reason="surviving drugs", modifiers=parts
-    ):
+    modifier = {"earlier doses": condition.doses * numbers.drug_per_dose}
+    if dice.count_at_least(1, numbers.drug_target, modifier=modifier, who=who, reason="surviving drugs"):
         left = min(varan.max_hit_points, condition.hit_points + numbers.drug_hit_points)
         dice.note("survives the dose, with {left:hit point}", who=who, kind="dose", left=left)
     else:
         left = 0
         dice.note("does not survive the dose", who=who, kind="dose", left=left)
-    return varan._but(hit_points=left, doses=condition.doses + 1, dosed=True)
+    return altered(varan, hit_points=left, doses=condition.doses + 1, dosed=True)

@@ -1,20 +1,20 @@
 """Rolling a planned attack: hits, dodges, rapid fire and scatter."""
 
 import math
-from functools import lru_cache
 from itertools import groupby
 
 from neotroops.chance.dice import Dice
 from neotroops.chance.table import Table
 from neotroops.common.checks import instance
 from neotroops.common.value import Record, frozen
-from neotroops.files.house_rules import rules_for
+from neotroops.files.house_rules import per_rules, rules_for
 from neotroops.model.entity import Entity
 from neotroops.model.hit import Explosion, Hit
 from neotroops.model.ruleset import Ruleset
 from neotroops.model.standard import STANDARD
-from neotroops.rules.combat.ammo import explosions_fired
-from neotroops.rules.combat.planning import AttackPlan
+from neotroops.rules.combat.ammo import explosions_fired, spend
+from neotroops.rules.combat.dodging import dodges
+from neotroops.rules.combat.planning import AttackPlan, readied_for
 
 
 @frozen
@@ -40,38 +40,33 @@ def fire(plan: AttackPlan, *, dice: Dice) -> Shot:
     Dice: the attack test; the dodge of a slow projectile; a d3 for each hit of rapid fire; then a d6 of scatter
     for each explosive that missed or was dodged. The first warheads fired are the ones that hit.
     """
-    if type(plan) is not AttackPlan or not isinstance(dice, Dice):
-        instance("plan", plan, AttackPlan)
-        instance("dice", dice, Dice)
-    attacker, ready, numbers = plan.attacker, plan._ready, plan._rules.attacks
-    weapon, who = ready.weapon, attacker.name
-    if dice.recording:
-        defender = plan.defender.name if plan.defender else "a spot"
-        text = "attacks {defender} with the {weapon} at {distance} m"
-        dice.note(text, who=who, kind="attack", defender=defender, weapon=weapon.name, distance=plan.distance)
-    modifier = plan.modifier if plan.modifiers else 0
+    return roll_attack(instance("plan", plan, AttackPlan), instance("dice", dice, Dice))
+
+
+def roll_attack(plan: AttackPlan, dice: Dice) -> Shot:
+    ready, defender, numbers = readied_for(plan), plan.defender, plan.rules.attacks
+    weapon, who = ready.weapon, plan.attacker.name
+    text, name = "attacks {defender} with the {weapon} at {distance} m", defender.name if defender else "a spot"
+    dice.note(text, who=who, kind="attack", defender=name, weapon=weapon.name, distance=plan.distance)
     hits = dice.count_at_least(
-        plan.shots, plan.target, modifier=modifier, who=who, reason="the attack", modifiers=plan.modifiers
+        plan.shots, plan.target, modifier=plan.modifier, who=who, reason="the attack", modifiers=plan.modifiers
     )
-    if hits and plan.dodge is not None:
-        hits -= _dodges(plan, hits, dice)
+    if hits and defender and plan.dodge is not None:
+        hits -= dodges(defender, hits, plan.dodge, dice, plan.rules)
     if hits and plan.rapid == "rolled":
         hits = dice.total(hits, numbers.rapid_die, who=who, reason="rapid fire")
     elif plan.rapid == "average":
         hits *= numbers.rapid_average
-    spent = plan._spent()
+    attacker = spend(plan.attacker, ready)
     if weapon.hit:
-        return Shot(spent, (weapon.hit,) * hits)
-    fired = explosions_fired(attacker, ready, plan.shots)
+        return Shot(attacker, (weapon.hit,) * hits)
+    fired = explosions_fired(plan.attacker, ready, plan.shots)
     impacts = [Impact(explosion) for explosion in fired[:hits]]
     for explosion, alike in groupby(fired[hits:]):
-        strays = dice.pick_many(_metres(numbers.scatter_die), len(list(alike)), who=who, reason="metres of scatter")
-        impacts += [Impact(explosion, metres) for metres in strays]
-        if dice.recording:
-            for metres in strays:
-                text = "misses by {metres} m with a {blast}"
-                dice.note(text, who=who, kind="scatter", metres=metres, blast=str(explosion))
-    return Shot(spent, tuple([explosion.direct_hit for explosion in fired[:hits] if plan.defender]), tuple(impacts))
+        for metres in dice.pick_many(_scatter_table(plan.rules), len(list(alike)), who=who, reason="metres of scatter"):
+            impacts.append(Impact(explosion, metres))
+            dice.note("misses by {metres} m with a {blast}", who=who, kind="scatter", metres=metres, blast=explosion)
+    return Shot(attacker, tuple([explosion.direct_hit for explosion in fired[:hits] if defender]), tuple(impacts))
 
 
 def scatter(impact: Impact, *, dice: Dice, rules: Ruleset | None = None) -> tuple[float, float]:
@@ -88,14 +83,7 @@ def scatter(impact: Impact, *, dice: Dice, rules: Ruleset | None = None) -> tupl
     return round(impact.distance * math.cos(angle), 6) + 0.0, round(impact.distance * math.sin(angle), 6) + 0.0
 
 
-def _dodges(plan: AttackPlan, hits: int, dice: Dice) -> int:
-    assert plan.defender is not None and plan.dodge is not None
-    modifier, target = sum(part.value for part in plan.dodge), plan._rules.dodge.target
-    return dice.count_at_least(
-        hits, target, modifier=modifier, who=plan.defender.name, reason="a dodge", modifiers=plan.dodge
-    )
-
-
-@lru_cache(maxsize=8)
-def _metres(sides: int) -> Table[int]:
+@per_rules
+def _scatter_table(rules: Ruleset) -> Table[int]:
+    sides = rules.attacks.scatter_die
     return Table({face: face for face in range(1, sides + 1)}, sides=sides)

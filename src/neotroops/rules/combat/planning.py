@@ -1,53 +1,25 @@
 """An attack before any dice: whether it is allowed, its target, and each modifier with its reason."""
 
-import math
 from collections.abc import Mapping, Sequence
-from typing import Literal, TypedDict, Unpack, get_args
+from typing import Literal, Unpack
 
 from neotroops.chance.log import Modifier
-from neotroops.chance.modifiers import modifier_of, situational
-from neotroops.common.checks import flag, number, several, whole
+from neotroops.chance.modifiers import modifier_of
+from neotroops.common.checks import number, several, whole
 from neotroops.common.errors import IllegalActionError, InvalidValueError, UnknownNameError
-from neotroops.common.names import choose
 from neotroops.common.value import Record, frozen
 from neotroops.model import attributes
 from neotroops.model.catalogue import Weapon
 from neotroops.model.entity import Entity
 from neotroops.model.ruleset import Ruleset
 from neotroops.model.standard import rules_of
-from neotroops.rules.combat.ammo import Readied, ready_weapon, spend
-from neotroops.rules.combat.circumstances import (
-    Position,
-    dodge_modifiers,
-    handling_modifiers,
-    position_modifiers,
-    range_modifiers,
-)
-from neotroops.rules.combat.saves import checked_cover
+from neotroops.rules.combat import circumstances, dodging
+from neotroops.rules.combat.ammo import Readied, ready_weapon
+from neotroops.rules.combat.situation import AttackOptions as AttackOptions
+from neotroops.rules.combat.situation import Position, Situation, situation_of
 from neotroops.rules.combat.wounds import check_damage_table
 
 Defender = Entity | Sequence[Entity] | None
-
-
-class AttackOptions(TypedDict, total=False):
-    """The options of `plan_attack`, which the functions built on it pass along."""
-
-    shots: int | None
-    aimed: bool
-    cover: int
-    modifiers: Mapping[str, int] | None
-    warhead: str | None
-    position: Position | None
-    switching: bool
-    reloading: bool
-    tracked: bool
-    running: bool
-    defender_running: bool
-    parrying: bool
-    can_react: bool
-    dense: bool
-    outclassed: bool
-    average: bool
 
 
 @frozen
@@ -68,7 +40,7 @@ class AttackPlan(Record):
     rapid: Literal["no", "rolled", "average"]
     dodge: tuple[Modifier, ...] | None
     _ready: Readied
-    _rules: Ruleset
+    rules: Ruleset
 
     @property
     def weapon(self) -> Weapon:
@@ -78,23 +50,12 @@ class AttackPlan(Record):
     @property
     def modifier(self) -> int:
         """The sum of the modifiers."""
-        total = 0
-        for modifier in self.modifiers:
-            total += modifier.value
-        return total
-
-    def _spent(self) -> Entity:
-        """The attacker once it has fired, worked out once however often the plan is rolled."""
-        state = self.__dict__
-        if "_after" not in state:
-            state["_after"] = spend(self.attacker, self._ready, self.shots)
-        return state["_after"]  # type: ignore[no-any-return]
+        return sum([modifier.value for modifier in self.modifiers])
 
     @property
     def flight_turns(self) -> int:
         """How many turns later a slow projectile lands. `attack` does not wait for it; a skirmish does."""
-        turns = math.ceil(self.distance / self._rules.dodge.projectile_speed) if self.weapon.slow else 1
-        return max(0, turns - 1)
+        return dodging.turns_in_flight(self.weapon, self.distance, self.rules)
 
     def __str__(self) -> str:
         listed = f" ({', '.join(map(str, self.modifiers))})" if self.modifiers else ""
@@ -102,6 +63,10 @@ class AttackPlan(Record):
             f"{self.attacker.name}'s {self.weapon.name} on {self.defender.name if self.defender else 'a spot'} "
             f"at {self.distance:g} m: ROF {self.shots} at {self.modifier:+}{listed} against {self.target}"
         )
+
+
+def readied_for(plan: AttackPlan) -> Readied:
+    return plan._ready  # noqa: SLF001
 
 
 @frozen
@@ -152,53 +117,12 @@ def plan_attack(
     - `dense`: the group is packed tight enough for rapid fire, which in melee also needs it `outclassed`.
       `average` takes 2 hits for each in place of d3.
     """
-    given, rules = rules, rules_of(rules, attacker, "attacker")
-    if not (
-        type(aimed) is type(switching) is type(reloading) is type(tracked) is type(running) is bool
-        and type(defender_running) is type(parrying) is type(can_react) is bool
-        and type(dense) is type(outclassed) is type(average) is bool
-    ):
-        flags = locals()
-        for name in (name for name, kind in AttackOptions.__annotations__.items() if kind is bool):
-            flag(name, flags[name])
-    distance = number("distance", distance, 0)
-    cover = checked_cover(cover, rules) if cover or type(cover) is not int else 0
-    ready = ready_weapon(attacker, weapon, warhead)
-    weapon, numbers = ready.weapon, rules.attacks
-    if running or not attacker.can_act:
-        raise IllegalActionError(f"{attacker.name} cannot attack: {why_idle(attacker) or 'it is at non-combat move'}")
-    shots = ready.most_shots if shots is None and not aimed else _shots(attacker, ready, shots, aimed)
-
-    group = (defender,) if type(defender) is Entity else _group(defender, weapon)
-    hardest, target = None, 0 if group else numbers.spot_target
-    for member in group:
-        rules_of(given, member)
-        if member.damage_table:
-            check_damage_table(member, rules)
-        value = attributes.target_value(member, rules.attributes, weapon.melee, defender_running, parrying)
-        if value > target:
-            hardest, target = member, value
-
-    skill: attributes.Skill = "melee" if weapon.melee else "thrown" if weapon.thrown else "ranged"
-    parts = attributes.attack_modifiers(attacker, skill, rules.attributes)
-    if aimed or weapon.melee or distance > (weapon.range or 0):
-        parts += range_modifiers(weapon, distance, shots, aimed, rules)
-    if position is not None or weapon.melee:
-        parts += position_modifiers(attacker, hardest, position, rules)
-    if switching or reloading or shots > ready.loaded:
-        parts += handling_modifiers(attacker, ready, switching, reloading or shots > ready.loaded, rules)
-    if modifiers is not None:
-        parts += situational(modifiers)
-
-    rapid: Literal["no", "rolled", "average"] = "no"
-    if dense and weapon.rapid and (outclassed or not weapon.melee) and not any(member.large for member in group):
-        rapid = "average" if average else "rolled"
-    dodge = None
-    if weapon.slow or tracked:
-        dodge = dodge_modifiers(weapon, hardest, distance, tracked, can_react and not defender_running, rules)
-    listed = tuple([modifier_of(value, reason) for value, reason in parts if value]) if parts else ()
-    cover = 0 if weapon.melee else cover
-    return AttackPlan(attacker, hardest, distance, shots, target, listed, cover, rapid, dodge, ready, rules)
+    options = AttackOptions(
+        shots=shots, aimed=aimed, cover=cover, modifiers=modifiers, warhead=warhead, position=position,
+        switching=switching, reloading=reloading, tracked=tracked, running=running, defender_running=defender_running,
+        parrying=parrying, can_react=can_react, dense=dense, outclassed=outclassed, average=average,
+    )  # fmt: skip
+    return checked_plan(attacker, weapon, defender, distance, options, rules)
 
 
 def can_attack(
@@ -211,13 +135,79 @@ def can_attack(
     **options: Unpack[AttackOptions],
 ) -> Verdict:
     """Whether `plan_attack` would allow this, and if not, why. Malformed arguments still raise."""
-    if (position := options.get("position")) is not None:
-        choose("position", position, get_args(Position))
+    situation_of(options, rules_of(rules, attacker, "attacker"))
     try:
-        plan_attack(attacker, weapon, defender, distance=distance, rules=rules, **options)
+        checked_plan(attacker, weapon, defender, distance, options, rules)
     except (IllegalActionError, UnknownNameError) as error:
         return Verdict(False, str(error))
     return Verdict(True)
+
+
+def checked_plan(
+    attacker: Entity,
+    weapon: str | Weapon,
+    defender: Defender,
+    distance: float,
+    options: AttackOptions,
+    given: Ruleset | None,
+) -> AttackPlan:
+    """The checks of every public call that attacks. The functions below trust their arguments."""
+    rules = rules_of(given, attacker, "attacker")
+    situation, distance = situation_of(options, rules), number("distance", distance, 0)
+    group = () if defender is None else _group(defender)
+    for member in group:
+        check_damage_table(member, rules_of(given, member))
+    return plan(attacker, ready_attack(attacker, weapon, situation), group, distance, situation, rules)
+
+
+def ready_attack(attacker: Entity, weapon: str | Weapon, situation: Situation) -> Readied:
+    """The weapon and its shots, if the attacker can use it so at all: what needs no defender or distance."""
+    ready = ready_weapon(attacker, weapon, situation.warhead)
+    if situation.running or not attacker.can_act:
+        raise IllegalActionError(f"{attacker.name} cannot attack: {why_idle(attacker) or 'it is at non-combat move'}")
+    if situation.shots is None and not situation.aimed:
+        return ready
+    shots = 1 if situation.shots is None else whole("shots", situation.shots, 1, ready.weapon.rate_of_fire)
+    if situation.aimed and shots > 1:
+        raise IllegalActionError(f"an aimed attack is 1 shot, not {shots}")
+    if shots > ready.shots:
+        raise IllegalActionError(f"{attacker.name}'s {ready.weapon.name} has ammo for {ready.shots}, not {shots} shots")
+    return ready._replace(shots=shots)
+
+
+def plan(
+    attacker: Entity, ready: Readied, group: Sequence[Entity], distance: float, situation: Situation, rules: Ruleset
+) -> AttackPlan:
+    """The test of a readied attack, against the hardest target value in the group. With no group, it is at a spot."""
+    weapon = ready.weapon
+    if weapon.hit and not group:
+        raise IllegalActionError(f"the {weapon.name} needs a defender; only an explosive can be aimed at a spot")
+    circumstances.check_range(weapon, distance, rules, aimed=situation.aimed)
+    defender, target = None, 0 if group else rules.attacks.spot_target
+    for member in group:
+        value = attributes.target_value(
+            member,
+            rules.attributes,
+            melee=weapon.melee,
+            running=situation.defender_running,
+            parrying=situation.parrying,
+        )
+        if value > target:
+            defender, target = member, value
+
+    skill: attributes.Skill = "melee" if weapon.melee else "thrown" if weapon.thrown else "ranged"
+    parts = attributes.attack_modifiers(attacker, skill, rules.attributes)
+    parts += circumstances.modifiers_of(attacker, ready, defender, distance, situation, rules)
+    parts += situation.modifiers
+    modifiers = tuple([modifier_of(value, reason) for value, reason in parts if value])
+
+    rapid: Literal["no", "rolled", "average"] = "no"
+    multiplies = situation.dense and weapon.rapid and (situation.outclassed or not weapon.melee)
+    if multiplies and not any(member.large for member in group):
+        rapid = "average" if situation.average else "rolled"
+    dodge = dodging.dodge_modifiers(weapon, defender, distance, situation, rules)
+    cover = 0 if weapon.melee else situation.cover
+    return AttackPlan(attacker, defender, distance, ready.shots, target, modifiers, cover, rapid, dodge, ready, rules)
 
 
 def why_idle(entity: Entity) -> str:
@@ -229,21 +219,9 @@ def why_idle(entity: Entity) -> str:
     return "" if entity.can_act else "it is on fire"
 
 
-def _shots(attacker: Entity, ready: Readied, shots: int | None, aimed: bool) -> int:
-    weapon = ready.weapon
-    shots = 1 if shots is None else whole("shots", shots, 1, weapon.rate_of_fire)
-    if aimed and shots > 1:
-        raise IllegalActionError(f"an aimed attack is 1 shot, not {shots}")
-    if shots > ready.most_shots:
-        raise IllegalActionError(f"{attacker.name}'s {weapon.name} has ammo for {ready.most_shots}, not {shots} shots")
-    return shots
-
-
-def _group(defender: object, weapon: Weapon) -> tuple[Entity, ...]:
-    if defender is None:
-        if weapon.hit:
-            raise IllegalActionError(f"the {weapon.name} needs a defender; only an explosive can be aimed at a spot")
-        return ()
+def _group(defender: object) -> tuple[Entity, ...]:
+    if isinstance(defender, Entity):
+        return (defender,)
     group = several("defender", defender if isinstance(defender, list | tuple) else [defender], Entity)
     if not group:
         raise InvalidValueError("the group of defenders is empty")

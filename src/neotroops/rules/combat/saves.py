@@ -1,7 +1,6 @@
 """Armor saves."""
 
 from neotroops.chance.dice import Dice
-from neotroops.chance.modifiers import explained
 from neotroops.common.checks import instance, whole
 from neotroops.common.value import Record, frozen
 from neotroops.files.house_rules import rules_for
@@ -11,6 +10,7 @@ from neotroops.model.entity import Entity
 from neotroops.model.hit import Hit
 from neotroops.model.ruleset import Ruleset
 from neotroops.model.standard import STANDARD
+from neotroops.rules.combat.blow import Blow
 
 
 @frozen
@@ -39,24 +39,19 @@ def checked_cover(cover: object, rules: Ruleset) -> int:
     return whole("cover", cover, 0, rules.attacks.most_cover)
 
 
-def damage_points(entity: Entity, hit: Hit, cover: int, agility_enhanced: bool, dice: Dice, rules: Ruleset) -> int:
-    """The points of a hit that an entity fails to save."""
-    armor = entity.armor
-    if armor.unarmored and not cover and not agility_enhanced:
-        if dice.recording:
-            dice.note("has no armor against a {hit} hit", who=entity.name, kind="unarmored", hit=str(hit))
-        return hit.damage
-    agility = attributes.agility(entity, rules.attributes) if agility_enhanced else 0
-    save = min(armor.save, UNARMORED.save) if armor.unarmored else armor.save
-    return hit.damage - _saved(hit, save, cover, agility, entity.name, dice)
+def unsaved_damage(entity: Entity, blow: Blow, dice: Dice, rules: Ruleset) -> int:
+    """Each failed armor save is one point of damage. The unarmored save only with cover or agility to help."""
+    hit, armor = blow.hit, entity.armor.save
+    if entity.armor.unarmored:
+        if not blow.cover and not blow.agility_enhanced:
+            dice.note("has no armor against a {hit} hit", who=entity.name, kind="unarmored", hit=hit)
+            return hit.damage
+        armor = min(armor, UNARMORED.save)
+    agility = attributes.agility(entity, rules.attributes) if blow.agility_enhanced else 0
+    return hit.damage - _saved(hit, armor, blow.cover, agility, entity.name, dice)
 
 
 def _saved(hit: Hit, armor: int, cover: int, agility: int, who: str, dice: Dice) -> int:
-    if armor > 0 and hit.kind == "electric":
-        armor = 0
-    modifier = armor + cover + agility
-    if not dice.recording:
-        return dice.count_at_least(hit.damage, hit.power, modifier=modifier, who=who, reason="an armor save")
-    parts = explained(dice, (armor, "armor"), (cover, "cover"), (agility, "agility"))
-    reason = f"an armor save of a {hit} hit"
-    return dice.count_at_least(hit.damage, hit.power, modifier=modifier, who=who, reason=reason, modifiers=parts)
+    modifier = {"armor": min(armor, 0) if hit.kind == "electric" else armor, "cover": cover, "agility": agility}
+    reason = ("an armor save of a", hit, "hit")
+    return dice.count_at_least(hit.damage, hit.power, modifier=modifier, who=who, reason=reason)

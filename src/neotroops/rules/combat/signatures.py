@@ -1,12 +1,11 @@
 """What gives a unit away, and shutting energy weapons down."""
 
 from neotroops.chance.dice import Dice
-from neotroops.chance.modifiers import explained
 from neotroops.common.checks import instance, refusal, whole
 from neotroops.common.errors import IllegalActionError
 from neotroops.model import attributes
 from neotroops.model.catalogue import Weapon
-from neotroops.model.entity import Entity
+from neotroops.model.entity import Entity, inventory_of, with_item
 from neotroops.model.hit import Explosion
 from neotroops.model.ruleset import Ruleset
 from neotroops.model.sections import Signature
@@ -17,7 +16,7 @@ def signature(
     entity: Entity, weapon: str | Weapon | None = None, *, shots: int | None = None, rules: Ruleset | None = None
 ) -> Signature:
     """An entity's noise, heat and visibility: at rest, or while it uses a weapon at `shots` (by default its ROF)."""
-    numbers, inventory = rules_of(rules, entity).signatures, entity._inventory
+    numbers, inventory = rules_of(rules, entity).signatures, inventory_of(entity)
     states = entity.condition.items
     idle = any(gun.energy and states[i].pieces and states[i].power != "off" for i, gun in inventory.weapons.items())
     sources, loud = [numbers.idle] if idle else [], False
@@ -43,8 +42,8 @@ def signature(
 
 def _next_warhead(entity: Entity, launcher: str | Weapon) -> Explosion | None:
     """What a launcher would fire, or if it is empty, what it last held."""
-    indexes, warhead = entity._inventory.weapon(launcher)
-    stocks = [stock for index in indexes for stock in entity._inventory.supplies[index]]
+    indexes, warhead = inventory_of(entity).weapon(launcher)
+    stocks = [stock for index in indexes for stock in inventory_of(entity).supplies[index]]
     stocks = [stock for stock in stocks if warhead in (None, entity.items[stock].warhead)]
     left = [stock for stock in stocks if entity.condition.items[stock].ready] or stocks[-1:]
     return entity.items[left[0]].explosion if left else None
@@ -64,11 +63,8 @@ def spot(
     if not observer.in_action or not target.cloaked:
         return observer.in_action
     sensors, trace = spotting_modifiers(observer, emitting, rules)
-    parts = explained(dice, (sensors, "sensors"), (trace, "signature"))
-    reason, needed = f"spotting {target.name}", rules.signatures.spotting_target
-    return bool(
-        dice.count_at_least(1, needed, modifier=sensors + trace, who=observer.name, reason=reason, modifiers=parts)
-    )
+    modifier, needed = {"sensors": sensors, "signature": trace}, rules.signatures.spotting_target
+    return bool(dice.count_at_least(1, needed, modifier=modifier, who=observer.name, reason=("spotting", target.name)))
 
 
 def spotting_modifiers(observer: Entity, emitting: Signature, rules: Ruleset) -> tuple[int, int]:
@@ -81,7 +77,7 @@ def spotting_modifiers(observer: Entity, emitting: Signature, rules: Ruleset) ->
 def shut_down(entity: Entity, weapon: str | Weapon) -> Entity:
     """Shut an energy weapon down, so that it gives off no heat."""
     for index in _energy_weapons(entity, weapon):
-        entity = entity._with_item(index, power="off")
+        entity = with_item(entity, index, power="off")
     return entity
 
 
@@ -89,12 +85,12 @@ def start_up(entity: Entity, weapon: str | Weapon) -> Entity:
     """Start an energy weapon that was shut down. It can fire once `end_turn` has closed this turn."""
     for index in _energy_weapons(entity, weapon):
         if entity.condition.items[index].power == "off":
-            entity = entity._with_item(index, power="starting")
+            entity = with_item(entity, index, power="starting")
     return entity
 
 
 def _energy_weapons(entity: Entity, weapon: str | Weapon) -> tuple[int, ...]:
-    inventory = instance("entity", entity, Entity)._inventory
+    inventory = inventory_of(instance("entity", entity, Entity))
     indexes = inventory.weapon(weapon).indexes
     if not inventory.weapons[indexes[0]].energy:
         raise IllegalActionError(f"{entity.name}'s {inventory.names[indexes[0]]} is not an energy weapon")

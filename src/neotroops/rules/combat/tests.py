@@ -28,8 +28,7 @@ def successes(
     Rolls `count` d6 and one more for each point of `modifier`, keeping the highest for a bonus and the lowest for a
     penalty. `target` is 1 to 6, or a name such as "hard".
     """
-    if not isinstance(dice, Dice):
-        instance("dice", dice, Dice)
+    instance("dice", dice, Dice)
     if isinstance(target, str):
         target = look_up("target", target, rules_for(rules, STANDARD).tests.targets)
     return dice.count_at_least(count, target, modifier=modifier, reason="a test")
@@ -41,7 +40,7 @@ def roll_test(
     """A test as in `successes`, with its faces. `odds` must try every face, so solve `successes` instead."""
     witness = RecordingDice(dice)
     scored = successes(count=count, modifier=modifier, target=target, dice=witness, rules=rules)
-    for event in witness._events:
+    for event in witness.log:
         if isinstance(event, Roll):
             return RolledTest(tuple(event.faces), tuple(event.kept), scored)
     return RolledTest((), (), scored)

@@ -1,38 +1,54 @@
-"""What the damage table does to the body: armor points, hit points, limbs, head and drive."""
+"""The damage table, and what its results do to the body: armor points, hit points, limbs, head and drive."""
 
-from functools import lru_cache
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from neotroops.chance.dice import Dice
 from neotroops.common.names import choose
-from neotroops.common.value import with_part
-from neotroops.model.condition import WOUNDS
-from neotroops.model.entity import Entity
-from neotroops.model.hit import Hit
+from neotroops.files.house_rules import per_rules
+from neotroops.model.catalogue import System
+from neotroops.model.condition import WOUNDS, in_order
+from neotroops.model.entity import Entity, altered
 from neotroops.model.ruleset import Ruleset
 from neotroops.model.tables import DAMAGE_TABLES
-
-_CHANGES = ("agility", "sensors", "attacks", "move")
+from neotroops.rules.combat.blow import Blow
 
 
 class Harm(NamedTuple):
-    """The effects of one hit, added up."""
+    """The results that the damage table gave for one hit, added up. `changes` are to attributes, by name."""
 
     hit_points: int
     wounds: tuple[str, ...] = ()
     equipment: int = 0
     electronics: int = 0
-    systems: tuple[str, ...] = ()
+    systems: tuple[System, ...] = ()
     changes: tuple[tuple[str, float], ...] = ()
     ignites: bool = False
     disables: bool = False
 
 
-def roll_harm(entity: Entity, points: int, dice: Dice, rules: Ruleset) -> Harm:
+def roll_damage_table(entity: Entity, damage: int, dice: Dice, rules: Ruleset) -> Harm:
+    """A roll for each point of damage not saved. An ordinary creature has no table, and loses a hit point for each."""
     name = entity.damage_table or DAMAGE_TABLES[entity.kind]
     if name is None:
-        return _plain_harm(points)
-    return _added_up(dice.pick_many(rules.tables[name], points, who=entity.name, reason="damage"), rules)
+        return Harm(hit_points=damage)
+    return _added_up(rules, dice.pick_many(rules.tables[name], damage, who=entity.name, reason="damage"))
+
+
+@per_rules
+def _added_up(rules: Ruleset, results: tuple[str, ...]) -> Harm:
+    effects = [rules.effects[result] for result in results]
+    changes = {name: sum(getattr(it, name) for it in effects) for name in ("agility", "sensors", "attacks", "move")}
+    return Harm(
+        hit_points=-sum(effect.hit_points for effect in effects),
+        wounds=tuple(effect.wound for effect in effects if effect.wound),
+        equipment=sum(effect.equipment for effect in effects),
+        electronics=sum(effect.electronics for effect in effects),
+        systems=tuple(effect.system for effect in effects if effect.system),
+        changes=tuple((name, change) for name, change in changes.items() if change),
+        ignites=any(effect.ignites for effect in effects),
+        disables=any(effect.disables for effect in effects),
+    )
 
 
 def check_damage_table(entity: Entity, rules: Ruleset) -> None:
@@ -41,89 +57,63 @@ def check_damage_table(entity: Entity, rules: Ruleset) -> None:
         choose("damage table", entity.damage_table, _damage_tables(rules))
 
 
-@lru_cache(maxsize=16)
-def _damage_tables(rules: Ruleset) -> tuple[str, ...]:
-    return tuple(
-        name for name, table in rules.tables.items() if all(row in rules.effects for row in table.rows.values())
-    )
+@per_rules
+def _damage_tables(rules: Ruleset) -> list[str]:
+    return [name for name, table in rules.tables.items() if all(row in rules.effects for row in table.rows.values())]
 
 
-_plain_harm = lru_cache(maxsize=64)(Harm)
+def spend_armor_point(entity: Entity, harm: Harm, blow: Blow, dice: Dice) -> tuple[Entity, Harm]:
+    """The first hit point of each hit is taken from armor points, unless the hit ignores armor.
+
+    Returns the harm that remains. If that is no hit point, there are no wounds either.
+    """
+    if not (harm.hit_points and entity.condition.armor_points) or blow.hit.kind == "electric":
+        return entity, harm
+    left, remaining = entity.armor_points - 1, harm.hit_points - 1
+    dice.note("loses an armor point ({left} left)", who=entity.name, kind="armor point", left=left)
+    return altered(entity, armor_points=left), harm._replace(hit_points=remaining, wounds=harm.wounds * (remaining > 0))
 
 
-@lru_cache(maxsize=4096)
-def _added_up(names: tuple[str, ...], rules: Ruleset) -> Harm:
-    effects = [rules.effects[name] for name in names]
-    changes = ((name, sum(getattr(effect, name) for effect in effects)) for name in _CHANGES)
-    return Harm(
-        -sum(effect.hit_points for effect in effects),
-        tuple(effect.wound for effect in effects if effect.wound),
-        sum(effect.equipment for effect in effects),
-        sum(effect.electronics for effect in effects),
-        tuple(effect.system for effect in effects if effect.system),
-        tuple(change for change in changes if change[1]),
-        any(effect.ignites for effect in effects),
-        any(effect.disables for effect in effects),
-    )
+def lose_hit_points(entity: Entity, lost: int, dice: Dice) -> Entity:
+    left = max(0, entity.condition.hit_points - lost)
+    dice.note("loses {lost:hit point} ({left} left)", who=entity.name, kind="hit points", lost=lost, left=left)
+    return altered(entity, hit_points=left)
 
 
-def inflict(
-    entity: Entity, harm: Harm, hit: Hit, points: int, directed: bool, dice: Dice, rules: Ruleset
-) -> tuple[Entity, int, bool]:
-    """The entity, its hit points left even if below 0, and whether it took a head wound."""
+def take_wounds(entity: Entity, wounds: Sequence[str], blow: Blow, dice: Dice, rules: Ruleset) -> Entity:
+    """All limb results of one directed attack hit the same limb, and two or more could tear it off.
+
+    What a wounded head, a useless limb or a damaged drive costs is in model/attributes.py.
+    """
     condition, who = entity.condition, entity.name
-    loss, wounds = harm.hit_points, harm.wounds
-    changes: dict[str, Any] = {}
-    if loss and condition.armor_points and hit.kind != "electric":
-        loss -= 1
-        wounds = wounds if loss else ()
-        armor = changes["armor_points"] = condition.armor_points - 1
-        dice.note("loses an armor point ({left} left)", who=who, kind="armor point", left=armor)
-    left = condition.hit_points - loss
-    if loss:
-        kept = changes["hit_points"] = left if left > 0 else 0
-        if dice.recording:
-            dice.note("loses {lost:hit point} ({left} left)", who=who, kind="hit points", lost=loss, left=kept)
-    if wounds:
-        changes |= _wounded(entity, wounds, directed, dice, rules)
-    if harm.systems:
-        changes["damaged_systems"] = systems_damaged(entity, harm.systems, dice)
-    for name, change in harm.changes:
-        changes[f"{name}_change"] = getattr(condition, f"{name}_change") + change
-        dice.note("has its {attribute} changed by {change}", who=who, kind="change", attribute=name, change=change)
-    if (harm.disables or (points and entity.armor.unarmored)) and not condition.disabled:
-        # At 0 hit points a varan may yet be saved by its drugs.
-        least = 0 if entity.kind == "varan" else 1
-        if left >= least:
-            changes["disabled"] = True
-            dice.note("is out of action", who=who, kind="disabled")
-    return with_part(entity, "condition", changes) if changes else entity, left, "head" in wounds
-
-
-def systems_damaged(entity: Entity, systems: tuple[str, ...], dice: Dice) -> tuple[str, ...]:
-    if dice.recording:
-        for system in systems:
-            dice.note("takes damage to its {system}", who=entity.name, kind="system", system=system)
-    return tuple(sorted((*entity.condition.damaged_systems, *systems)))
-
-
-def _wounded(entity: Entity, wounds: tuple[str, ...], directed: bool, dice: Dice, rules: Ruleset) -> dict[str, Any]:
-    condition, who = entity.condition, entity.name
-    changes: dict[str, Any] = {}
-    places = ("head",) * wounds.count("head")
-    if limbs := wounds.count("limb"):
-        struck = dice.pick_many(rules.tables["limb"], 1 if directed else limbs, who=who, reason="the limb")
-        places += struck * limbs if directed else struck
-        if directed and limbs > 1 and dice.count_at_least(1, rules.damage.severs_on, who=who, reason="losing the limb"):
-            changes["severed"] = tuple(sorted({*condition.severed, struck[0]}))
-            dice.note("has its {limb} torn off", who=who, kind="severed", limb=struck[0])
+    after: dict[str, Any] = {}
+    places = ["head"] * wounds.count("head")
+    limbs = wounds.count("limb")
+    if limbs and blow.directed:
+        limb = dice.pick_many(rules.tables["limb"], 1, who=who, reason="the limb")[0]
+        places += [limb] * limbs
+        if limbs > 1 and dice.count_at_least(1, rules.damage.severs_on, who=who, reason="losing the limb"):
+            after["severed"] = in_order(list({*condition.severed, limb}))
+            dice.note("has its {limb} torn off", who=who, kind="severed", limb=limb)
+    elif limbs:
+        places += dice.pick_many(rules.tables["limb"], limbs, who=who, reason="the limb")
     for place in dict.fromkeys(places):
-        total = changes[WOUNDS[place]] = getattr(condition, WOUNDS[place]) + places.count(place)
-        if dice.recording:
-            useless = ", now useless" if place != "head" and total >= rules.attributes.useless_at else ""
-            text = "is wounded in the {place} ({wounds:wound}" + useless + ")"
-            dice.note(text, who=who, kind="wound", place=place, wounds=total)
-    if drives := wounds.count("drive"):
-        total = changes["drive_hits"] = condition.drive_hits + drives
+        total = after[WOUNDS[place]] = getattr(condition, WOUNDS[place]) + places.count(place)
+        useless = ", now useless" if place != "head" and total >= rules.attributes.useless_at else ""
+        text = "is wounded in the {place} ({wounds:wound}" + useless + ")"
+        dice.note(text, who=who, kind="wound", place=place, wounds=total)
+    if "drive" in wounds:
+        total = after["drive_hits"] = condition.drive_hits + wounds.count("drive")
         dice.note("is hit in the drive ({hits:hit} so far)", who=who, kind="drive", hits=total)
-    return changes
+    return altered(entity, **after)
+
+
+def change_attribute(entity: Entity, name: str, change: float, dice: Dice) -> Entity:
+    dice.note("has its {attribute} changed by {change}", who=entity.name, kind="change", attribute=name, change=change)
+    return altered(entity, **{f"{name}_change": getattr(entity.condition, f"{name}_change") + change})
+
+
+def put_out_of_action(entity: Entity, dice: Dice) -> Entity:
+    if not entity.condition.disabled:
+        dice.note("is out of action", who=entity.name, kind="disabled")
+    return altered(entity, disabled=True)

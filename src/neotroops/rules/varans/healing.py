@@ -1,9 +1,11 @@
 """First aid and regeneration."""
 
+from typing import Any
+
 from neotroops.common.checks import instance, number
 from neotroops.common.errors import IllegalActionError
 from neotroops.model.condition import WOUNDS, Condition
-from neotroops.model.entity import Entity
+from neotroops.model.entity import Entity, altered
 from neotroops.model.ruleset import Ruleset
 from neotroops.model.standard import rules_of
 from neotroops.rules.combat.ammo import exerted
@@ -14,7 +16,7 @@ def first_aid(varan: Entity) -> Entity:
     """Start regeneration. It goes on until the varan attacks, or `exert` is called."""
     check_living_varan(instance("varan", varan, Entity), "take first aid")
     _check_not_burning(varan, "take first aid")
-    return varan._but(regenerating=True)
+    return altered(varan, regenerating=True)
 
 
 def exert(varan: Entity) -> Entity:
@@ -38,7 +40,7 @@ def regenerate(varan: Entity, *, minutes: float, rules: Ruleset | None = None) -
     periods = int(round((condition.rested + minutes) / period, 6))
     rested = max(0, round(condition.rested + minutes - periods * period, 9))
     hit_points = min(varan.max_hit_points, condition.hit_points + periods)
-    return varan._but(hit_points=hit_points, rested=rested, **_mended(condition, periods))
+    return altered(varan, hit_points=hit_points, rested=rested, **_mended(condition, periods))
 
 
 def _check_not_burning(varan: Entity, deed: str) -> None:
@@ -46,7 +48,7 @@ def _check_not_burning(varan: Entity, deed: str) -> None:
         raise IllegalActionError(f"{varan.name} cannot {deed}: it is on fire")
 
 
-def _mended(condition: Condition, levels: int) -> dict[str, int]:
+def _mended(condition: Condition, levels: int) -> dict[str, Any]:
     wounds = {field: getattr(condition, field) for place, field in WOUNDS.items() if place not in condition.severed}
     for field in ("head_wounds", "leg_wounds"):
         if field in wounds:

@@ -11,10 +11,9 @@ from neotroops.common.errors import Faults, InvalidValueError
 from neotroops.common.names import counted
 from neotroops.common.value import changed
 from neotroops.model.catalogue import Weapon
-from neotroops.model.item import Gear, Item, in_pack
+from neotroops.model.item import Gear, Item, in_pack, slots_filled
 from neotroops.model.ruleset import Ruleset
 from neotroops.model.stowing import items_for
-from neotroops.rules.combat.equipment import slots_filled
 
 Choice = str | Gear | Weapon
 # A weapon or a pack, or a list of the packs of one ammo slot.

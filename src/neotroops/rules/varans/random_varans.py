@@ -5,7 +5,6 @@ from collections.abc import Collection, Sequence
 from typing import Any, get_args
 
 from neotroops.chance.dice import Dice
-from neotroops.chance.modifiers import explained
 from neotroops.common.catalog import look_up
 from neotroops.common.checks import instance, label, whole
 from neotroops.common.errors import Faults, InvalidValueError
@@ -127,10 +126,7 @@ class _Draft:
         return role, armament, boosts
 
     def roll(self, table: str, modifier: int = 0, why: str = "") -> Any:
-        parts, reason = explained(self.dice, (modifier, why)), normal(table)
-        return self.dice.pick(
-            self.rules.tables[table], modifier=modifier, who=self.name, reason=reason, modifiers=parts
-        )
+        return self.dice.pick(self.rules.tables[table], modifier={why: modifier}, who=self.name, reason=normal(table))
 
     def roll_other_than(self, table: str, barred: Collection[str], modifier: int = 0) -> Any:
         rows = self.rules.tables[table]
@@ -155,14 +151,12 @@ class _Draft:
     def add_heavy_weapons(self, role: Role, armament: Armament, count: int | None) -> None:
         if count is None:
             numbers = self.rules.random_varans
-            modifier = getattr(numbers.heavy_weapons, role)
             count = self.dice.count_at_least(
                 getattr(numbers.heavy_weapons_tested, armament),
                 numbers.heavy_weapons_target,
-                modifier=modifier,
+                modifier={role: getattr(numbers.heavy_weapons, role)},
                 who=self.name,
                 reason="heavy weapons",
-                modifiers=explained(self.dice, (modifier, role)),
             )
             # The Fusion Lance counts as one of them, and so does a heavy gun that the caller fixed.
             count -= sum(weapon.heavy for weapon in self.weapons)

@@ -3,7 +3,6 @@
 from collections.abc import Collection, Sequence
 
 from neotroops.chance.dice import Dice
-from neotroops.chance.modifiers import explained
 from neotroops.chance.table import Table
 from neotroops.common.errors import InvalidValueError
 
@@ -23,5 +22,4 @@ def one_of(choices: Sequence[str], *, who: str, reason: str, dice: Dice) -> str:
 
 
 def _roll(_: str, table: Table[str], modifier: int, who: str, reason: str, *, dice: Dice) -> str:
-    parts = explained(dice, (modifier, "reroll"))
-    return dice.pick(table, modifier=modifier, who=who, reason=reason, modifiers=parts)
+    return dice.pick(table, modifier={"reroll": modifier}, who=who, reason=reason)

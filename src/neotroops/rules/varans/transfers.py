@@ -6,13 +6,11 @@ from neotroops.chance.dice import Dice
 from neotroops.common.checks import instance, whole
 from neotroops.common.errors import Faults, IllegalActionError
 from neotroops.common.value import Record, changed, frozen
-from neotroops.model.entity import Entity
-from neotroops.model.item import Item, ItemCondition, in_pack, is_natural
+from neotroops.model.entity import Entity, inventory_of, with_item
+from neotroops.model.item import Item, ItemCondition, in_pack, is_natural, slots_filled
 from neotroops.model.ruleset import Ruleset
 from neotroops.model.standard import rules_of
-from neotroops.model.stowing import carried_as
-from neotroops.rules.combat.equipment import slots_filled
-from neotroops.rules.varans.campaign import Carried, build_of, carried_by, carrying, is_held
+from neotroops.rules.varans.campaigns import Carried, build_of, carried_by, carrying, is_held
 from neotroops.rules.varans.loadout import check_loadout, has_heavy_gun, packs_needed
 
 
@@ -66,7 +64,7 @@ def move_ammo(
     rules = _checked(giver, receiver, rules, instance("dice", dice, Dice))
     count = None if count is None else whole("count", count, 1)
     states = giver.condition.items
-    found = [index for index in carried_as(giver, item) if _holds_any(states[index])]
+    found = [index for index in inventory_of(giver).find(item) if _holds_any(states[index])]
     if not found:
         raise IllegalActionError(f"{giver.name} has no {item} left to give")
     index = next((index for index in found if not is_held(giver.items[index], giver)), None)
@@ -85,7 +83,7 @@ def hand_over(giver: Entity, item: str, receiver: Entity, *, rules: Ruleset | No
     """Pass one grenade or charge, such as "frag grenade", at once and cloaked or not. It cannot be stowed again."""
     rules = _checked(giver, receiver, rules, None)
     items, states = giver.items, giver.condition.items
-    found = [index for index in carried_as(giver, item) if items[index].form in ("grenade", "charge")]
+    found = [index for index in inventory_of(giver).find(item) if items[index].form in ("grenade", "charge")]
     if not found:
         raise IllegalActionError(f"only a grenade or a charge is handed over, not {item!r}; use `move_ammo`")
     index = next((index for index in found if states[index].ready and not items[index].loaded), None)
@@ -94,7 +92,7 @@ def hand_over(giver: Entity, item: str, receiver: Entity, *, rules: Ruleset | No
     held = changed(items[index], count=1, slot=None)
     had = [(other, state) for other, state in carried_by(receiver) if state.pieces or not is_held(other, receiver)]
     receiver = _equipped(receiver, [*had, (held, held.fresh)], rules)
-    return Transfer(giver._with_item(index, ready=states[index].ready - 1), receiver, 0)
+    return Transfer(with_item(giver, index, ready=states[index].ready - 1), receiver, 0)
 
 
 def _checked(giver: Entity, receiver: Entity, rules: Ruleset | None, dice: Dice | None) -> Ruleset:
@@ -113,7 +111,7 @@ def _checked(giver: Entity, receiver: Entity, rules: Ruleset | None, dice: Dice 
 def _slot_of(varan: Entity, argument: str, slot: str | int) -> int:
     """The first slot of what a name or a slot number stands for."""
     if isinstance(slot, str):
-        items = [varan.items[index] for index in carried_as(varan, slot)]
+        items = [varan.items[index] for index in inventory_of(varan).find(slot)]
     else:
         wanted = whole(argument, slot, 1)
         items = [item for item in varan.items if wanted in slots_filled(item)]
@@ -173,7 +171,7 @@ def _taken_out(giver: Entity, index: int, count: int | None, rules: Ruleset) -> 
     """The giver without a pack, or without `count` of what is in it, and what was taken."""
     source, state = giver.items[index], giver.condition.items[index]
     if count is None and source.loaded:
-        emptied = giver._with_item(index, ready=0, malfunctioning=0, damaged=(), beyond_repair=0)
+        emptied = with_item(giver, index, ready=0, malfunctioning=0, damaged=(), beyond_repair=0)
         return emptied, changed(source, count=state.pieces), state
     if count is None:
         pairs = enumerate(zip(giver.items, giver.condition.items, strict=True))
@@ -183,7 +181,7 @@ def _taken_out(giver: Entity, index: int, count: int | None, rules: Ruleset) -> 
     left = getattr(state, field) if state.ready else 0
     _check_count(giver, source, count, left)
     part = source if source.weapon else changed(source, count=count)
-    return giver._with_item(index, **{field: left - count}), part, changed(part.fresh, **{field: count})
+    return with_item(giver, index, changed(state, **{field: left - count})), part, changed(part.fresh, **{field: count})
 
 
 def _check_count(giver: Entity, source: Item, count: int, left: int) -> None:
@@ -212,5 +210,5 @@ def _topped_up(giver: Entity, index: int, receiver: Entity, count: int | None) -
         if item.name == source.name and state.pieces and state.ammo is not None:
             moved = min(count or held, (item.fresh.ammo or 0) - state.ammo)
             if moved:
-                return giver._with_item(index, ammo=held - moved), receiver._with_item(gun, ammo=state.ammo + moved)
+                return with_item(giver, index, ammo=held - moved), with_item(receiver, gun, ammo=state.ammo + moved)
     raise IllegalActionError(f"{receiver.name} has no {source.name} with room for more ammo")

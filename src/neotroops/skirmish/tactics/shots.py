@@ -6,7 +6,7 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from neotroops.common.value import changed
-from neotroops.model.entity import Entity
+from neotroops.model.entity import Entity, inventory_of
 from neotroops.model.hit import Explosion
 from neotroops.model.inventory import Inventory
 from neotroops.rules.combat.ammo import Readied, explosions_fired, readied
@@ -49,7 +49,7 @@ class Choice(NamedTuple):
 
 def arms(view: View, entity: Entity) -> Sequence[Arm]:
     """What a unit can attack with; only what it declared, if it is reacting."""
-    usable, declared = _usable(entity, entity._inventory), view.declared
+    usable, declared = _usable(entity, inventory_of(entity)), view.declared
     if declared is None:
         return usable
     return [arm for arm in usable if (arm.name, arm.warhead) == (declared.weapons[0], declared.warhead)]
@@ -105,7 +105,7 @@ def too_good_for(view: View, unit: Unit, arm: Arm, enemy: Contact) -> bool:
     if toughness(enemy.entity) > 1:
         return False
     shaped = explosions_fired(unit.entity, arm.ready, 1)[0].shape == "shaped"
-    return not enemy.entity.items or (shaped and _has_gun(_usable(unit.entity, unit.entity._inventory)))
+    return not enemy.entity.items or (shaped and _has_gun(_usable(unit.entity, inventory_of(unit.entity))))
 
 
 def _has_gun(usable: Sequence[Arm]) -> bool:
@@ -137,7 +137,7 @@ def _choices(view: View, unit: Unit, arm: Arm, at: Point, target: Contact, thrif
         return
     if too_good_for(view, unit, arm, target):
         return
-    most, far = arm.ready.most_shots, weapon.range is not None and metres > weapon.range
+    most, far = arm.ready.shots, weapon.range is not None and metres > weapon.range
     ways = [(most, False)] if metres <= reach(weapon, rules, aimed=False) and not (still and most == 1) else []
     if still and (most == 1 or far or not weapon.hit):
         ways.append((1, True))
@@ -223,7 +223,7 @@ def order_for(unit: Unit, choice: Choice, to: Point | None) -> Order:
         weapon=with_twins(unit.entity, arm),
         target=target.name,
         to=to,
-        shots=None if choice.aimed or choice.shots == arm.ready.most_shots else choice.shots,
+        shots=None if choice.aimed or choice.shots == arm.ready.shots else choice.shots,
         warhead=arm.warhead,
         spare_friends=True,
     )
@@ -236,12 +236,12 @@ def with_twins(entity: Entity, arm: Arm) -> str | tuple[str, ...]:
     """The weapon, and the like ones on other arms for an entity that can use several."""
     if entity.weapons_per_turn == 1:
         return arm.name
-    inventory, names = entity._inventory, {entity.items[arm.ready.item].arm or arm.name: arm.name}
+    inventory, names = inventory_of(entity), {entity.items[arm.ready.item].arm or arm.name: arm.name}
     for index, weapon in inventory.weapons.items():
         if weapon == arm.ready.weapon and index != arm.ready.item:
             twin = readied(entity, index, arm.warhead)
             # Twins that would share a supply might find it gone.
-            if not isinstance(twin, str) and min(twin.loaded, twin.most_shots) >= arm.ready.most_shots:
+            if not isinstance(twin, str) and min(twin.loaded, twin.shots) >= arm.ready.shots:
                 own = all(entity.items[stock].loaded for stock in twin.stocks)
                 names.update({entity.items[index].arm or inventory.names[index]: inventory.names[index]} if own else {})
     return tuple(dict.fromkeys([arm.name, *names.values()]))[: entity.weapons_per_turn] if len(names) > 1 else arm.name

@@ -105,7 +105,7 @@ def _stride(view: View, unit: Unit, goal: Point | None, metres: float) -> tuple[
 
 def _volume(arm: Arm) -> int:
     hit = arm.ready.weapon.hit
-    return arm.ready.most_shots * hit.damage * hit.power if hit else 0
+    return arm.ready.shots * hit.damage * hit.power if hit else 0
 
 
 def go(view: View, unit: Unit, goal: Point) -> Order | None:
@@ -212,7 +212,7 @@ def _preferred_range(view: View, unit: Unit, usable: Sequence[Arm], enemy: Conta
         # One who need not charge would rather shoot, and keeps scarce warheads as a second choice.
         liking = (2 if charging and weapon.mount != "natural" else 0.1) if weapon.melee else 1
         scarce = 0.3 if weapon.thrown or weapon.mount == "pack" or not (weapon.hit or enemy.entity.large) else 1
-        return liking * scarce * harm(hit, arm.ready.most_shots / 2, enemy.entity, 0, view.rules)
+        return liking * scarce * harm(hit, arm.ready.shots / 2, enemy.entity, 0, view.rules)
 
     weapon = (max(usable, key=bite) if len(usable) > 1 else usable[0]).ready.weapon
     if weapon.range is None:

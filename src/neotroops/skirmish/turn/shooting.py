@@ -14,7 +14,7 @@ from neotroops.rules.combat.ammo import explosions_fired, ready_weapon
 from neotroops.rules.combat.attacks import Aim, dealt, plan_together
 from neotroops.rules.combat.circumstances import reach
 from neotroops.rules.combat.firing import Shot, fire, scatter
-from neotroops.rules.combat.planning import AttackPlan, can_attack
+from neotroops.rules.combat.planning import AttackPlan, can_attack, readied_for
 from neotroops.rules.combat.signatures import signature
 from neotroops.skirmish.turn.actions import ACTIONS
 from neotroops.skirmish.turn.actions.attacks import is_planted, options_of
@@ -116,7 +116,7 @@ def _plan(board: Board, unit: Unit, order: Order, weapons: list[Weapon], target:
         return []
     if order.spare_friends:
         for plan in plans:
-            blasts = () if plan.weapon.hit else explosions_fired(plan.attacker, plan._ready, plan.shots)
+            blasts = () if plan.weapon.hit else explosions_fired(plan.attacker, readied_for(plan), plan.shots)
             if blasts and not plan.weapon.melee and _reaches_friends(board, unit.side, at, blasts):
                 return []
     return [Planned(plan, at, group) for plan, group in zip(plans, groups, strict=True)]

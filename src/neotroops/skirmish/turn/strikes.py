@@ -4,9 +4,8 @@ from collections import deque
 
 from neotroops.common.value import changed
 from neotroops.model.hit import Explosion
-from neotroops.rules.combat.blasts import take_blast
-from neotroops.rules.combat.cumulative import gathered
-from neotroops.rules.combat.damage import Aftermath, take_hits
+from neotroops.rules.combat.damage import Aftermath, take_blast, take_hits
+from neotroops.rules.combat.explosions import gathered
 from neotroops.skirmish.turn.board import Board
 from neotroops.skirmish.world.battle import Strike, place_of
 from neotroops.skirmish.world.field import as_far_as, is_tight

@@ -9,7 +9,7 @@ import attrs
 from neotroops.common.checks import Count, Name, Positive, instance, number, whole
 from neotroops.common.errors import Fault, InvalidValueError
 from neotroops.common.value import Value, frozen, using_earlier
-from neotroops.model.entity import Entity
+from neotroops.model.entity import Entity, inventory_of
 from neotroops.skirmish.world.field import Field, Wall
 from neotroops.skirmish.world.geometry import Point, formation
 
@@ -79,7 +79,9 @@ class Unit(Value):
     def can_extinguish(self) -> bool:
         """Whether it has a working extinguisher."""
         states = self.entity.condition.items
-        return any(tool.extinguisher and states[index].ready for index, tool in self.entity._inventory.weapons.items())
+        return any(
+            tool.extinguisher and states[index].ready for index, tool in inventory_of(self.entity).weapons.items()
+        )
 
 
 def squad(

@@ -1,6 +1,6 @@
 """Field repair of items, electronics and armor."""
 
-from typing import get_args
+from typing import Any, get_args
 
 from neotroops.chance.dice import Dice
 from neotroops.common.checks import flag, instance
@@ -8,10 +8,9 @@ from neotroops.common.errors import IllegalActionError
 from neotroops.common.names import normal
 from neotroops.common.value import Record, frozen
 from neotroops.model.catalogue import System
-from neotroops.model.entity import Entity
+from neotroops.model.entity import Entity, altered, inventory_of, with_item
 from neotroops.model.ruleset import Ruleset
 from neotroops.model.standard import rules_of
-from neotroops.model.stowing import carried_as
 
 _CUMULATIVE = ("sensors", "mapper")
 _MINUTE = 60
@@ -81,13 +80,15 @@ def _patch(entity: Entity, dice: Dice, rules: Ruleset) -> Repair:
         if entity.items[index].kind == "patches" and state.ready and state.ammo:
             minutes = _worst_minutes(entity, "armor", 1, dice)
             if minutes >= rules.repair.fails_on:
-                return Repair(entity._but(lost_armor_points=condition.lost_armor_points + 1), minutes * _MINUTE, (), 1)
-            patched = entity._with_item(index, ammo=state.ammo - 1)._but(armor_points=condition.armor_points + 1)
+                return Repair(
+                    altered(entity, lost_armor_points=condition.lost_armor_points + 1), minutes * _MINUTE, (), 1
+                )
+            patched = altered(with_item(entity, index, ammo=state.ammo - 1), armor_points=condition.armor_points + 1)
             return Repair(patched, minutes * _MINUTE, (minutes * _MINUTE,))
     raise IllegalActionError(f"{entity.name} has no usable armor patch")
 
 
-def _system(entity: Entity, system: str, dice: Dice, rules: Ruleset) -> Repair:
+def _system(entity: Entity, system: Any, dice: Dice, rules: Ruleset) -> Repair:
     condition = entity.condition
     levels = condition.damaged_systems.count(system)
     if system in condition.lost_systems and not (levels and system in _CUMULATIVE):
@@ -100,7 +101,8 @@ def _system(entity: Entity, system: str, dice: Dice, rules: Ruleset) -> Repair:
         minutes = [_worst_minutes(entity, system, levels, dice)]
     restored = tuple(minute * _MINUTE for minute in minutes if minute < rules.repair.fails_on)
     lost = len(minutes) - len(restored)
-    repaired = entity._but(
+    repaired = altered(
+        entity,
         damaged_systems=tuple(other for other in condition.damaged_systems if other != system),
         lost_systems=tuple(sorted((*condition.lost_systems, *[system] * lost))),
     )
@@ -108,21 +110,21 @@ def _system(entity: Entity, system: str, dice: Dice, rules: Ruleset) -> Repair:
 
 
 def _item(entity: Entity, name: str, dice: Dice, rules: Ruleset) -> Repair:
-    inventory, states = entity._inventory, entity.condition.items
-    indexes = carried_as(entity, name, also=("armor", *get_args(System)))
+    inventory, states = inventory_of(entity), entity.condition.items
+    indexes = inventory_of(entity).find(name, also=("armor", *get_args(System)))
     for index in indexes:
         state, name = states[index], inventory.names[index]
         if state.malfunctioning:
             tens = dice.total(1, who=entity.name, reason=f"clearing its {name}")
             seconds = tens * rules.repair.malfunction_seconds
-            cleared = entity._with_item(index, malfunctioning=state.malfunctioning - 1, ready=state.ready + 1)
+            cleared = with_item(entity, index, malfunctioning=state.malfunctioning - 1, ready=state.ready + 1)
             return Repair(cleared, seconds, (seconds,))
         if state.damaged:
             minutes = _worst_minutes(entity, name, state.damaged[0], dice)
-            entity, seconds = entity._with_item(index, damaged=state.damaged[1:]), minutes * _MINUTE
+            entity, seconds = with_item(entity, index, damaged=state.damaged[1:]), minutes * _MINUTE
             if minutes >= rules.repair.fails_on:
-                return Repair(entity._with_item(index, beyond_repair=state.beyond_repair + 1), seconds, (), 1)
-            return Repair(entity._with_item(index, ready=state.ready + 1), seconds, (seconds,))
+                return Repair(with_item(entity, index, beyond_repair=state.beyond_repair + 1), seconds, (), 1)
+            return Repair(with_item(entity, index, ready=state.ready + 1), seconds, (seconds,))
     if any(states[index].beyond_repair for index in indexes):
         raise IllegalActionError(f"{entity.name}'s {name} is beyond field repair")
     why = "needs no repair" if any(states[index].ready for index in indexes) else "is destroyed or used up"

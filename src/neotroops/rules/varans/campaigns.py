@@ -9,7 +9,7 @@ from neotroops.common.errors import Faults, IllegalActionError
 from neotroops.common.names import choose
 from neotroops.common.value import changed
 from neotroops.model.catalogue import Armor, BoostUp, Weapon
-from neotroops.model.entity import Entity, fresh_condition
+from neotroops.model.entity import Entity, altered, fresh_condition, in_condition
 from neotroops.model.item import Item, ItemCondition, in_pack, is_natural
 from neotroops.model.ruleset import Ruleset
 from neotroops.model.sections import Armament
@@ -38,7 +38,7 @@ def resupply(entity: Entity) -> Entity:
             states[index] = item.fresh
         elif states[index].pieces:
             states[index] = changed(states[index], ammo=item.fresh.ammo)
-    return entity._but(items=tuple(states))
+    return altered(entity, items=tuple(states))
 
 
 def new_mission(entity: Entity) -> Entity:
@@ -51,7 +51,7 @@ def new_mission(entity: Entity) -> Entity:
     if entity.build:
         kept = [pair for pair in carried_by(entity) if not is_held(pair[0], entity)]
         entity = carrying(entity, kept, ())
-    return entity._with(fresh_condition(entity))
+    return in_condition(entity, fresh_condition(entity))
 
 
 def add_boost_up(varan: Entity, boost_up: str | BoostUp, *, rules: Ruleset | None = None) -> Entity:
@@ -64,7 +64,9 @@ def add_boost_up(varan: Entity, boost_up: str | BoostUp, *, rules: Ruleset | Non
     faults.raise_any(varan.name)
     fresh = assemble(varan.name, build.updated(boost_ups=boost_ups, missions=build.missions + 1), varan.items, rules)
     condition = varan.condition
-    hurt = fresh._with(changed(condition, items=fresh.condition.items))._but(
+    hurt = altered(
+        in_condition(fresh, condition),
+        items=fresh.condition.items,
         hit_points=max(1, condition.hit_points + fresh.max_hit_points - varan.max_hit_points),
         armor_points=max(0, condition.armor_points + fresh.armor.points - varan.armor.points),
         lost_armor_points=min(condition.lost_armor_points, fresh.armor.points),

@@ -1,0 +1,45 @@
+"""Slow projectiles: who may dodge one, the dodge itself, tracking, and the time in flight."""
+
+import math
+
+from neotroops.chance.dice import Dice
+from neotroops.chance.log import Modifier
+from neotroops.chance.modifiers import modifier_of
+from neotroops.common.errors import IllegalActionError
+from neotroops.model import attributes
+from neotroops.model.catalogue import Weapon
+from neotroops.model.entity import Entity
+from neotroops.model.ruleset import Ruleset
+from neotroops.rules.combat.situation import Situation
+
+
+def dodge_modifiers(
+    weapon: Weapon, defender: Entity | None, distance: float, situation: Situation, rules: Ruleset
+) -> tuple[Modifier, ...] | None:
+    """The lower of agility and sensors, and more time to react to a far shot. None if there is no dodge."""
+    if situation.tracked:
+        check_tracking(weapon, defender)
+        return None
+    numbers, reacts = rules.attributes, situation.can_react and not situation.defender_running
+    if not (weapon.slow and defender and reacts and attributes.free_to_dodge(defender, numbers)):
+        return None
+    reflexes = min(attributes.agility(defender, numbers), attributes.sensors(defender, numbers))
+    warning = int(distance // rules.dodge.range_step)
+    return tuple(modifier_of(*part) for part in ((reflexes, "reflexes"), (warning, "range")) if part[0])
+
+
+def dodges(defender: Entity, hits: int, modifiers: tuple[Modifier, ...], dice: Dice, rules: Ruleset) -> int:
+    """How many slow projectiles the defender avoids."""
+    modifier = {part.reason: part.value for part in modifiers}
+    return dice.count_at_least(hits, rules.dodge.target, modifier=modifier, who=defender.name, reason="a dodge")
+
+
+def check_tracking(weapon: Weapon, defender: Entity | None) -> None:
+    if not weapon.tracking:
+        raise IllegalActionError(f"the {weapon.name} is not a tracking weapon")
+    if defender is None or (defender.cloaked and not defender.large):
+        raise IllegalActionError("tracking needs an easily distinguished target: large, or not cloaked")
+
+
+def turns_in_flight(weapon: Weapon, distance: float, rules: Ruleset) -> int:
+    return max(0, math.ceil(distance / rules.dodge.projectile_speed) - 1) if weapon.slow else 0
