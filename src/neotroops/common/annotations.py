@@ -1,5 +1,6 @@
 """Turns a field's annotation into its check, so that one declaration serves Python callers and files."""
 
+import math
 import types
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
@@ -7,7 +8,7 @@ from itertools import repeat
 from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
 from neotroops.common.catalog import Catalog
-from neotroops.common.checks import LONGEST_NAME, MOST_FAULTS, Between, flag, instance, label, number, refusal, whole
+from neotroops.common.checks import MOST_FAULTS, Between, flag, instance, label, number, refusal, whole
 from neotroops.common.errors import Faults, InvalidValueError
 from neotroops.common.names import choose
 
@@ -23,9 +24,9 @@ def check_for(annotation: Any, nested: Nested | None = None) -> Check:
     """
     kind, parts = get_origin(annotation), get_args(annotation)
     if kind is Annotated and get_origin(parts[0]) is Sequence:
-        return partial(_short, parts[1].high, check_for(parts[0], nested))
+        return partial(_sequence, check_for(get_args(parts[0])[0], nested), most=parts[1].high)
     if kind is Annotated:
-        return _name if parts[0] is str else _bounded(parts[0], parts[1])
+        return partial(label, "") if parts[0] is str else _bounded(parts[0], parts[1])
     if kind is Literal:
         return lambda value: value if type(value) is str and value in parts else choose("value", value, parts)
     if kind in (Union, types.UnionType):
@@ -35,7 +36,8 @@ def check_for(annotation: Any, nested: Nested | None = None) -> Check:
     if kind is tuple:
         return partial(_fixed, [check_for(part, nested) for part in parts])
     if kind is Mapping:
-        return _mapping(parts[1], nested)
+        check, keyed = check_for(parts[1], nested), nested if is_record(parts[1]) else None
+        return partial(_mapping, lambda value, key: keyed(value, parts[1], key) if keyed else check(value))
     if hasattr(kind, "_checked"):
         return partial(kind._checked, check_for(parts[0], nested))  # noqa: SLF001 - kept off Table's public face
     if annotation is int or annotation is float:
@@ -45,11 +47,6 @@ def check_for(annotation: Any, nested: Nested | None = None) -> Check:
     if nested is not None and is_record(annotation):
         return lambda value: nested(value, annotation, None)
     return lambda value: value if type(value) is annotation else instance("", value, annotation)
-
-
-def _name(value: Any) -> str:
-    plain = type(value) is str and len(value) <= LONGEST_NAME and value.isprintable() and value.strip()
-    return value if plain else label("", value)
 
 
 def is_record(annotation: Any) -> bool:
@@ -92,17 +89,12 @@ def _either(parts: tuple[Any, ...], nested: Nested | None) -> Check:
     return check
 
 
-def _sequence(check: Check, values: Any) -> tuple[Any, ...]:
+def _sequence(check: Check, values: Any, most: float = math.inf) -> tuple[Any, ...]:
     if not isinstance(values, list | tuple):
         raise refusal("", "a list", values)
-    return _each(repeat(check), values)
-
-
-def _short(most: float, check: Check, values: Any) -> Any:
-    """A list that is too long is refused before any of it is built."""
-    if isinstance(values, list | tuple) and len(values) > most:
+    if len(values) > most:
         raise InvalidValueError(f"may be {most:,} at most, not {len(values):,}")
-    return check(values)
+    return _each(repeat(check), values)
 
 
 def _fixed(checks: list[Check], values: Any) -> tuple[Any, ...]:
@@ -125,23 +117,16 @@ def _each(checks: Iterable[Check], values: Sequence[Any]) -> tuple[Any, ...]:
     return tuple(checked)
 
 
-def _mapping(annotation: Any, nested: Nested | None) -> Check:
-    check = check_for(annotation, nested)
-    keyed = nested if is_record(annotation) else None
-
-    def entries(values: Any) -> Catalog[Any]:
-        if not isinstance(values, Mapping):
-            raise refusal("", "a table of names and values", values)
-        faults, checked = Faults(), []
-        for key, value in values.items():
-            with faults.at(key if isinstance(key, str) else "key"):
-                name = label("", key)
-                checked.append((name, keyed(value, annotation, name) if keyed else check(value)))
-            if len(faults) > MOST_FAULTS:
-                break
-        with faults.at():
-            catalog = Catalog(checked)
-        faults.raise_any()
-        return catalog
-
-    return entries
+def _mapping(check: Callable[[Any, str], Any], values: Any) -> Catalog[Any]:
+    if not isinstance(values, Mapping):
+        raise refusal("", "a table of names and values", values)
+    faults, checked = Faults(), []
+    for key, value in values.items():
+        with faults.at(key if isinstance(key, str) else "key"):
+            checked.append((label("", key), check(value, key)))
+        if len(faults) > MOST_FAULTS:
+            break
+    with faults.at():
+        catalog = Catalog(checked)
+    faults.raise_any()
+    return catalog

@@ -89,7 +89,4 @@ def several(what: str, values: object, kind: type[T]) -> tuple[T, ...]:
     """A list or tuple of values of one class."""
     if not isinstance(values, list | tuple):
         raise refusal(what, f"a list of {kind.__name__}", values)
-    for value in values:
-        if not isinstance(value, kind):
-            instance(what, value, kind)
-    return tuple(values)
+    return tuple([value if isinstance(value, kind) else instance(what, value, kind) for value in values])

@@ -23,7 +23,8 @@ class Fault(NamedTuple):
 def _spell(key: str | int) -> str:
     if isinstance(key, int):
         return f"[{key}]"
-    return f".{key[:60]}" if key.replace("-", "_").isidentifier() else f'."{key[:60]}"'
+    key = key[:60] if key.isprintable() else ascii(key[:60])[1:-1]
+    return f".{key}" if key.replace("-", "_").isidentifier() else f'."{key}"'
 
 
 class NeoTroopsError(Exception):

@@ -9,7 +9,7 @@ from importlib import resources
 from typing import Any
 
 from neotroops.common.checks import MOST_FAULTS, refusal
-from neotroops.common.errors import Fault, FileError, InvalidValueError
+from neotroops.common.errors import FileError, InvalidValueError
 
 Path = str | os.PathLike[str]
 
@@ -26,10 +26,6 @@ def _named(path: object) -> str:
     return str(os.fspath(path))
 
 
-def _printable(key: str | int) -> str | int:
-    return key if isinstance(key, int) or key.isprintable() else ascii(key)[1:-1]
-
-
 @contextmanager
 def faults_of(source: Path) -> Iterator[None]:
     """Report the faults found inside as this file's."""
@@ -39,10 +35,8 @@ def faults_of(source: Path) -> Iterator[None]:
     except FileError:
         raise
     except InvalidValueError as error:
-        faults = [fault._replace(path=tuple(map(_printable, fault.path))) for fault in error.faults[:MOST_FAULTS]]
-        if len(error.faults) > MOST_FAULTS:
-            faults.append(Fault((), f"has more faults than the {MOST_FAULTS} listed"))
-        raise FileError(faults, name) from None
+        more = [f"has more faults than the {MOST_FAULTS} listed"] if len(error.faults) > MOST_FAULTS else []
+        raise FileError([*error.faults[:MOST_FAULTS], *more], name) from None
     except RecursionError:
         raise FileError("is nested too deeply", name) from None
 

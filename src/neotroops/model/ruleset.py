@@ -75,8 +75,8 @@ class Ruleset(Rules):
         return Catalog((key, self._armed(key, faults)) for key in self._entities), faults
 
     def _vocabularies(self, slots: int) -> Vocabularies:
-        names = {key: getattr(self, key) for key in ("warheads", "armors", "boost_ups", "effects")}
-        return vocabularies(self._weapons, self._entities.values(), slots=slots, **names)
+        names = {"warhead": self.warheads, "armor": self.armors, "boost-up": self.boost_ups, "effect": self.effects}
+        return vocabularies(self._weapons, self._entities.values(), names, slots)
 
     def _respelled(self, tables: Mapping[str, Table[str]]) -> Mapping[str, Table[str]]:
         known = self._vocabularies(slots=100)
@@ -170,13 +170,6 @@ class Ruleset(Rules):
             if entry.warhead in self.warheads and any(entry.blast == launcher.blast for launcher in launchers):
                 return changed(entry, blast=None)
         return entry
-
-    def __eq__(self, other: object) -> bool:
-        if type(other) is not Ruleset:
-            return NotImplemented
-        return self is other or (hash(self) == hash(other) and arguments_of(self) == arguments_of(other))
-
-    __hash__ = Rules.__hash__
 
     def __reduce__(self) -> str | tuple[Any, ...]:
         # The standard rules travel by name, and not as a copy in every chunk of trials.

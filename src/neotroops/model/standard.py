@@ -20,10 +20,5 @@ def export_rules(path: Path) -> None:
 
 def rules_of(rules: Ruleset | None, entity: Entity, role: str = "entity") -> Ruleset:
     """The rules for a call about an entity, which is checked too."""
-    if type(entity) is not Entity:
-        instance(role, entity, Entity)
-    if rules is None:
-        if entity.house_rules is None:
-            return STANDARD
-        return rules_for(rules, STANDARD, (entity.name, entity.house_rules.name))
-    return rules if type(rules) is Ruleset else rules_for(rules, STANDARD)
+    built_under = instance(role, entity, Entity).house_rules
+    return rules_for(rules, STANDARD, (entity.name, built_under.name if built_under else None))

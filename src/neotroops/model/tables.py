@@ -21,16 +21,9 @@ MOST_COMMON = "most common"
 
 
 def vocabularies(
-    weapons: Mapping[str, Weapon],
-    lines: Iterable[StatLine],
-    *,
-    warheads: Names,
-    armors: Names,
-    boost_ups: Names,
-    effects: Names,
-    slots: int,
+    weapons: Mapping[str, Weapon], lines: Iterable[StatLine], names: Vocabularies, slots: int
 ) -> Vocabularies:
-    """The results that each table may give."""
+    """The results that each table may give. `names` are those of each warhead, armor, boost-up and effect."""
 
     def mounted(*mounts: str) -> list[str]:
         return [name for name, weapon in weapons.items() if weapon.mount in mounts]
@@ -38,21 +31,21 @@ def vocabularies(
     packs = ["ammo", "patches", *(f"{form}s" for form in get_args(Form)), *mounted("pack")]
     used = [line.damage_table for line in lines if line.damage_table]
     words: dict[str, Names] = {
-        **dict.fromkeys([*used, *filter(None, DAMAGE_TABLES.values())], effects),
+        **dict.fromkeys([*used, *filter(None, DAMAGE_TABLES.values())], names["effect"]),
         "limb": get_args(Limb),
         "equipment_location": [*(f"slot {n + 1}" for n in range(slots)), "left tool", "right tool"],
         "equipment_effect": ["none", "malfunction", "damaged", "explodes if susceptible", "explodes"],
         "electronics": get_args(System),
         "burning": ["burns equipment", "burns", "goes out"],
         "role": ["reroll", *get_args(Role)],
-        "armor": armors,
+        "armor": names["armor"],
         "armament": get_args(Armament),
         "melee_weapon": ["none", *mounted("slot", "tool")],
         "heavy_gun": mounted("slot"),
         "pack": packs,
         "tool": mounted("tool"),
-        "warhead": [MOST_COMMON, *warheads],
-        **{f"{role}_boost_up": boost_ups for role in get_args(Role)},
+        "warhead": [MOST_COMMON, *names["warhead"]],
+        **{f"{role}_boost_up": names["boost-up"] for role in get_args(Role)},
         **{f"{role}_slot": ["ammo slot", *mounted("slot"), *packs] for role in get_args(Role)},
     }
     return Catalog({normal(name): (name, results) for name, results in words.items()}.values())

@@ -6,9 +6,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path as FilePath
 from typing import Annotated, Any
 
-import attrs
-
-from neotroops.common.catalog import Catalog, look_up
+from neotroops.common.catalog import look_up
 from neotroops.common.checks import MOST_FAULTS, Between, Measure, Name, refusal
 from neotroops.common.errors import Fault, Faults, FileError, InvalidValueError
 from neotroops.common.names import normal, unknown
@@ -21,10 +19,10 @@ from neotroops.model.ruleset import Ruleset
 from neotroops.model.sections import Armament, Role
 from neotroops.model.standard import STANDARD, load_rules
 from neotroops.rules.varans.building import build_varan
-from neotroops.skirmish.world.field import Field, Wall, Zone
+from neotroops.skirmish.world.field import Field
 from neotroops.skirmish.world.geometry import Point
 from neotroops.skirmish.world.objectives import KEYS, Objective
-from neotroops.skirmish.world.scenario import MOST_TURNS, Scenario, dangling, misplaced, too_many
+from neotroops.skirmish.world.scenario import Scenario, dangling, misplaced, too_many
 from neotroops.skirmish.world.units import MOST_UNITS, SPACING, Arrival, TacticsName, Unit, spread
 
 SHIPPED = ("checkpoint", "lab-raid", "ed-hunt")
@@ -59,22 +57,6 @@ class _Entry(Value):
     computer: bool = False
 
 
-@frozen
-class _File(Value):
-    """Its lists are read apart, so that a fault in one entry does not hide those of the others."""
-
-    units: object
-    objectives: object = ()
-    rules: object = None
-    name: Name = "Skirmish"
-    description: str = ""
-    walls: Sequence[Wall] = ()
-    zones: Mapping[str, Zone] = attrs.field(default=Catalog())
-    max_turns: Annotated[int, Between(1, MOST_TURNS)] = 50
-    winner_on_timeout: Name | None = None
-    alarm: bool = False
-
-
 def load_scenario(source: Path) -> Scenario:
     """A scenario from a TOML file, or a shipped one by name: "checkpoint", "lab-raid" or "ed-hunt".
 
@@ -96,7 +78,10 @@ def _scenario(raw: Mapping[str, Any], folder: FilePath) -> Scenario:
     faults, keyed = Faults(), by_normal_key(raw)
     sizes = {key: len(it) for key in ("walls", "zones", "objectives") if isinstance(it := keyed.get(key), list | dict)}
     Faults(too_many(**sizes)).raise_any()
-    settings, rules = sound_fields(raw, _File, faults), None
+    # These are read apart, so that a fault in one entry does not hide those of the others.
+    apart: dict[str, Any] = {"units": (), "objectives": (), "rules": None}
+    settings = sound_fields({key: apart.get(normal(key), value) for key, value in raw.items()}, Scenario, faults)
+    rules = None
     with faults.at("rules"):
         rules = _rules(keyed.get("rules"), folder)
     field = Field(settings.get("walls", ()), settings.get("zones", {}))
