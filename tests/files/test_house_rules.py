@@ -326,7 +326,6 @@ def test_a_long_bad_line_is_shown_round_its_fault(load):
     assert "1, True, 2" in caught.value.faults[0].message and len(caught.value.faults[0].message) < 200
 
 
-@pytest.mark.xfail(reason="caches of the rules and tactics still hold them")
 def test_dropped_rulesets_are_freed():
     kept = []
     for power in range(1, 7):

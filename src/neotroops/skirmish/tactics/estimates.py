@@ -4,6 +4,7 @@ from functools import lru_cache, partial
 
 from neotroops.chance.dice import Dice
 from neotroops.chance.exact.solver import odds
+from neotroops.files.house_rules import per_rules
 from neotroops.model.entity import Entity
 from neotroops.model.hit import Hit
 from neotroops.model.ruleset import Ruleset
@@ -28,8 +29,8 @@ def _unsaved(hit: Hit, armor: int, most: int, rules: Ruleset, *, dice: Dice) -> 
     return min(most, armor_save(hit, armor_bonus=armor, dice=dice, rules=rules).damage)
 
 
-@lru_cache(maxsize=4096)
-def _mean_damage(hit: Hit, armor: int, most: int, rules: Ruleset) -> float:
+@per_rules
+def _mean_damage(rules: Ruleset, hit: Hit, armor: int, most: int) -> float:
     solved = hit.updated(damage=min(hit.damage, _MOST_SOLVED))
     mean = float(odds(partial(_unsaved, solved, max(-_MOST_SOLVED, min(armor, _MOST_SOLVED)), most, rules)).mean())
     return min(most, mean * hit.damage / solved.damage)
@@ -46,7 +47,7 @@ def toughness(entity: Entity) -> float:
 def harm(hit: Hit, hits: float, entity: Entity, cover: int, rules: Ruleset) -> float:
     """The worth of so many hits on an entity: damage points, with less for each as they near what it can take."""
     tough = toughness(entity)
-    damage = hits * _mean_damage(hit, entity.armor.save + cover, int(tough + 0.5), rules)
+    damage = hits * _mean_damage(rules, hit, entity.armor.save + cover, int(tough + 0.5))
     return damage * tough / (tough + damage / 2) if damage < 2 * tough else tough
 
 

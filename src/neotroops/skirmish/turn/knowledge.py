@@ -138,7 +138,7 @@ class _Notes:
 
 
 def notes_of(view: View) -> _Notes:
-    return view._notes
+    return view._notes  # noqa: SLF001
 
 
 class Briefing:
