@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator
-from functools import cached_property
 from typing import Literal, Protocol
 
 from neotroops.common.checks import Measure, Positive, flag, number, refusal
@@ -36,6 +35,9 @@ class Hit(Value):
         return f"Hit({self.power}, {self.damage}" + (")" if self.kind == "normal" else f", kind={self.kind!r})")
 
 
+_ANY_HIT = Hit()
+
+
 @frozen
 class Explosion(Value):
     """An explosion: its own power and damage on a direct hit, and a weaker cloud around it.
@@ -55,10 +57,10 @@ class Explosion(Value):
         if self.kind == "electric" and self.shape != "plain":
             yield Fault(("shape",), f"must be plain for an electric explosion, not {self.shape}")
 
-    @cached_property
+    @property
     def direct_hit(self) -> Hit:
         """What the one it strikes, or its carrier, takes."""
-        return Hit(self.power, self.damage, self.kind)
+        return changed(_ANY_HIT, power=self.power, damage=self.damage, kind=self.kind)
 
     @property
     def diameter(self) -> float:
@@ -96,7 +98,7 @@ class Explosion(Value):
         if tight:
             near = min(full, math.floor(near * blasts.tight_space + _SLACK))
         damage = math.floor(near - (near - 1) * distance / radius + 0.5 + _SLACK)
-        return changed(self.direct_hit, power=blasts.cloud_power, damage=damage)
+        return changed(_ANY_HIT, power=blasts.cloud_power, damage=damage, kind=self.kind)
 
     def _cloud_damage(self, blasts: BlastRules) -> int:
         return math.floor(self.damage * blasts.shaped_share + _SLACK) if self.shape == "shaped" else self.damage

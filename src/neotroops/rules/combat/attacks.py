@@ -8,17 +8,18 @@ from neotroops.common.checks import instance, number, refusal, several
 from neotroops.common.errors import IllegalActionError
 from neotroops.common.names import counted
 from neotroops.common.value import Record, frozen
+from neotroops.files.house_rules import per_rules
 from neotroops.model.catalogue import Weapon
 from neotroops.model.entity import Entity, inventory_of
 from neotroops.model.hit import Explosion, Hit
 from neotroops.model.ruleset import Ruleset
 from neotroops.model.standard import rules_of
-from neotroops.rules.combat.ammo import readied, spend
+from neotroops.rules.combat.ammo import readied
 from neotroops.rules.combat.blow import Blow
-from neotroops.rules.combat.damage import Aftermath, take_blows, take_cloud
+from neotroops.rules.combat.damage import Aftermath, take_blow, take_blows, take_cloud
 from neotroops.rules.combat.explosions import Cloud
 from neotroops.rules.combat.firing import Impact, Shot, roll_attack
-from neotroops.rules.combat.planning import AttackOptions, AttackPlan, Defender, checked_plan, readied_for
+from neotroops.rules.combat.planning import AttackOptions, AttackPlan, Defender, after_firing, checked_plan, readied_for
 
 
 @frozen
@@ -60,10 +61,23 @@ def attack(
     """`plan_attack`, which lists the options; `fire`; `take_hits`; and `take_blast` for each explosive that missed."""
     if not isinstance(defender, Entity):
         raise refusal("defender", "an Entity (for several, use attack_group)", defender)
-    plan = checked_plan(attacker, weapon, defender, distance, options, rules)
+    # `odds` and `simulate` make one attack over and over, so the very same frozen arguments are planned once.
+    given = (attacker, weapon, defender, distance, rules, *options, *options.values())
+    recent, key = _recent_plans(rules_of(rules, attacker, "attacker")), tuple(map(id, given))
+    plan, _ = recent.get(key) or (None, None)
+    if plan is None or options.get("modifiers") is not None:
+        plan = checked_plan(attacker, weapon, defender, distance, options, rules)
+        if len(recent) > 100:
+            recent.clear()
+        recent[key] = plan, given
     shot = roll_attack(plan, instance("dice", dice, Dice))
     after = _land(defender, plan, shot, dice)
     return AttackResult(shot.attacker, after.entity, shot.hits, after.explosions, shot.impacts)
+
+
+@per_rules
+def _recent_plans(rules: Ruleset) -> dict[object, tuple[AttackPlan, object]]:
+    return {}
 
 
 def volley(
@@ -114,7 +128,8 @@ def attack_group(
     for place, defender in enumerate(group):
         others = [impact for index, impact in enumerate(shot.impacts) if impact.distance or index % len(group) != place]
         nearby = [Cloud(impact.explosion, max(spacing, impact.distance), plan.cover) for impact in others]
-        after.append(_take(defender, dealt(shot.hits, place, len(group)), nearby, plan, dice))
+        blows = [Blow(hit, plan.cover) for hit in dealt(shot.hits, place, len(group))]
+        after.append(_take(defender, blows, nearby, plan, dice))
     entities, explosions = tuple(it.entity for it in after), tuple(it.explosions for it in after)
     return GroupAttackResult(shot.attacker, entities, shot.hits, explosions, shot.impacts)
 
@@ -135,7 +150,7 @@ def plan_together(attacker: Entity, aims: Sequence[Aim], rules: Ruleset | None) 
     plans: list[AttackPlan] = []
     for weapon, defender, distance, options in aims:
         if plans:
-            attacker = spend(attacker, readied_for(plans[-1]))
+            attacker = after_firing(plans[-1])
             weapon = _on_a_free_arm(attacker, weapon, [readied_for(plan).item for plan in plans])
         plans.append(checked_plan(attacker, weapon, defender, distance, options, rules))
     return plans
@@ -153,12 +168,14 @@ def _on_a_free_arm(attacker: Entity, weapon: str | Weapon, used: list[int]) -> s
 
 
 def _land(defender: Entity, plan: AttackPlan, shot: Shot, dice: Dice) -> Aftermath:
+    if hit := plan.weapon.hit:
+        return take_blow(defender, Blow(hit, plan.cover), dice, plan.rules, times=len(shot.hits))
     misses = [Cloud(impact.explosion, impact.distance, plan.cover) for impact in shot.impacts if impact.distance]
-    return _take(defender, shot.hits, misses, plan, dice)
+    return _take(defender, [Blow(hit, plan.cover) for hit in shot.hits], misses, plan, dice)
 
 
-def _take(defender: Entity, hits: Sequence[Hit], clouds: Sequence[Cloud], plan: AttackPlan, dice: Dice) -> Aftermath:
-    so_far = take_blows(defender, [Blow(hit, plan.cover) for hit in hits], dice, plan.rules)
+def _take(defender: Entity, blows: Sequence[Blow], clouds: Sequence[Cloud], plan: AttackPlan, dice: Dice) -> Aftermath:
+    so_far = take_blows(defender, blows, dice, plan.rules)
     for cloud in clouds:
         so_far = merged(_take_next_cloud, so_far, cloud, plan.rules, dice=dice)
     return so_far

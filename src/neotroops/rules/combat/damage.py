@@ -109,14 +109,14 @@ def take_blows(entity: Entity, blows: Sequence[Blow], dice: Dice, rules: Ruleset
     return so_far
 
 
-def take_blow(entity: Entity, blow: Blow, dice: Dice, rules: Ruleset) -> Aftermath:
-    return _take_next(Aftermath(entity), blow, rules, dice=dice)
+def take_blow(entity: Entity, blow: Blow, dice: Dice, rules: Ruleset, times: int = 1) -> Aftermath:
+    return dice.repeat(_take_next, Aftermath(entity), times, (blow, rules)) if times else Aftermath(entity)
 
 
 def _take_next(so_far: Aftermath, blow: Blow, rules: Ruleset, *, dice: Dice) -> Aftermath:
     """One more blow: its save, its damage, and then whatever that set off, which may set off more."""
     entity = so_far.entity
-    if not entity.alive:
+    if not entity.condition.hit_points:
         return so_far
     damage = saves.unsaved_damage(entity, blow, dice, rules)
     # Electricity, flame and a fire's harm to equipment act whether or not the hit was saved.
@@ -133,9 +133,10 @@ def _take_damage(
 ) -> tuple[Entity, tuple[Explosion, ...]]:
     """The rulebook's "Varan Damage", for any entity. Returns it, and the explosions set off on it."""
     harm = wounds.roll_damage_table(entity, damage, dice, rules)
-    entity, harm = wounds.spend_armor_point(entity, harm, blow, dice)
+    if entity.condition.armor_points:
+        entity, harm = wounds.spend_armor_point(entity, harm, blow, dice)
     # Drugs may yet save a varan that drops to 0 hit points, but not one that drops below.
-    doomed = entity.hit_points - harm.hit_points < (0 if entity.kind == "varan" else 1)
+    doomed = entity.condition.hit_points - harm.hit_points < (0 if entity.kind == "varan" else 1)
     if harm.hit_points:
         entity = wounds.lose_hit_points(entity, harm.hit_points, dice)
     if harm.wounds:

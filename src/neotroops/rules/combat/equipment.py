@@ -173,8 +173,8 @@ def _gun_explodes(
     entity: Entity, index: int, listed: Explosion, dice: Dice, *, twice: bool
 ) -> tuple[Entity, tuple[Explosion, ...]]:
     """All its ammo goes in one bang, the less the smaller. Spare ammo adds to a full load only if it explodes twice."""
-    inventory, full, damage = inventory_of(entity), entity.items[index].fresh.ammo, listed.damage
-    if full:
+    inventory, gun, damage = inventory_of(entity), entity.items[index].weapon, listed.damage
+    if full := gun and gun.ammo:
         holders = (index, *inventory.supplies.get(index, ()))
         ammo = sum(entity.condition.items[holder].ammo or 0 for holder in holders)
         damage = -(-listed.damage * (ammo if twice else min(ammo, full)) // full)
@@ -182,4 +182,4 @@ def _gun_explodes(
             entity = with_item(entity, holder, ready=0, malfunctioning=0, damaged=(), beyond_repair=0, ammo=0)
     text = "loses its {item}, which explodes" if damage else "loses its empty {item}"
     dice.note(text, who=entity.name, kind="equipment", item=inventory.names[index], status="gone")
-    return entity, (listed.updated(damage=min(damage, MOST_DICE)),) if damage else ()
+    return entity, (changed(listed, damage=min(damage, MOST_DICE)),) if damage else ()

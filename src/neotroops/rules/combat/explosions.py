@@ -1,12 +1,13 @@
 """Explosions: several in one place, a wreck's, and what a cloud deals. The sizes of clouds are in model/hit.py."""
 
+import math
 from collections.abc import Sequence
-from fractions import Fraction
 from typing import NamedTuple
 
 from neotroops.chance.dice import MOST_DICE, Dice
 from neotroops.common.checks import several
 from neotroops.common.errors import InvalidValueError
+from neotroops.common.value import changed
 from neotroops.model.entity import Entity
 from neotroops.model.hit import Explosion, Hit
 from neotroops.model.ruleset import Ruleset
@@ -63,8 +64,9 @@ def combine_explosions(explosions: Sequence[Explosion]) -> Explosion:
         return ranked[0]
     if any(explosion.kind == "electric" for explosion in ranked):
         raise InvalidValueError("electric explosions do not add up; take each one separately")
-    damage = sum(Fraction(explosion.damage, place) for place, explosion in enumerate(ranked, 1))
-    return ranked[0].updated(damage=int(damage))
+    whole = math.lcm(*range(1, len(ranked) + 1))
+    damage = sum(explosion.damage * whole // place for place, explosion in enumerate(ranked, 1)) // whole
+    return changed(ranked[0], damage=damage) if damage <= MOST_DICE else ranked[0].updated(damage=damage)
 
 
 def gathered(explosions: tuple[Explosion, ...]) -> tuple[Explosion, ...]:

@@ -12,9 +12,9 @@ from neotroops.model.entity import Entity
 from neotroops.model.hit import Explosion, Hit
 from neotroops.model.ruleset import Ruleset
 from neotroops.model.standard import STANDARD
-from neotroops.rules.combat.ammo import explosions_fired, spend
+from neotroops.rules.combat.ammo import explosions_fired
 from neotroops.rules.combat.dodging import dodges
-from neotroops.rules.combat.planning import AttackPlan, readied_for
+from neotroops.rules.combat.planning import AttackPlan, after_firing, readied_for
 
 
 @frozen
@@ -57,7 +57,7 @@ def roll_attack(plan: AttackPlan, dice: Dice) -> Shot:
         hits = dice.total(hits, numbers.rapid_die, who=who, reason="rapid fire")
     elif plan.rapid == "average":
         hits *= numbers.rapid_average
-    attacker = spend(plan.attacker, ready)
+    attacker = after_firing(plan)
     if weapon.hit:
         return Shot(attacker, (weapon.hit,) * hits)
     fired = explosions_fired(plan.attacker, ready, plan.shots)

@@ -1,6 +1,7 @@
 """An attack before any dice: whether it is allowed, its target, and each modifier with its reason."""
 
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from typing import Literal, Unpack
 
 from neotroops.chance.log import Modifier
@@ -14,7 +15,7 @@ from neotroops.model.entity import Entity
 from neotroops.model.ruleset import Ruleset
 from neotroops.model.standard import rules_of
 from neotroops.rules.combat import circumstances, dodging
-from neotroops.rules.combat.ammo import Readied, ready_weapon
+from neotroops.rules.combat.ammo import Readied, ready_weapon, spend
 from neotroops.rules.combat.situation import AttackOptions as AttackOptions
 from neotroops.rules.combat.situation import Position, Situation, situation_of
 from neotroops.rules.combat.wounds import check_damage_table
@@ -47,7 +48,7 @@ class AttackPlan(Record):
         """The weapon used."""
         return self._ready.weapon
 
-    @property
+    @cached_property
     def modifier(self) -> int:
         """The sum of the modifiers."""
         return sum([modifier.value for modifier in self.modifiers])
@@ -56,6 +57,10 @@ class AttackPlan(Record):
     def flight_turns(self) -> int:
         """How many turns later a slow projectile lands. `attack` does not wait for it; a skirmish does."""
         return dodging.turns_in_flight(self.weapon, self.distance, self.rules)
+
+    @cached_property
+    def _spent(self) -> Entity:
+        return spend(self.attacker, self._ready)
 
     def __str__(self) -> str:
         listed = f" ({', '.join(map(str, self.modifiers))})" if self.modifiers else ""
@@ -67,6 +72,10 @@ class AttackPlan(Record):
 
 def readied_for(plan: AttackPlan) -> Readied:
     return plan._ready  # noqa: SLF001
+
+
+def after_firing(plan: AttackPlan) -> Entity:
+    return plan._spent  # noqa: SLF001
 
 
 @frozen

@@ -31,7 +31,7 @@ def armor_save(
     instance("hit", hit, Hit)
     armor_bonus, agility = whole("armor_bonus", armor_bonus), whole("agility", agility)
     cover = checked_cover(cover, rules_for(rules, STANDARD))
-    saved = _saved(hit, armor_bonus, cover, agility, "", instance("dice", dice, Dice))
+    saved = _saved(hit, armor_bonus, {"cover": cover, "agility": agility}, "", instance("dice", dice, Dice))
     return Save(saved, hit.damage - saved)
 
 
@@ -47,11 +47,13 @@ def unsaved_damage(entity: Entity, blow: Blow, dice: Dice, rules: Ruleset) -> in
             dice.note("has no armor against a {hit} hit", who=entity.name, kind="unarmored", hit=hit)
             return hit.damage
         armor = min(armor, UNARMORED.save)
-    agility = attributes.agility(entity, rules.attributes) if blow.agility_enhanced else 0
-    return hit.damage - _saved(hit, armor, blow.cover, agility, entity.name, dice)
+    others = {"cover": blow.cover} if blow.cover else {}
+    if blow.agility_enhanced:
+        others["agility"] = attributes.agility(entity, rules.attributes)
+    return hit.damage - _saved(hit, armor, others, entity.name, dice)
 
 
-def _saved(hit: Hit, armor: int, cover: int, agility: int, who: str, dice: Dice) -> int:
-    modifier = {"armor": min(armor, 0) if hit.kind == "electric" else armor, "cover": cover, "agility": agility}
+def _saved(hit: Hit, armor: int, others: dict[str, int], who: str, dice: Dice) -> int:
+    modifier = {"armor": min(armor, 0) if hit.kind == "electric" else armor, **others}
     reason = ("an armor save of a", hit, "hit")
     return dice.count_at_least(hit.damage, hit.power, modifier=modifier, who=who, reason=reason)

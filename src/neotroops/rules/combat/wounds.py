@@ -31,7 +31,7 @@ def roll_damage_table(entity: Entity, damage: int, dice: Dice, rules: Ruleset) -
     """A roll for each point of damage not saved. An ordinary creature has no table, and loses a hit point for each."""
     name = entity.damage_table or DAMAGE_TABLES[entity.kind]
     if name is None:
-        return Harm(hit_points=damage)
+        return Harm(damage)
     return _added_up(rules, dice.pick_many(rules.tables[name], damage, who=entity.name, reason="damage"))
 
 
@@ -67,11 +67,12 @@ def spend_armor_point(entity: Entity, harm: Harm, blow: Blow, dice: Dice) -> tup
 
     Returns the harm that remains. If that is no hit point, there are no wounds either.
     """
-    if not (harm.hit_points and entity.condition.armor_points) or blow.hit.kind == "electric":
+    if not harm.hit_points or blow.hit.kind == "electric":
         return entity, harm
     left, remaining = entity.armor_points - 1, harm.hit_points - 1
     dice.note("loses an armor point ({left} left)", who=entity.name, kind="armor point", left=left)
-    return altered(entity, armor_points=left), harm._replace(hit_points=remaining, wounds=harm.wounds * (remaining > 0))
+    harm = harm._replace(hit_points=remaining, wounds=harm.wounds if remaining else ())
+    return altered(entity, armor_points=left), harm
 
 
 def lose_hit_points(entity: Entity, lost: int, dice: Dice) -> Entity:
