@@ -125,7 +125,8 @@ def changed(value: V, /, **changes: Any) -> V:
     """
     copy = object.__new__(type(value))
     # Going through the constructor would check every field again, on every hit.
-    object.__setattr__(copy, "__dict__", {**value.__dict__, **changes, "_hash": None})
+    changes["_hash"] = None
+    object.__setattr__(copy, "__dict__", value.__dict__ | changes)
     return copy
 
 
