@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, NoReturn, Protocol, TypeVar
 from weakref import WeakSet
 
 from neotroops.chance.log import Modifier
-from neotroops.chance.table import Table
+from neotroops.chance.table import Table, results_of
 from neotroops.common.checks import instance, refusal, whole
 from neotroops.common.errors import LimitError, OddsError
 from neotroops.common.names import shown
@@ -88,7 +88,7 @@ class Dice:
         if isinstance(source, type) or not callable(getattr(source, "random", None)):
             self._source: Source = _Unseeded() if source is None else random.Random(seed_text(source))
         else:
-            self._source = _Foreign(source)
+            self._source = source if type(source) is random.Random else _Foreign(source)
 
     def roll(self, count: int = 1, sides: int = 6, *, who: str = "", reason: Reason = "") -> tuple[int, ...]:
         """The faces of `count` dice, in the order rolled."""
@@ -115,12 +115,13 @@ class Dice:
         Given by reason, as in `{"armor": 2, "cover": 1}`, it is their sum, and the log shows those that are not 0.
         """
         parts: Parts = modifiers
-        if not isinstance(modifier, int):
+        if type(modifier) is not int:
             modifier, parts = _summed(modifier, modifiers)
         if not (
             type(count) is type(target) is type(sides) is type(modifier) is int
             and 0 < target <= sides <= MOST_SIDES
-            and 0 < count <= MOST_DICE - abs(modifier)
+            and count > 0
+            and count - MOST_DICE <= modifier <= MOST_DICE - count
         ):
             sides = whole("sides", sides, 1, MOST_SIDES)
             target, modifier = whole("target", target, 1, sides), whole("modifier", modifier)
@@ -149,12 +150,14 @@ class Dice:
 
     def pick_many(self, table: Table[T], count: int, *, who: str = "", reason: Reason = "") -> tuple[T, ...]:
         """The results of `count` rolls on a table, in the order of its rows and not of the dice."""
-        table, count = instance("table", table, Table), _dice(count)
+        if type(table) is not Table or type(count) is not int or not 0 <= count <= MOST_DICE:
+            table, count = instance("table", table, Table), _dice(count)
         return self._pick_many(table, count, who, reason) if count else ()
 
     def repeat(self, step: Callable[..., T], state: T, times: int, args: tuple[Any, ...] = ()) -> T:
         """Apply `step(state, *args, dice=dice)` a number of times. `odds` merges equal states after each."""
-        times, args = whole("times", times, 0), _loop_args(args, step=step)
+        if type(times) is not int or times < 0 or type(args) is not tuple or not callable(step):
+            times, args = whole("times", times, 0), _loop_args(args, step=step)
         if times > MOST_STEPS:
             raise LimitError(f"a loop may take {MOST_STEPS:,} steps at most, not {times:,}")
         return self._repeat(step, state, times, args) if times else state
@@ -187,9 +190,11 @@ class Dice:
         if _solving() is not None:
             refuse_while_solving()
         # The same draws as _faces, compared in floats without building the faces.
-        draw, span, least, reached = self._source.random, float(sides), target - 1.0, 0
-        for _ in range(count + abs(modifier)):
-            if draw() * span >= least:
+        source, span, least, reached = self._source, sides * 1.0, target - 1.0, 0
+        left = count + modifier if modifier > 0 else count - modifier
+        while left:
+            left -= 1
+            if source.random() * span >= least:
                 reached += 1
         return kept_among(reached, count, modifier)
 
@@ -198,7 +203,7 @@ class Dice:
         return table.result(max(faces) if modifier > 0 else min(faces))
 
     def _pick_many(self, table: Table[T], count: int, who: str, reason: Reason) -> tuple[T, ...]:
-        return tuple(map(table.result, sorted(self._faces(count, table.sides, who, reason))))
+        return results_of(table, self._faces(count, table.sides, who, reason))
 
     def _repeat(self, step: Callable[..., T], state: T, times: int, args: tuple[Any, ...]) -> T:
         for _ in range(times):
@@ -242,7 +247,7 @@ def checked_seed(seed: object) -> int | str:
 
 def seed_text(seed: object) -> str:
     """Random hashes text with SHA-512, the same everywhere; given a number it would treat 1 and -1 alike."""
-    plain = seed if type(seed) is int else checked_seed(seed)
+    plain = seed if type(seed) is str else checked_seed(seed)
     return f"text {plain!a}" if isinstance(plain, str) else f"number {plain:x}"
 
 

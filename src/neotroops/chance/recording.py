@@ -7,7 +7,7 @@ from typing import Any, Self, TypeVar
 
 from neotroops.chance.dice import Dice, Parts, Reason, kept_among, refuse_while_solving
 from neotroops.chance.log import Log, Modifier, Note, Roll
-from neotroops.chance.table import Table
+from neotroops.chance.table import Table, results_of
 from neotroops.common.checks import instance, refusal, whole
 from neotroops.common.errors import InvalidValueError, LimitError, NeedDice
 
@@ -140,7 +140,7 @@ class RecordingDice(Dice):
     def _pick_many(self, table: Table[T], count: int, who: str, reason: Reason) -> tuple[T, ...]:
         faces = self._faces(count, table.sides, who, reason)
         self._record(faces, table.sides, who, reason, result=", ".join(str(table.result(face)) for face in faces))
-        return tuple(map(table.result, sorted(faces)))
+        return results_of(table, faces)
 
 
 def _spelled(reason: Reason) -> str:

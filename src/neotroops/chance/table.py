@@ -21,7 +21,7 @@ class Table(Generic[T]):
     A key is a face, a span such as "2-5", or a `range`. Every face from 1 to `sides` needs exactly one row.
     """
 
-    __slots__ = ("_hash", "_identity", "_origin", "_row_of_face", "_rows", "_sides")
+    __slots__ = ("_by_face", "_hash", "_identity", "_origin", "_rows", "_sides")
 
     def __init__(self, rows: Mapping[Any, T], *, sides: int = 6, origin: Origin = "user") -> None:
         if not isinstance(rows, Mapping):
@@ -29,7 +29,10 @@ class Table(Generic[T]):
         self._sides = whole("sides", sides, 1, MOST_TABLE_SIDES)
         self._origin: Any = choose("origin", origin, get_args(Origin))
         self._rows = _read_rows(rows, self._sides)
-        self._row_of_face = tuple(row for row, (low, high, _) in enumerate(self._rows) for _ in range(low, high + 1))
+        self._by_face: tuple[Any, ...] = (
+            None,
+            *(result for low, high, result in self._rows for _ in range(low, high + 1)),
+        )
         # The repr tells True from 1, at any depth.
         self._identity = (self._rows, self._origin, repr(self._rows))
         self._hash = hash(self._identity)
@@ -51,7 +54,7 @@ class Table(Generic[T]):
 
     def result(self, face: int) -> T:
         """The result on one face."""
-        return self._rows[self._row_of_face[whole("face", face, 1, self._sides) - 1]][2]
+        return results_of(self, [whole("face", face, 1, self._sides)])[0]
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Table) and self._identity == other._identity and same_types(self._rows, other._rows)
@@ -86,6 +89,12 @@ class Table(Generic[T]):
             table = cls(rows, **options)
         faults.raise_any()
         return table
+
+
+def results_of(table: Table[T], faces: list[int]) -> tuple[T, ...]:
+    """The results on faces that the die is known to have, in the order of the rows."""
+    by_face = table._by_face  # noqa: SLF001
+    return (by_face[faces[0]],) if len(faces) == 1 else tuple([by_face[face] for face in sorted(faces)])
 
 
 def spans(table: Table[T]) -> list[tuple[int, int, T]]:

@@ -1,11 +1,12 @@
 """Runs numbered trials in order, here or on an executor."""
 
 import pickle
+import random
 import secrets
 import sys
 import time
 from collections import deque
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import Executor, Future
 from contextlib import AbstractContextManager, closing, suppress
 from functools import partial
@@ -35,7 +36,16 @@ def checked_run(seed: int | str | None, executor: Executor | None, progress: boo
 
 
 def trial_dice(seed: int | str, trial: int) -> Dice:
-    return Dice(f"trial {trial} of {seed_text(seed)}")
+    return next(dice_of_trials(seed, trial, trial + 1))
+
+
+def dice_of_trials(seed: int | str, start: int, stop: int) -> Iterator[Dice]:
+    """The same dice each time, seeded anew: making new ones would take a tenth of an attack."""
+    source, spelled = random.Random(0), seed_text(seed)
+    dice = Dice(source)
+    for trial in range(start, stop):
+        source.seed(seed_text(f"trial {trial} of {spelled}"))
+        yield dice
 
 
 def note_trial(error: Exception, seed: int | str, trial: int) -> None:

@@ -10,7 +10,15 @@ from typing import Any, NoReturn, TypeVar
 from neotroops.chance.dice import Dice
 from neotroops.chance.distribution import Distribution, Weighed
 from neotroops.chance.outcomes import Index, check_rule
-from neotroops.chance.sampled.executors import checked_run, in_chunks, note_trial, own_errors, progress_bar, trial_dice
+from neotroops.chance.sampled.executors import (
+    checked_run,
+    dice_of_trials,
+    in_chunks,
+    note_trial,
+    own_errors,
+    progress_bar,
+    trial_dice,
+)
 from neotroops.common.checks import whole
 from neotroops.common.errors import InvalidValueError
 
@@ -135,10 +143,11 @@ def _tallies(fn: Callable[..., T], seed: int | str, start: int, stop: int) -> li
     """Each outcome of these trials with its count and its first trial, in order of first sight."""
     outcomes = Index("an outcome")
     tallies: list[list[Any]] = []
-    for trial in range(start, stop):
+    for trial, dice in enumerate(dice_of_trials(seed, start, stop), start):
         try:
-            outcome = fn(dice=trial_dice(seed, trial))
-            for number in map(outcomes.number, outcome if isinstance(outcome, Facts) else (outcome,)):
+            outcome = fn(dice=dice)
+            for each in outcome if isinstance(outcome, Facts) else (outcome,):
+                number = outcomes.number(each)
                 if number == len(tallies):
                     tallies.append([outcomes.values[number], 0, trial])
                 tallies[number][1] += 1
