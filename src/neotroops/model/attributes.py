@@ -29,10 +29,7 @@ class Fighter(Stats):
     @property
     def can_act(self) -> bool:
         """In action, and not an ordinary creature on fire."""
-        condition = self.condition
-        if condition.burning and self.kind == "creature" and not self.special:
-            return False
-        return condition.hit_points > 0 and not condition.disabled
+        return self.in_action and not (self.condition.burning and self.kind == "creature" and not self.special)
 
     @property
     def cloaked(self) -> bool:
@@ -54,9 +51,7 @@ def agility(entity: Fighter, numbers: AttributeRules) -> int:
 def sensors(entity: Fighter, numbers: AttributeRules) -> int:
     condition = entity.condition
     level = entity.base_sensors + condition.sensors_change + condition.head_wounds * numbers.head_wound
-    if condition.damaged_systems or condition.lost_systems:
-        level += condition.damage_to("sensors") * numbers.damaged_sensors
-    return level
+    return level + condition.damage_to("sensors") * numbers.damaged_sensors
 
 
 def pace(entity: Fighter, base: float, numbers: AttributeRules) -> float:
@@ -64,14 +59,14 @@ def pace(entity: Fighter, base: float, numbers: AttributeRules) -> float:
     condition = entity.condition
     if not base or legs_useless(entity, numbers):
         return 0
-    left = max(0, base + condition.move_change) if condition.move_change else base
+    left = max(0, base + condition.move_change)
     if condition.drive_hits:
         return left * numbers.drive_moves[min(condition.drive_hits, len(numbers.drive_moves)) - 1]
     return left
 
 
 def attack_modifiers(entity: Fighter, skill: Skill, numbers: AttributeRules) -> list[tuple[int, str]]:
-    """Each part of an attack skill that is not 0, with its reason."""
+    """Each part of an attack skill, with its reason."""
     condition = entity.condition
     if skill == "melee":
         base = entity.base_agility if entity.base_melee is None else entity.base_melee
@@ -80,15 +75,11 @@ def attack_modifiers(entity: Fighter, skill: Skill, numbers: AttributeRules) -> 
         own = entity.base_ranged if skill == "ranged" else entity.base_thrown
         base = entity.base_sensors if own is None else own
         damage = sensors(entity, numbers) - entity.base_sensors
-    parts: list[tuple[int, str]] = [(base, skill)] if base else []
-    if damage:
-        parts.append((damage, "damage to agility" if skill == "melee" else "damage to sensors"))
-    if attacks := entity.base_attacks + condition.attacks_change:
-        parts.append((attacks, "attacks"))
-    if condition.left_arm_wounds or condition.right_arm_wounds or condition.severed:
-        for arm, wounds in (("left arm", condition.left_arm_wounds), ("right arm", condition.right_arm_wounds)):
-            if wounds >= numbers.useless_at or arm in condition.severed:
-                parts.append((numbers.useless_arm, f"useless {arm}"))
+    parts = [(base, skill), (damage, "damage to agility" if skill == "melee" else "damage to sensors")]
+    parts.append((entity.base_attacks + condition.attacks_change, "attacks"))
+    for arm, wounds in (("left arm", condition.left_arm_wounds), ("right arm", condition.right_arm_wounds)):
+        if wounds >= numbers.useless_at or arm in condition.severed:
+            parts.append((numbers.useless_arm, f"useless {arm}"))
     return parts
 
 
@@ -103,15 +94,10 @@ def target_value(
         level = agility(entity, numbers)
         if melee and entity.base_melee is not None:
             level += max(0, entity.base_melee - entity.base_agility)
-        target = numbers.lowest_target
-        for step in numbers.target_steps:
-            if level >= step:
-                target += 1
+        target = numbers.lowest_target + len([step for step in numbers.target_steps if level >= step])
         if target > numbers.undodged_target and (running or not free_to_dodge(entity, numbers)):
             target = numbers.undodged_target
-    if parrying:
-        target += numbers.parry
-    return target if target < HIGHEST_TARGET else HIGHEST_TARGET
+    return min(HIGHEST_TARGET, target + numbers.parry * parrying)
 
 
 def free_to_dodge(entity: Fighter, numbers: AttributeRules) -> bool:

@@ -109,8 +109,6 @@ class Explosion(Value):
 
 
 def _blasts(rules: _HasBlasts | None) -> BlastRules:
-    if rules is None:
-        return STANDARD_BLASTS
-    if not hasattr(rules, "blasts"):
+    if rules is not None and not hasattr(rules, "blasts"):
         raise refusal("rules", "a Ruleset", rules)
-    return rules.blasts
+    return STANDARD_BLASTS if rules is None else rules.blasts

@@ -54,12 +54,11 @@ class Inventory:
             for supply in (supply for index in weapons for supply in self.supplies[index]):
                 if warhead := self._items[supply].warhead:
                     found.setdefault(normal(f"{warhead} {name}"), Named(weapons, warhead))
-        # Exact spellings skip `normal`.
-        return found | {name: found[normal(name)] for name in (self.names[index] for index in self.weapons)}
+        return found
 
     def weapon(self, weapon: str | Weapon) -> Named:
         if isinstance(weapon, str):
-            found = self._weapons_by_name.get(weapon) or self._weapons_by_name.get(normal(weapon))
+            found = self._weapons_by_name.get(normal(weapon))
         elif isinstance(weapon, Weapon):
             indexes = tuple(index for index, carried in self.weapons.items() if carried == weapon)
             if not indexes:

@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Annotated, Literal
 
+import attrs
+
 from neotroops.common.checks import Between, Bonus, Count, Measure, Name, Origin, Positive
 from neotroops.common.errors import Fault
 from neotroops.common.value import Value, frozen
@@ -19,13 +21,17 @@ Armament = Literal["light", "heavy"]
 
 
 @frozen
-class NamedTargets(Value):
-    targets: Mapping[str, Face]
-    origin: Origin = "user"
+class Section(Value):
+    origin: Origin = attrs.field(default="user", kw_only=True)
 
 
 @frozen
-class AttributeRules(Value):
+class NamedTargets(Section):
+    targets: Mapping[str, Face]
+
+
+@frozen
+class AttributeRules(Section):
     lowest_target: Face
     target_steps: Sequence[Bonus]
     undodged_target: Face
@@ -37,7 +43,6 @@ class AttributeRules(Value):
     head_wound: Bonus
     damaged_sensors: Bonus
     drive_moves: Sequence[Share]
-    origin: Origin = "user"
 
     def _faults(self) -> Iterator[str | Fault]:
         if not self.drive_moves:
@@ -45,18 +50,17 @@ class AttributeRules(Value):
 
 
 @frozen
-class MovementRules(Value):
+class MovementRules(Section):
     turn_seconds: Length
     feats: Mapping[str, Bonus]
     wall_run: Share
     jump_length_per_height: Length
     running_jump: Measure
     standing_jump: Share
-    origin: Origin = "user"
 
 
 @frozen
-class AttackRules(Value):
+class AttackRules(Section):
     aimed: Bonus
     superior_position: Bonus
     inferior_position: Bonus
@@ -73,19 +77,17 @@ class AttackRules(Value):
     scatter_die: Few
     scatter_directions: Few
     most_cover: Count
-    origin: Origin = "user"
 
 
 @frozen
-class DodgeRules(Value):
+class DodgeRules(Section):
     target: Face
     range_step: Length
     projectile_speed: Length
-    origin: Origin = "user"
 
 
 @frozen
-class BlastRules(Value):
+class BlastRules(Section):
     cloud_power: Face
     near_share: Share
     shaped_share: Share
@@ -96,45 +98,40 @@ class BlastRules(Value):
     stray_power: Face
     stray_damage: Positive
     thrown_under: Measure
-    origin: Origin = "user"
 
 
 @frozen
-class FireRules(Value):
+class FireRules(Section):
     ignites_on: Face
     power: Face
     damage: Positive
     helper: Bonus
     extinguisher: Bonus
-    origin: Origin = "user"
 
 
 @frozen
-class DamageRules(Value):
+class DamageRules(Section):
     severs_on: Face
     wreck_explodes_on: Face
     wreck_power: Face
     wreck_damage: Few
     super_safe: Bonus
-    origin: Origin = "user"
 
 
 @frozen
-class HealingRules(Value):
+class HealingRules(Section):
     drug_target: Face
     drug_per_dose: Bonus
     drug_hit_points: Positive
     regeneration_minutes: Length
-    origin: Origin = "user"
 
 
 @frozen
-class RepairRules(Value):
+class RepairRules(Section):
     malfunction_seconds: Count
     fails_on: Annotated[int, Between(1, 7)]
     transfer_die: Few
     transfer_seconds: Count
-    origin: Origin = "user"
 
 
 @frozen
@@ -147,7 +144,7 @@ class Signature(Value):
 
 
 @frozen
-class SignatureRules(Value):
+class SignatureRules(Section):
     projectile: Signature
     heat: Signature
     energy: Signature
@@ -157,7 +154,6 @@ class SignatureRules(Value):
     loudest: Count
     spotting_target: Face
     spotting_range: Measure
-    origin: Origin = "user"
 
 
 @frozen
@@ -184,7 +180,7 @@ class LoadLevel(Value):
 
 
 @frozen
-class VaranRules(Value):
+class VaranRules(Section):
     hit_points: Positive
     lift: Measure
     run: Measure
@@ -202,7 +198,6 @@ class VaranRules(Value):
     light: ArmamentRules
     heavy: ArmamentRules
     load_levels: Sequence[LoadLevel]
-    origin: Origin = "user"
 
     def _faults(self) -> Iterator[str | Fault]:
         if not self.load_levels:
@@ -230,7 +225,7 @@ class ByArmament(Value):
 
 
 @frozen
-class RandomVaranRules(Value):
+class RandomVaranRules(Section):
     role_reroll: Bonus
     armor: ByRole
     armament: ByRole
@@ -242,7 +237,6 @@ class RandomVaranRules(Value):
     spare_tool: Name
     single_rocket: Name
     double_rocket: Name
-    origin: Origin = "user"
 
 
 # The properties of Entity and Explosion take no rules, so these two sections are needed before any Ruleset is.

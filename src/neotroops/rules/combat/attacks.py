@@ -128,8 +128,7 @@ def attack_group(
     for place, defender in enumerate(group):
         others = [impact for index, impact in enumerate(shot.impacts) if impact.distance or index % len(group) != place]
         nearby = [Cloud(impact.explosion, max(spacing, impact.distance), plan.cover) for impact in others]
-        blows = [Blow(hit, plan.cover) for hit in dealt(shot.hits, place, len(group))]
-        after.append(_take(defender, blows, nearby, plan, dice))
+        after.append(_take(defender, dealt(shot.hits, place, len(group)), nearby, plan, dice))
     entities, explosions = tuple(it.entity for it in after), tuple(it.explosions for it in after)
     return GroupAttackResult(shot.attacker, entities, shot.hits, explosions, shot.impacts)
 
@@ -171,11 +170,11 @@ def _land(defender: Entity, plan: AttackPlan, shot: Shot, dice: Dice) -> Afterma
     if hit := plan.weapon.hit:
         return take_blow(defender, Blow(hit, plan.cover), dice, plan.rules, times=len(shot.hits))
     misses = [Cloud(impact.explosion, impact.distance, plan.cover) for impact in shot.impacts if impact.distance]
-    return _take(defender, [Blow(hit, plan.cover) for hit in shot.hits], misses, plan, dice)
+    return _take(defender, shot.hits, misses, plan, dice)
 
 
-def _take(defender: Entity, blows: Sequence[Blow], clouds: Sequence[Cloud], plan: AttackPlan, dice: Dice) -> Aftermath:
-    so_far = take_blows(defender, blows, dice, plan.rules)
+def _take(defender: Entity, hits: Sequence[Hit], clouds: Sequence[Cloud], plan: AttackPlan, dice: Dice) -> Aftermath:
+    so_far = take_blows(defender, [Blow(hit, plan.cover) for hit in hits], dice, plan.rules)
     for cloud in clouds:
         so_far = merged(_take_next_cloud, so_far, cloud, plan.rules, dice=dice)
     return so_far

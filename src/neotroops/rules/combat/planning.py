@@ -229,8 +229,6 @@ def why_idle(entity: Entity) -> str:
 
 
 def _group(defender: object) -> tuple[Entity, ...]:
-    if isinstance(defender, Entity):
-        return (defender,)
     group = several("defender", defender if isinstance(defender, list | tuple) else [defender], Entity)
     if not group:
         raise InvalidValueError("the group of defenders is empty")

@@ -54,12 +54,7 @@ class Situation(NamedTuple):
     average: bool = False
 
 
-_USUAL = Situation()
-
-
 def situation_of(options: AttackOptions, rules: Ruleset) -> Situation:
-    if not options:
-        return _USUAL
     checked: dict[str, Any] = dict(options)
     for name, value in options.items():
         if name not in AttackOptions.__annotations__:

@@ -18,9 +18,9 @@ def end_turn(
     """
     rules = rules_for_damage(rules, entity, dice)
     helpers, extinguishers = whole("helpers", helpers, 0, 1_000), whole("extinguishers", extinguishers, 0, 1_000)
-    if not entity.alive:
-        return Aftermath(entity)
     after = Aftermath(entity)
+    if not entity.alive:
+        return after
     if entity.condition.burning and not entity.condition.just_ignited:
         burn = roll_burning(entity, helpers, extinguishers, dice, rules)
         after = take_blow(entity, burn, dice, rules) if burn else Aftermath(altered(entity, burning=False))

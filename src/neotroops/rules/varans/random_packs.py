@@ -1,17 +1,36 @@
-"""A random varan's packs and warheads."""
+"""A random varan's packs and warheads, and the rerolls that all its tables share."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import cycle
 from typing import get_args
 
 from neotroops.chance.dice import Dice
+from neotroops.chance.table import Table
+from neotroops.common.errors import InvalidValueError
 from neotroops.common.names import normal
 from neotroops.model.catalogue import Form, Weapon
 from neotroops.model.item import Gear, Item
 from neotroops.model.ruleset import Ruleset
 from neotroops.model.tables import MOST_COMMON
-from neotroops.rules.varans.rerolls import one_of, pick_among
+
+
+def pick_among(
+    table: Table[str], allowed: Collection[str], *, modifier: int = 0, who: str, reason: str, dice: Dice
+) -> str:
+    """One of the table's results that are `allowed`. Any other is rolled again."""
+    if not allowed:
+        raise InvalidValueError(f"the table for {reason} has nothing left that {who} may take")
+    return dice.until(_roll, "", allowed.__contains__, (table, modifier, who, reason))
+
+
+def one_of(choices: Sequence[str], *, who: str, reason: str, dice: Dice) -> str:
+    """An even choice, by a die of that many sides. A single choice takes no die."""
+    return choices[dice.total(1, len(choices), who=who, reason=reason) - 1] if len(choices) > 1 else choices[0]
+
+
+def _roll(_: str, table: Table[str], modifier: int, who: str, reason: str, *, dice: Dice) -> str:
+    return dice.pick(table, modifier={"reroll": modifier}, who=who, reason=reason)
 
 
 def ammo_slots(packs: list[str], weapons: Sequence[Weapon], who: str, dice: Dice, rules: Ruleset) -> list[list[str]]:

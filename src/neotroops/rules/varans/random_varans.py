@@ -17,8 +17,7 @@ from neotroops.model.sections import Armament, Role
 from neotroops.model.standard import STANDARD
 from neotroops.rules.varans.building import build_varan, checked_boost_ups
 from neotroops.rules.varans.loadout import ARMS, Choice, Slot, check_loadout, slot_items, slots_used, tool_items
-from neotroops.rules.varans.random_packs import WarheadRoller, ammo_slots
-from neotroops.rules.varans.rerolls import one_of, pick_among
+from neotroops.rules.varans.random_packs import WarheadRoller, ammo_slots, one_of, pick_among
 
 
 def random_varan(
