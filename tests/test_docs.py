@@ -25,6 +25,7 @@ def test_page(page, tmp_path, monkeypatch):
     assert not result.failed
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("script", sorted(ROOT.glob("docs/examples/*.py")), ids=lambda script: script.stem)
 def test_example(script, tmp_path):
     run = subprocess.run([sys.executable, script], cwd=tmp_path, input="", capture_output=True, text=True)

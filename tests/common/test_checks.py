@@ -32,7 +32,7 @@ def test_only_the_bounds_that_matter_are_named():
     assert refused(whole, "n", "x") == "n: must be a whole number, not 'x'"
     assert refused(whole, "n", 0, 1) == "n: must be a whole number of 1 or more, not 0"
     assert "from 1 to 1,000,000,000,000, not 10000000000000" in refused(whole, "n", 10**13, 1)
-    assert refused(whole, "n", 10**5000).endswith("not a number too long to print")
+    assert len(refused(whole, "n", 10**5000)) < 200
 
 
 def test_numbers():

@@ -5,6 +5,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 import neotroops as nt
 
 EXAMPLES = Path(__file__).parents[2] / "docs" / "examples"
@@ -37,6 +39,7 @@ def test_the_bot_rolls_on_an_empty_line_and_at_the_end_of_input(tmp_path):
     assert party[1].ammo("chain gun") == 9
 
 
+@pytest.mark.slow
 def test_the_property_check_runs_under_pytest(tmp_path):
     command = [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", EXAMPLES / "property_check.py"]
     assert "3 passed" in subprocess.run(command, cwd=tmp_path, capture_output=True, text=True).stdout

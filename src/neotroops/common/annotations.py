@@ -7,14 +7,18 @@ from functools import partial
 from itertools import repeat
 from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
+import attrs
+
 from neotroops.common.catalog import Catalog
-from neotroops.common.checks import MOST_FAULTS, Between, flag, instance, label, number, refusal, whole
+from neotroops.common.checks import MOST_FAULTS, flag, instance, label, number, refusal, whole
 from neotroops.common.errors import Faults, InvalidValueError
 from neotroops.common.names import choose
 
 Check = Callable[[Any], Any]
 # Reads a nested class: (raw, class, key it is stored under or None) -> instance.
 Nested = Callable[[Any, type, str | None], Any]
+
+_PLAIN: dict[object, Callable[..., Any]] = {int: whole, float: number, bool: flag}
 
 
 def check_for(annotation: Any, nested: Nested | None = None) -> Check:
@@ -26,7 +30,7 @@ def check_for(annotation: Any, nested: Nested | None = None) -> Check:
     if kind is Annotated and get_origin(parts[0]) is Sequence:
         return partial(_sequence, check_for(get_args(parts[0])[0], nested), most=parts[1].high)
     if kind is Annotated:
-        return partial(label, "") if parts[0] is str else _bounded(parts[0], parts[1])
+        return partial(label, "") if parts[0] is str else partial(_PLAIN[parts[0]], "", **parts[1]._asdict())
     if kind is Literal:
         return lambda value: value if type(value) is str and value in parts else choose("value", value, parts)
     if kind in (Union, types.UnionType):
@@ -36,26 +40,15 @@ def check_for(annotation: Any, nested: Nested | None = None) -> Check:
     if kind is tuple:
         return partial(_fixed, [check_for(part, nested) for part in parts])
     if kind is Mapping:
-        check, keyed = check_for(parts[1], nested), nested if is_record(parts[1]) else None
+        check, keyed = check_for(parts[1], nested), nested if attrs.has(parts[1]) else None
         return partial(_mapping, lambda value, key: keyed(value, parts[1], key) if keyed else check(value))
     if hasattr(kind, "_checked"):
         return partial(kind._checked, check_for(parts[0], nested))  # noqa: SLF001 - kept off Table's public face
-    if annotation is int or annotation is float:
-        return _bounded(annotation, Between())
-    if annotation is bool:
-        return partial(flag, "")
-    if nested is not None and is_record(annotation):
+    if annotation in _PLAIN:
+        return partial(_PLAIN[annotation], "")
+    if nested is not None and attrs.has(annotation):
         return lambda value: nested(value, annotation, None)
     return lambda value: value if type(value) is annotation else instance("", value, annotation)
-
-
-def is_record(annotation: Any) -> bool:
-    return isinstance(annotation, type) and hasattr(annotation, "__attrs_attrs__")
-
-
-def _bounded(kind: type, bounds: Between) -> Check:
-    check, low, high = whole if kind is int else number, bounds.low, bounds.high
-    return lambda value: value if type(value) is int and low <= value <= high else check("", value, low, high)
 
 
 def _shapes(annotation: Any, nested: Nested | None) -> tuple[type, ...]:
@@ -67,7 +60,7 @@ def _shapes(annotation: Any, nested: Nested | None) -> tuple[type, ...]:
         return (str,)
     if kind in (Sequence, tuple):
         return (list, tuple)
-    if nested is not None and is_record(annotation):
+    if nested is not None and attrs.has(annotation):
         return (annotation, Mapping)
     return (int, float) if annotation is float else (kind or annotation,)
 

@@ -7,8 +7,10 @@ from functools import cached_property, lru_cache, partial, wraps
 from types import UnionType
 from typing import Any, Concatenate, ParamSpec, Self, TypeVar, Union, get_args, get_origin
 
+import attrs
+
 from neotroops.chance.table import Table
-from neotroops.common.annotations import check_for, is_record
+from neotroops.common.annotations import check_for
 from neotroops.common.catalog import GIVEN_TWICE
 from neotroops.common.checks import MOST_FAULTS, label, refusal
 from neotroops.common.errors import Fault, Faults, InvalidValueError
@@ -148,7 +150,7 @@ def _entries(
             seen.add(normal(key))
             if key in base:
                 entries[key] = _overlaid(base[key], change, kind, inner, unread)
-            elif not is_record(kind) or isinstance(change, kind):
+            elif not attrs.has(kind) or isinstance(change, kind):
                 entries[key] = check_for(kind, structure)(change)
             else:
                 arguments = sound_fields(change, kind, inner, key)

@@ -20,20 +20,16 @@ _PASSED = r"#.*|'''(?s:.*?)(?:'{3,5}|\Z)|" r'"""(?s:[^"\\]|\\.|"(?!""))*+"{0,5}'
 _DEEP_KEY = re.compile(rf"{_PASSED}|{_BASIC}?|{_LITERAL}?|((?:\.[ \t]*+(?:[\w-]++|{_BASIC}|{_LITERAL})[ \t]*+){{32}})")
 
 
-def _named(path: object) -> str:
-    if not isinstance(path, str | os.PathLike):
-        raise refusal("path", "the path of a file", path)
-    return str(os.fspath(path))
-
-
 @contextmanager
 def faults_of(source: Path) -> Iterator[None]:
     """Report the faults found inside as this file's."""
-    name = _named(source)
+    if not isinstance(source, str | os.PathLike):
+        raise refusal("path", "the path of a file", source)
+    name = str(os.fspath(source))
     try:
         yield
-    except FileError:
-        raise
+    except UnicodeDecodeError as error:
+        raise FileError(f"is not UTF-8 text (at byte {error.start}); save it as UTF-8", name) from None
     except InvalidValueError as error:
         more = [f"has more faults than the {MOST_FAULTS} listed"] if len(error.faults) > MOST_FAULTS else []
         raise FileError([*error.faults[:MOST_FAULTS], *more], name) from None
@@ -42,25 +38,21 @@ def faults_of(source: Path) -> Iterator[None]:
 
 
 def read_toml(path: Path) -> dict[str, Any]:
-    name = _named(path)
+    """To be called inside `faults_of(path)`."""
     try:
-        with open(name, "rb") as file:
+        with open(path, "rb") as file:
             content = file.read(MOST_TOML_BYTES + 1)
     except (OSError, ValueError) as error:
-        raise FileError(f"cannot be read: {getattr(error, 'strerror', None) or error}", name) from None
+        raise InvalidValueError(f"cannot be read: {getattr(error, 'strerror', None) or error}") from None
     if len(content) > MOST_TOML_BYTES:
-        raise FileError(f"is larger than the limit of 1 MB ({MOST_TOML_BYTES:,} bytes)", name)
+        raise InvalidValueError(f"is larger than the limit of 1 MB ({MOST_TOML_BYTES:,} bytes)")
+    text = content.decode("utf-8-sig")
+    if any(_DEEP_KEY.findall(text)):
+        raise RecursionError
     try:
-        text = content.decode("utf-8-sig")
-        if any(_DEEP_KEY.findall(text)):
-            raise RecursionError
         return tomllib.loads(text)
-    except UnicodeDecodeError as error:
-        raise FileError(f"is not UTF-8 text (at byte {error.start}); save it as UTF-8", name) from None
-    except RecursionError:
-        raise FileError("is nested too deeply", name) from None
     except ValueError as error:
-        raise FileError(f"is not valid TOML: {error}{_quoted_line(text, error)}", name) from None
+        raise InvalidValueError(f"is not valid TOML: {error}{_quoted_line(text, error)}") from None
 
 
 def _quoted_line(text: str, error: ValueError) -> str:
@@ -82,11 +74,11 @@ def shipped_data(*names: str) -> dict[str, Any]:
 
 def export_shipped(path: Path, *names: str) -> None:
     """Write data files out for editing. Origins become comments, so that an edited entry counts as the user's."""
-    name = _named(path)
     text = re.sub(r"(?m)^origin = ", "# origin = ", shipped_text(*names))
     text = re.sub(r', origin = "\w+"', "", text)  # No comment can stand inside an inline table.
-    try:
-        with open(name, "x", encoding="utf-8") as file:
-            file.write(text)
-    except (OSError, ValueError) as error:
-        raise FileError(f"cannot be written: {getattr(error, 'strerror', None) or error}", name) from None
+    with faults_of(path):
+        try:
+            with open(path, "x", encoding="utf-8") as file:
+                file.write(text)
+        except (OSError, ValueError) as error:
+            raise InvalidValueError(f"cannot be written: {getattr(error, 'strerror', None) or error}") from None

@@ -2,6 +2,7 @@
 
 import importlib
 import json
+from collections import Counter
 from collections.abc import Mapping
 from itertools import islice
 from typing import Any
@@ -81,10 +82,8 @@ def from_json(text: str | bytes) -> Any:
     with faults_of(_SOURCE):
         try:
             saved = json.loads(text.removeprefix("\ufeff") if isinstance(text, str) else text, object_pairs_hook=_once)
-        except InvalidValueError:
+        except (InvalidValueError, UnicodeDecodeError):
             raise
-        except UnicodeDecodeError as error:
-            raise InvalidValueError(f"is not UTF-8 text (at byte {error.start}); save it as UTF-8") from None
         except ValueError as error:
             raise InvalidValueError(f"is not valid JSON: {error}") from None
     return from_dict(saved)
@@ -97,9 +96,6 @@ def _check_size(text: str | bytes) -> None:
 
 
 def _once(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    found: dict[str, Any] = {}
-    for key, value in pairs:
-        if key in found:
-            raise InvalidValueError(f"gives the key {shown(key)} twice")
-        found[key] = value
+    if len(found := dict(pairs)) < len(pairs):
+        raise InvalidValueError(f"gives the key {shown(Counter(key for key, _ in pairs).most_common(1)[0][0])} twice")
     return found

@@ -18,6 +18,7 @@ def executor(request):
     return request.getfixturevalue(request.param)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("trials", [1, 700])
 def test_results_are_identical_everywhere(executor, trials):
     serial, parallel = (simulate(skirmish, trials=trials, seed=7, executor=each) for each in (None, executor))

@@ -90,6 +90,7 @@ def binomial(n, k, p):
     return comb(n, k) * p**k * (1 - p) ** (n - k)
 
 
+@pytest.mark.slow
 def test_the_chance_that_an_unequipped_varan_dies_of_one_five_eight_hit():
     expected = 0
     for fives in range(10):

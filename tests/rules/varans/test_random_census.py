@@ -4,6 +4,8 @@ from collections import Counter
 from fractions import Fraction as F
 from math import ceil, sqrt
 
+import pytest
+
 import neotroops as nt
 
 VARANS = 20_000
@@ -62,6 +64,7 @@ def check_legal(varan):
     assert varan.weight == 170 + 5 * points + 5 * varan.hit_points + 40 * heavy
 
 
+@pytest.mark.slow
 def test_all_are_legal_and_as_frequent_as_the_steps_make_them():
     dice, seen = nt.Dice("census"), Counter()
     for _ in range(VARANS):

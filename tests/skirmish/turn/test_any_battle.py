@@ -6,6 +6,7 @@ from contextlib import suppress
 from fractions import Fraction
 from itertools import pairwise
 
+import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
@@ -100,6 +101,7 @@ def played(scenario, seed, turn):
     return battle
 
 
+@pytest.mark.slow
 @settings(max_examples=EXAMPLES)
 @given(scenarios(), st.integers())
 def test_the_shipped_tactics_never_raise_nor_break_a_rule(scenario, seed):
@@ -120,6 +122,7 @@ def any_order(battle, unit, random):
     return sk.Order(unit.name, action, **{key: keys[key] for key in keys if random.random() < chances[key]})
 
 
+@pytest.mark.slow
 @settings(max_examples=EXAMPLES // 2)
 @given(scenarios(), st.integers(), st.randoms(use_true_random=True))
 def test_no_order_that_is_accepted_breaks_a_rule(scenario, seed, random):
