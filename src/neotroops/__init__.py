@@ -31,6 +31,7 @@ from neotroops.model.condition import Condition
 from neotroops.model.entity import Entity
 from neotroops.model.hit import Explosion, Hit
 from neotroops.model.item import Gear, Item, ItemCondition
+from neotroops.model.mechanic import Mechanic
 from neotroops.model.ruleset import Ruleset
 from neotroops.model.sections import Signature
 from neotroops.model.standard import STANDARD, export_rules, load_rules
@@ -88,6 +89,7 @@ __all__ = [
     "ItemCondition",
     "LimitError",
     "Log",
+    "Mechanic",
     "Modifier",
     "NeedDice",
     "NeoTroopsError",

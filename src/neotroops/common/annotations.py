@@ -2,7 +2,7 @@
 
 import math
 import types
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from functools import partial
 from itertools import repeat
 from typing import Annotated, Any, Literal, Union, get_args, get_origin
@@ -39,6 +39,8 @@ def check_for(annotation: Any, nested: Nested | None = None) -> Check:
         return partial(_sequence, check_for(parts[0], nested))
     if kind is tuple:
         return partial(_fixed, [check_for(part, nested) for part in parts])
+    if kind is Callable:
+        return _function
     if kind is Mapping:
         check, keyed = check_for(parts[1], nested), nested if attrs.has(parts[1]) else None
         return partial(_mapping, lambda value, key: keyed(value, parts[1], key) if keyed else check(value))
@@ -49,6 +51,18 @@ def check_for(annotation: Any, nested: Nested | None = None) -> Check:
     if nested is not None and attrs.has(annotation):
         return lambda value: nested(value, annotation, None)
     return lambda value: value if type(value) is annotation else instance("", value, annotation)
+
+
+def _function(value: Any) -> Any:
+    if not (callable(value) and isinstance(value, Hashable)):
+        raise refusal("", "a function", value)
+    return value
+
+
+def is_function(annotation: Any) -> bool:
+    """Whether it is a function, or an optional one."""
+    optional = get_origin(annotation) in (Union, types.UnionType)
+    return get_origin(get_args(annotation)[0] if optional else annotation) is Callable
 
 
 def _shapes(annotation: Any, nested: Nested | None) -> tuple[type, ...]:

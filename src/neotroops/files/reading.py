@@ -68,6 +68,12 @@ def shipped_text(*names: str) -> str:
     return "\n".join(resources.files("neotroops").joinpath(f"data/{name}").read_text("utf-8") for name in names)
 
 
+def shipped_names(folder: str) -> tuple[str, ...]:
+    """The TOML files in a folder of the package's data, without their suffix."""
+    files = resources.files("neotroops").joinpath(f"data/{folder}").iterdir()
+    return tuple(sorted(file.name.removesuffix(".toml") for file in files if file.name.endswith(".toml")))
+
+
 def shipped_data(*names: str) -> dict[str, Any]:
     return tomllib.loads(shipped_text(*names))
 

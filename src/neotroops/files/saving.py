@@ -3,35 +3,48 @@
 import importlib
 import json
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from contextvars import copy_context
 from itertools import islice
 from typing import Any
 
 from neotroops.common.checks import MOST_FAULTS, refusal, whole
 from neotroops.common.errors import Faults, FileError, InvalidValueError
 from neotroops.common.names import choose, normal, shown
+from neotroops.common.value import Value
 from neotroops.files.reading import faults_of
-from neotroops.files.structuring import structure, unstructure
+from neotroops.files.structuring import SUPPLIED, functions_of, structure, unstructure
 
-VERSION = 1
+VERSION = 2
 MOST_JSON_BYTES = 50_000_000
 
 # The only classes that saved data can name. Each is imported on first use, so one game does not load another.
 _KINDS = {
     "entity": ("neotroops.model.entity", "Entity"),
+    "ruleset": ("neotroops.model.ruleset", "Ruleset"),
     "log": ("neotroops.chance.log", "Log"),
-    "battle": ("neotroops.skirmish.world.battle", "Battle"),
+    "scenario": ("neotroops.skirmish", "Scenario"),
+    "battle": ("neotroops.skirmish", "Battle"),
+    "turn": ("neotroops.skirmish", "Turn"),
+    "order": ("neotroops.skirmish", "Order"),
     "xplorers unit": ("neotroops.xplorers", "Unit"),
     "xplorers fight": ("neotroops.xplorers", "Fight"),
+    "xplorers ruleset": ("neotroops.xplorers", "Ruleset"),
     "aberrant character": ("neotroops.aberrant", "Character"),
     "aberrant unit": ("neotroops.aberrant", "Unit"),
+    "aberrant fight": ("neotroops.aberrant", "Fight"),
+    "aberrant ruleset": ("neotroops.aberrant", "Ruleset"),
 }
 _ENVELOPE = ("format", "version", "kind", "data")
 _SOURCE = "saved data"
 
 
 def to_dict(value: object) -> dict[str, Any]:
-    """An entity, a log, a battle, or a unit or character of another game, as plain data with its format version."""
+    """A value as plain data with its format version.
+
+    It may be an entity, ruleset, log, scenario, battle, paused turn or order, or a unit, character, fight or ruleset
+    of another game. Of a mechanic or a custom objective, the name is saved and never the code.
+    """
     cls = type(value)
     for kind, (module, name) in _KINDS.items():
         if cls.__name__ == name and cls.__module__.startswith(module):
@@ -39,8 +52,13 @@ def to_dict(value: object) -> dict[str, Any]:
     raise refusal("value", f"one of: {', '.join(_KINDS)}", value)
 
 
-def from_dict(saved: Mapping[str, Any]) -> Any:
-    """The value that `to_dict` saved. Loading runs no code, and lists every fault it finds."""
+def from_dict(saved: Mapping[str, Any], *, mechanics: Sequence[Value] = (), objectives: Sequence[Value] = ()) -> Any:
+    """The value that `to_dict` saved. Loading runs no code, and lists every fault it finds.
+
+    Each mechanic and custom objective that the save names takes its functions from the one of that name among
+    `mechanics` or `objectives`. Those that it does not name are not added.
+    """
+    supplied = _by_name("mechanics", mechanics, "Mechanic") | _by_name("objectives", objectives, "Objective")
     with faults_of(_SOURCE):
         if not isinstance(saved, Mapping):
             raise refusal("", "an object with format, version, kind and data", saved)
@@ -62,9 +80,22 @@ def from_dict(saved: Mapping[str, Any]) -> Any:
         with faults.at("kind"):
             module, name = _KINDS[choose("kind", envelope.get("kind"), _KINDS)]
             with faults.at("data"):
-                value = structure(envelope.get("data"), getattr(importlib.import_module(module), name))
+                context = copy_context()
+                context.run(SUPPLIED.set, supplied)
+                value = context.run(structure, envelope.get("data"), getattr(importlib.import_module(module), name))
         faults.raise_any()
         return value
+
+
+def _by_name(what: str, values: Any, kind: str) -> dict[tuple[type, str], Any]:
+    if not isinstance(values, list | tuple) or any(type(value).__name__ != kind for value in values):
+        raise refusal(what, f"a list of {kind}", values)
+    found: dict[tuple[type, str], Any] = {}
+    for value in values:
+        functions = functions_of(value)
+        if any(functions.values()) and found.setdefault((type(value), normal(value.name)), functions) != functions:
+            raise InvalidValueError(f"two {what} are named {value.name!r}")
+    return found
 
 
 def to_json(value: object, *, indent: int | None = None) -> str:
@@ -74,8 +105,8 @@ def to_json(value: object, *, indent: int | None = None) -> str:
     return text
 
 
-def from_json(text: str | bytes) -> Any:
-    """The value that `to_json` saved. Give a file as `path.read_bytes()`, and any Unicode encoding will do."""
+def from_json(text: str | bytes, *, mechanics: Sequence[Value] = (), objectives: Sequence[Value] = ()) -> Any:
+    """`from_dict` for JSON text. Give a file as `path.read_bytes()`, and any Unicode encoding will do."""
     if not isinstance(text, str | bytes):
         raise refusal("text", "JSON as text or bytes", text)
     _check_size(text)
@@ -86,7 +117,7 @@ def from_json(text: str | bytes) -> Any:
             raise
         except ValueError as error:
             raise InvalidValueError(f"is not valid JSON: {error}") from None
-    return from_dict(saved)
+    return from_dict(saved, mechanics=mechanics, objectives=objectives)
 
 
 def _check_size(text: str | bytes) -> None:

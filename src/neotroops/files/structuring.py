@@ -1,6 +1,7 @@
 """Plain dicts and lists to values and back. Nothing is coerced, and every fault is listed with its keys."""
 
 from collections.abc import Iterator, Mapping
+from contextvars import ContextVar
 from functools import cache
 from typing import Any, TypeVar
 
@@ -8,14 +9,17 @@ import attrs
 
 from neotroops.chance.log import Note, Roll
 from neotroops.chance.table import Table
-from neotroops.common.annotations import Check, check_for
+from neotroops.common.annotations import Check, check_for, is_function
 from neotroops.common.catalog import GIVEN_TWICE
 from neotroops.common.checks import MOST_FAULTS, refusal
 from neotroops.common.errors import Faults, InvalidValueError
-from neotroops.common.names import normal, unknown
+from neotroops.common.names import normal, shown, unknown
 from neotroops.common.value import Record, annotations, fields, stated
 
 T = TypeVar("T")
+
+# While a save is read: the functions of the caller's mechanics and custom objectives, by class and name.
+SUPPLIED: ContextVar[Mapping[tuple[type, str], Any]] = ContextVar("supplied")
 
 
 def structure(raw: Any, cls: type[T], key: str | None = None) -> T:
@@ -25,9 +29,33 @@ def structure(raw: Any, cls: type[T], key: str | None = None) -> T:
     if cls is Roll and "text" in by_normal_key(raw):
         return structure(raw, Note)  # type: ignore[return-value]
     faults = Faults()
-    arguments = sound_fields(raw, cls, faults, key)
+    arguments = sound_fields(_with_functions(raw, cls), cls, faults, key)
     faults.raise_any()
     return cls(**arguments)
+
+
+def _with_functions(raw: Any, cls: type) -> Any:
+    """A file has `true` for each function. They all come from the caller's value of the same name."""
+    if not _functions(cls):
+        return raw
+    keyed, functions = by_normal_key(raw), {normal(alias) for alias in _functions(cls)}
+    name = raw if isinstance(raw, str) else any(keyed.get(key) is True for key in functions) and keyed.get("name")
+    if not isinstance(name, str):
+        return raw
+    what, supplied = cls.__name__.lower(), SUPPLIED.get(None)
+    if supplied is None:
+        raise InvalidValueError(f"the {what} {shown(name)} is code: give it in Python, as a {cls.__name__}")
+    if (cls, normal(name)) not in supplied:
+        raise InvalidValueError(f"needs the {what} {shown(name)}; a save holds no code, so pass it in {what}s=")
+    plain = (
+        {"name": name} if isinstance(raw, str) else {k: v for k, v in raw.items() if normal(str(k)) not in functions}
+    )
+    return plain | supplied[cls, normal(name)]
+
+
+def functions_of(value: Any) -> dict[str, Any]:
+    cls: type = type(value)
+    return {alias: getattr(value, alias) for alias in _functions(cls)}
 
 
 def sound_fields(raw: Any, cls: type, faults: Faults, key: str | None = None) -> dict[str, Any]:
@@ -78,6 +106,8 @@ def unstructure(value: Any) -> Any:
         return {**unstructure(value.rows), "sides": value.sides, "origin": value.origin}
     if isinstance(value, Mapping):
         return {key: unstructure(held) for key, held in value.items()}
+    if callable(value):
+        return True
     return [unstructure(held) for held in value] if isinstance(value, tuple | list) else value
 
 
@@ -89,6 +119,11 @@ def spelled(alias: str) -> str:
 @cache
 def required(cls: type) -> tuple[str, ...]:
     return tuple(str(field.alias) for field in fields(cls) if field.default is attrs.NOTHING)
+
+
+@cache
+def _functions(cls: type) -> tuple[str, ...]:
+    return tuple(alias for alias, annotation in annotations(cls).items() if is_function(annotation))
 
 
 @cache

@@ -2,22 +2,23 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import Any, Self
+from typing import Annotated, Any, Self
 
 import attrs
 
 from neotroops.chance.table import Table
 from neotroops.common.catalog import Catalog, look_up
-from neotroops.common.checks import MOST_FAULTS, Name
+from neotroops.common.checks import MOST_FAULTS, Between, Name
 from neotroops.common.errors import Fault, Faults, InvalidValueError
 from neotroops.common.names import choose, normal
 from neotroops.common.value import arguments_of, changed, frozen, using_earlier
-from neotroops.files.house_rules import STANDARD_NAME, Rules
+from neotroops.files.house_rules import MOST_ENTRIES, STANDARD_NAME, Rules
 from neotroops.files.reading import shipped_data
 from neotroops.files.structuring import structure
 from neotroops.model import sections
 from neotroops.model.catalogue import UNARMORED, Armor, BoostUp, Effect, Warhead, Weapon
 from neotroops.model.entity import Entity
+from neotroops.model.mechanic import Mechanic
 from neotroops.model.skirmish_rules import SkirmishRules
 from neotroops.model.stats import MOST_ITEMS, HouseRules, StatLine, Stats
 from neotroops.model.stowing import RESERVED_NAMES, items_for, with_blast, with_hands
@@ -32,7 +33,7 @@ class Ruleset(Rules):
     """A whole set of rules. Start from `STANDARD`, and change it with `updated` or `load_rules`.
 
     `weapons`, `warheads`, `armors`, `boost_ups`, `effects`, `entities` and `tables` are read-only mappings by name.
-    The other fields are sections of numbers, as in the file that `export_rules` writes.
+    `mechanics` are called in their order. The other fields are sections of numbers, as `export_rules` writes them.
     """
 
     name: Name
@@ -57,6 +58,7 @@ class Ruleset(Rules):
     varans: sections.VaranRules
     random_varans: sections.RandomVaranRules
     skirmish: SkirmishRules
+    mechanics: Annotated[Sequence[Mechanic], Between(high=MOST_ENTRIES)] = ()
 
     @cached_property
     def weapons(self) -> Mapping[str, Weapon]:
@@ -110,6 +112,10 @@ class Ruleset(Rules):
             # "grenade" is both a stock of warheads and the hand that throws them.
             if normal(key) in RESERVED_NAMES and (weapon.mount, weapon.fires) != ("natural", normal(key)):
                 yield Fault(("weapons", key), "is a word that builds and tables use for something else; rename it")
+        names = [normal(mechanic.name) for mechanic in self.mechanics]
+        for index, name in enumerate(names):
+            if names.index(name) < index:
+                yield Fault(("mechanics", index), f"two mechanics are named {self.mechanics[index].name!r}")
         if MOST_COMMON in self.warheads:
             yield Fault(("warheads", MOST_COMMON), "is a result of the warhead table; rename it")
         sections: dict[str, Mapping[str, Weapon | Warhead | BoostUp]]
@@ -151,7 +157,7 @@ class Ruleset(Rules):
 
         An entry is a dict of the keys to change, or a whole value; a catalogue also takes a list of named values.
         What changes gets the origin "user", unless it states another. Changed standard rules are named "house",
-        unless `name` is given.
+        unless `name` is given. `mechanics` replaces the list: add one with `[*rules.mechanics, new]`.
         """
         plain = dict(changes)
         for key, entries in plain.items():

@@ -11,7 +11,8 @@ from neotroops.common.checks import MOST_FAULTS, Between, Measure, Name, refusal
 from neotroops.common.errors import Fault, Faults, FileError, InvalidValueError
 from neotroops.common.names import normal, unknown
 from neotroops.common.value import Value, frozen
-from neotroops.files.reading import Path, faults_of, read_toml, shipped_data
+from neotroops.files.house_rules import rules_for
+from neotroops.files.reading import Path, faults_of, read_toml, shipped_data, shipped_names
 from neotroops.files.structuring import by_normal_key, sound_fields, structure
 from neotroops.model.entity import Entity
 from neotroops.model.item import Gear
@@ -25,7 +26,7 @@ from neotroops.skirmish.world.objectives import KEYS, Objective
 from neotroops.skirmish.world.scenario import Scenario, dangling, misplaced, too_many
 from neotroops.skirmish.world.units import MOST_UNITS, SPACING, Arrival, TacticsName, Unit, spread
 
-SHIPPED = ("checkpoint", "lab-raid", "ed-hunt")
+SHIPPED = shipped_names("scenarios")
 
 
 @frozen
@@ -57,23 +58,24 @@ class _Entry(Value):
     computer: bool = False
 
 
-def load_scenario(source: Path) -> Scenario:
-    """A scenario from a TOML file, or a shipped one by name: "checkpoint", "lab-raid" or "ed-hunt".
+def load_scenario(source: Path, *, rules: Ruleset | None = None) -> Scenario:
+    """A scenario from a TOML file, or a shipped one by name, such as "lab-raid". A file of that name comes first.
 
-    A file of that name comes first. A bad file lists every fault.
+    Its units are built under `rules`, with the file's own house rules laid over them. A bad file lists every fault.
     """
+    rules = rules_for(rules, STANDARD)
     with faults_of(source):
         is_file = os.path.exists(source) and not os.path.isdir(source)
         if not is_file and isinstance(source, str) and not os.path.splitext(source)[1]:
             name = next((name for name in SHIPPED if normal(name) == normal(source)), None)
             if name is None:
                 raise InvalidValueError(f"there is no such file, and it is an {unknown('scenario', source, SHIPPED)}")
-            return _scenario(shipped_data(f"scenarios/{name}.toml"), FilePath())
+            return _scenario(shipped_data(f"scenarios/{name}.toml"), FilePath(), rules)
         # A pipe is in no folder, so a rules file that it names is looked for in the current one.
-        return _scenario(read_toml(source), FilePath(source).parent if os.path.isfile(source) else FilePath())
+        return _scenario(read_toml(source), FilePath(source).parent if os.path.isfile(source) else FilePath(), rules)
 
 
-def _scenario(raw: Mapping[str, Any], folder: FilePath) -> Scenario:
+def _scenario(raw: Mapping[str, Any], folder: FilePath, base: Ruleset) -> Scenario:
     """Two passes: the shape of every key, and then what the sound ones refer to."""
     faults, keyed = Faults(), by_normal_key(raw)
     sizes = {key: len(it) for key in ("walls", "zones", "objectives") if isinstance(it := keyed.get(key), list | dict)}
@@ -83,7 +85,7 @@ def _scenario(raw: Mapping[str, Any], folder: FilePath) -> Scenario:
     settings = sound_fields({key: apart.get(normal(key), value) for key, value in raw.items()}, Scenario, faults)
     rules = None
     with faults.at("rules"):
-        rules = _rules(keyed.get("rules"), folder)
+        rules = _rules(keyed.get("rules"), folder, base)
     field = Field(settings.get("walls", ()), settings.get("zones", {}))
     raw_units = _listed(keyed, "units", faults)
     units = _units(raw_units, rules, field, faults)
@@ -112,15 +114,15 @@ def _listed(keyed: Mapping[str, Any], key: str, faults: Faults) -> list[Any]:
     return []
 
 
-def _rules(given: object, folder: FilePath) -> Ruleset:
+def _rules(given: object, folder: FilePath, base: Ruleset) -> Ruleset:
     if given is None:
-        return STANDARD
+        return base
     if isinstance(given, Mapping):
-        return STANDARD.updated(**given)
+        return base.updated(**given)
     if not isinstance(given, str):
         raise refusal("", "the path of a rules file, or a table of house rules", given)
     try:
-        return load_rules(folder / given.replace("\\", "/"))
+        return load_rules(folder / given.replace("\\", "/"), rules=base)
     except FileError as error:
         raise InvalidValueError(f"{error.subject}: {fault}" for fault in error.faults) from None
 
