@@ -37,7 +37,7 @@ FIRST = ab.Unit(
 def test_version_1_samples(name, value):
     saved = (SAMPLES / name).read_bytes()
     assert nt.from_json(saved) == value
-    assert nt.to_dict(value) == json.loads(saved)
+    assert nt.to_dict(value)["data"] == json.loads(saved)["data"]
 
 
 def test_the_stored_replay():

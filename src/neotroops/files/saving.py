@@ -29,6 +29,7 @@ _KINDS = {
     "order": ("neotroops.skirmish", "Order"),
     "xplorers unit": ("neotroops.xplorers", "Unit"),
     "xplorers fight": ("neotroops.xplorers", "Fight"),
+    "xplorers order": ("neotroops.xplorers", "Order"),
     "xplorers ruleset": ("neotroops.xplorers", "Ruleset"),
     "aberrant character": ("neotroops.aberrant", "Character"),
     "aberrant unit": ("neotroops.aberrant", "Unit"),

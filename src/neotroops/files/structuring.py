@@ -61,7 +61,8 @@ def functions_of(value: Any) -> dict[str, Any]:
 def sound_fields(raw: Any, cls: type, faults: Faults, key: str | None = None) -> dict[str, Any]:
     """The arguments for `cls` that have the right shape. What is wrong with the others is added to the faults."""
     if not isinstance(raw, Mapping):
-        faults += refusal("", f"a table of keys ({', '.join(map(spelled, annotations(cls)))})", raw).faults
+        keys = f"a table of keys ({', '.join(map(spelled, annotations(cls)))})"
+        faults += refusal("", f"a {cls.__name__}" if callable(raw) else keys, raw).faults
         return {}
     given, checks, sound = dict(known_keys(raw, cls, faults)), _checks(cls), {}
     if key is not None and "name" in checks:

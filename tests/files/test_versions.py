@@ -1,0 +1,76 @@
+"""Files of every format version open whole, and play on. A release wrote each sample; none is ever written again."""
+
+import json
+import tomllib
+from pathlib import Path
+
+import pytest
+
+import neotroops as nt
+from neotroops import aberrant as ab
+from neotroops import skirmish as sk
+from neotroops import xplorers as xp
+
+TESTS = Path(__file__).parents[1]
+V1 = TESTS / "files" / "samples" / "v1"
+SAVES = sorted([*TESTS.rglob("*[-_]v1.json"), *V1.glob("*.json")])
+
+
+@pytest.mark.parametrize("path", SAVES, ids=lambda path: f"{path.parent.name}/{path.stem}")
+def test_nothing_in_a_version_1_save_is_lost(path):
+    saved = json.loads(path.read_bytes())
+    assert saved["version"] == 1
+    assert nt.to_dict(nt.from_dict(saved)) == saved | {"version": 2}
+
+
+def test_every_kind_of_version_1_has_a_sample():
+    assert {json.loads(path.read_bytes())["kind"] for path in SAVES} == {
+        *("entity", "log", "battle", "xplorers unit", "xplorers fight", "aberrant character", "aberrant unit")
+    }
+
+
+@pytest.mark.parametrize(
+    ("name", "turn", "hit_points"), [("battle", 3, [5, 2, 2, 4]), ("house-battle", 2, [3, 0, 1, 1])]
+)
+def test_a_version_1_battle_plays_on(name, turn, hit_points):
+    battle = nt.from_json((V1 / f"{name}.json").read_bytes())
+    assert (battle.turn, [unit.entity.hit_points for unit in battle.units[:4]]) == (turn, hit_points)
+    for seed in range(5):
+        dice = nt.RecordingDice(nt.Dice(seed))
+        end = sk.play(battle, dice=dice)
+        assert end.finished and end.turn > turn and "turn" in sk.account(dice.log).lower()
+        assert nt.from_json(nt.to_json(end)) == end
+
+
+def test_the_house_rules_in_a_version_1_battle_serve_for_anything():
+    rules = nt.from_json((V1 / "house-battle.json").read_bytes()).scenario.rules
+    assert (rules.name, rules.weapons["chain gun"].rate_of_fire, rules.attacks.aimed) == ("Ours", 8, 3)
+    assert nt.random_varan(dice=nt.Dice(1), rules=rules).house_rules.name == "Ours"
+    assert sk.play(sk.load_scenario("lab-raid", rules=rules), dice=nt.Dice(1)).finished
+
+
+def test_a_version_1_log_is_told_as_a_battle():
+    assert "Guard 1" in sk.account(nt.from_json((V1 / "battle-log.json").read_bytes()))
+
+
+@pytest.mark.parametrize(("game", "name"), [(nt, "rules"), (xp, "xplorers-rules"), (ab, "aberrant-rules")])
+def test_rules_exported_by_version_1_give_every_number_that_they_state(game, name):
+    def numbers(stated, held):
+        for key, value in stated.items():
+            inner = held[key] if hasattr(held, "keys") else getattr(held, key, None)
+            if isinstance(value, dict) and not isinstance(inner, nt.Table):
+                yield from numbers(value, inner)
+            elif isinstance(value, int | float) and inner is not None:
+                yield value, inner
+
+    path = V1 / f"{name}.toml"
+    stated, rules = tomllib.loads(path.read_text("utf-8")), game.load_rules(path)
+    stated.pop("entities", None)  # An entity's properties are not its stat line.
+    written, loaded = zip(*numbers(stated, rules), strict=True)
+    assert written == loaded and len(written) > 50
+
+
+def test_a_version_1_scenario_file_plays():
+    scenario = sk.load_scenario(V1 / "scenario.toml")
+    assert (len(scenario.units), len(scenario.walls), scenario.zones["sandbags"].cover) == (16, 4, 2)
+    assert sk.play(scenario, dice=nt.Dice(1)).finished
