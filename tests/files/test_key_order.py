@@ -48,9 +48,7 @@ def test_a_ruleset_makes_the_same_entities(rules):
 
 def test_xplorers_rules_build_the_same_units():
     def built(rules):
-        bodies = [
-            name for name, body in sorted(xp.STANDARD.chassis.items()) if body.kind == "mecha" and body.points > 3
-        ]
+        bodies = [name for name, body in sorted(xp.STANDARD.chassis.items()) if body.kind == "mecha" and body.size > 2]
         return [xp.build(body, systems=["transformation gear"], rules=rules) for body in bodies]
 
     assert [built(twin) for twin in twins(xp.STANDARD)] == [built(xp.STANDARD)] * 2

@@ -105,3 +105,9 @@ def test_mechanics_travel_to_worker_processes(processes):
     assert pickle.loads(pickle.dumps(HOUSE)) == HOUSE
     run = nt.simulate(partial(mechanics_seen, HOUSE), trials=2, seed=1, executor=processes)
     assert dict(run.counts) == {(("piercing", -1), ("Slow knitting", None)): 2}
+
+
+def test_one_that_cannot_travel_is_named(processes):
+    rules = HOUSE.updated(mechanics=[PIERCING, nt.Mechanic("luck", save=lambda defender, hit: {})])
+    with pytest.raises(nt.InvalidValueError, match="cannot pickle a lambda .*, as in the mechanic 'luck'. Define"):
+        sk.report(sk.load_scenario("ed-hunt", rules=rules), trials=2, seed=1, executor=processes)

@@ -54,7 +54,9 @@ def with_hands(items: Sequence[Item], weapons: Iterable[Weapon]) -> list[Item]:
     """The items, and the natural weapons by which their grenades are thrown and their charges planted."""
     forms = {item.form for item in items if item.form and not item.loaded}
     forms -= {item.weapon.fires for item in items if item.weapon and is_natural(item)}
-    hands = {weapon.fires: weapon for weapon in weapons if weapon.mount == "natural" and weapon.fires in forms}
+    fitting = [weapon for weapon in weapons if weapon.mount == "natural" and weapon.fires in forms]
+    # The last is taken: a house one before the plain "grenade", whatever their order in the rules.
+    hands = {it.fires: it for it in sorted(fitting, key=lambda it: (normal(it.name) != it.fires, it.name))}
     return [*items, *(Item("weapon", hands[form]) for form in get_args(Form) if form in hands)]
 
 

@@ -204,3 +204,21 @@ def test_a_mangled_file_is_refused_or_can_be_played(load, random):
         scenario = load("\n".join(f"{key} = {as_toml(held)}" for key, held in mangled(raw, random).items()))
     if scenario is not None:
         assert sk.draw(sk.play(scenario, dice=nt.Dice(1))).endswith("</svg>")
+
+
+@pytest.mark.parametrize("own", ['rules = "house.toml"', 'rules.weapons."chain gun".rate_of_fire = 5'])
+def test_a_files_own_rules_are_laid_over_those_given(tmp_path, own):
+    shutil.copy(SAMPLES / "house.toml", tmp_path)
+    (tmp_path / "pair.toml").write_text(own + PAIR.replace("trooper", "ed"))
+    given = nt.STANDARD.updated(name="Ours", weapons={"chain gun": {"rate_of_fire": 8, "range": 7}})
+    scenario = sk.load_scenario(tmp_path / "pair.toml", rules=given)
+    gun = scenario.units[0].entity.weapons[0]
+    assert (scenario.rules.name, gun.rate_of_fire, gun.range) == ("Ours", 5, 7)
+
+
+def test_a_shipped_scenario_takes_other_rules():
+    house = nt.STANDARD.updated(entities={"ed": {"max_hit_points": 9}})
+    assert [it.entity.hit_points for it in sk.load_scenario("ED hunt", rules=house).units if "ED" in it.name] == [9] * 3
+    assert sk.load_scenario("ed-hunt", rules=nt.STANDARD) == sk.load_scenario("ed-hunt")
+    with pytest.raises(nt.InvalidValueError, match="^rules: must be this game's Ruleset, not 'house.toml'"):
+        sk.load_scenario("ed-hunt", rules="house.toml")

@@ -1,5 +1,6 @@
 """Runs numbered trials in order, here or on an executor."""
 
+import io
 import pickle
 import random
 import secrets
@@ -15,12 +16,14 @@ from typing import Any, TypeVar
 from neotroops.chance.dice import Dice, checked_seed, refuse_while_solving, seed_text
 from neotroops.common.checks import flag, refusal
 from neotroops.common.errors import InvalidValueError, OddsError
+from neotroops.common.value import Value
 
 T = TypeVar("T")
 
 # Short chunks keep Ctrl-C prompt. Their size changes no result, so the clock may choose it.
 _CHUNK_SECONDS = 0.15
 _MOST_CHUNKS_IN_FLIGHT = 256
+_UNPICKLABLE = (pickle.PicklingError, AttributeError, TypeError)
 _USE_A_MODULE = "Define it at the top of a module that can be imported, and bind its arguments with functools.partial"
 
 
@@ -139,10 +142,28 @@ def _sendable(work: Callable[[int, int], T], executor: Executor) -> Callable[[in
 
     try:
         return partial(_in_process, pickle.dumps(work)) if isinstance(executor, ProcessPoolExecutor) else work
-    except (pickle.PicklingError, AttributeError, TypeError) as error:
+    except _UNPICKLABLE as error:
+        where = "".join(f", as in {holder}" for holder in _Holders(work).unsendable[:1])
         raise InvalidValueError(
-            f"a process pool cannot pickle a lambda or a nested function. {_USE_A_MODULE} ({error})"
+            f"a process pool cannot pickle a lambda or a nested function{where}. {_USE_A_MODULE} ({error})"
         ) from None
+
+
+class _Holders(pickle.Pickler):
+    """Finds the mechanics and objectives whose functions cannot be pickled."""
+
+    def __init__(self, work: object) -> None:
+        super().__init__(io.BytesIO())
+        self.unsendable: list[str] = []
+        with suppress(*_UNPICKLABLE):
+            self.dump(work)
+
+    def reducer_override(self, value: Any) -> Any:
+        try:
+            pickle.dumps([held for held in vars(value).values() if callable(held)] if isinstance(value, Value) else ())
+        except _UNPICKLABLE:
+            self.unsendable.append(f"the {type(value).__name__.lower()} {value.name!r}")
+        return NotImplemented
 
 
 def _in_process(pickled: bytes, start: int, stop: int) -> Any:

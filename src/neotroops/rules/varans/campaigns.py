@@ -123,6 +123,7 @@ def carrying(varan: Entity, carried: Carried, weapons: Iterable[Weapon], **chang
     natural = [pair for pair in zip(varan.items, varan.condition.items, strict=True) if is_natural(pair[0])]
     hands = [item.weapon for item, _ in natural if item.weapon]
     pairs = carried + [(item, state) for item, state in natural if item.weapon and not item.weapon.fires]
-    items = with_hands([item for item, _ in pairs], [*weapons, *hands])
+    hands += [weapon for weapon in weapons if all(weapon.fires != hand.fires for hand in hands)]
+    items = with_hands([item for item, _ in pairs], hands)
     states = (*(state for _, state in pairs), *(item.fresh for item in items[len(pairs) :]))
     return varan.updated(items=items, condition=changed(varan.condition, items=states), **changes)
