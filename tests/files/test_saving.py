@@ -118,6 +118,8 @@ def test_bad_arguments():
         (lambda: nt.to_json(nt.Hit()), "value: must be one of: entity, ruleset, log"),
         (lambda: nt.to_json(nt.Entity("E"), indent=-1), "indent: must be a whole number from 0 to 16"),
         (lambda: nt.from_json(SAMPLES), "text: must be JSON as text or bytes"),
+        (lambda: nt.from_json(" "), "is not valid JSON: .*: it is empty$"),
+        (lambda: nt.from_json('{\n  "version": 2,5\n}'), 'is not valid JSON: .*: "version": 2,5$'),
         (lambda: nt.from_json("[]"), "must be an object with format, version, kind and data"),
         (lambda: nt.from_json('"Ä"'.encode("cp1252")), "is not UTF-8 text"),
     ]:

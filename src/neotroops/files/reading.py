@@ -52,15 +52,16 @@ def read_toml(path: Path) -> dict[str, Any]:
     try:
         return tomllib.loads(text)
     except ValueError as error:
-        raise InvalidValueError(f"is not valid TOML: {error}{_quoted_line(text, error)}") from None
+        raise InvalidValueError(f"is not valid TOML: {error}{quoted_line(text, error)}") from None
 
 
-def _quoted_line(text: str, error: ValueError) -> str:
-    """The line that tomllib points at, or the part of a long one around the column."""
-    place = re.search(r"line (\d+), column (\d+)\)$", str(error))
+def quoted_line(text: str, error: ValueError) -> str:
+    """The line that a parser's error points at, or the part of a long one around the column."""
+    place = re.search(r"line (\d+),? column (\d+)(?:\)| \(char \d+\))$", str(error))
     line = text.split("\n")[int(place[1]) - 1] if place else text.rstrip().rpartition("\n")[2]
     start = max(0, (int(place[2]) if place else len(line)) - 80)
-    return ": " + "".join(it if it.isprintable() else ascii(it)[1:-1] for it in line[start : start + 120].strip())
+    part = "".join(it if it.isprintable() else ascii(it)[1:-1] for it in line[start : start + 120].strip())
+    return f": {part}" if text.strip() else ": it is empty"
 
 
 def shipped_text(*names: str) -> str:

@@ -12,7 +12,7 @@ from neotroops.common.checks import MOST_FAULTS, refusal, whole
 from neotroops.common.errors import Faults, FileError, InvalidValueError
 from neotroops.common.names import choose, normal, shown
 from neotroops.common.value import Value
-from neotroops.files.reading import faults_of
+from neotroops.files.reading import faults_of, quoted_line
 from neotroops.files.structuring import SUPPLIED, functions_of, structure, unstructure
 
 VERSION = 2
@@ -114,6 +114,8 @@ def from_json(text: str | bytes, *, mechanics: Sequence[Value] = (), objectives:
     with faults_of(_SOURCE):
         try:
             saved = json.loads(text.removeprefix("\ufeff") if isinstance(text, str) else text, object_pairs_hook=_once)
+        except json.JSONDecodeError as error:
+            raise InvalidValueError(f"is not valid JSON: {error}{quoted_line(error.doc, error)}") from None
         except (InvalidValueError, UnicodeDecodeError):
             raise
         except ValueError as error:
