@@ -2,6 +2,7 @@ import csv
 import html
 import io
 import re
+from xml.etree import ElementTree
 
 import pytest
 from hypothesis import given
@@ -9,7 +10,7 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 import neotroops as nt
-from neotroops.common.tabular import render
+from neotroops.common.tabular import html_table, render
 
 ROWS = [["Ada", 3, "+1"], ["Bo", -12.5, ""]]
 HEADER = ["unit", "score", "bonus"]
@@ -75,3 +76,13 @@ def test_a_row_is_one_line_and_a_table_may_have_none(format, lines):
 def test_unknown_format():
     with pytest.raises(nt.UnknownNameError, match="did you mean 'markdown'"):
         render(HEADER, ROWS, "markdwn")
+
+
+def test_html_keeps_text_as_text():
+    name = '<script>"a" & $b$</script>'
+    table = ElementTree.fromstring(html_table([name, "Wins", "Turns"], [[name, "<0.01%", 2.5], ["b", "", 3]], name))
+    assert table.find("caption").text == name
+    cells = [[cell.text for cell in row] for row in table.iter("tr")]
+    assert cells == [[name, "Wins", "Turns"], [name, "<0.01%", "2.5"], ["b", None, "3"]]
+    assert [cell.get("style").split()[-1] for cell in table.iter("th")] == ["left", "right", "right"]
+    assert "caption" not in html_table(["a"], [])

@@ -6,6 +6,7 @@ from neotroops.chance.exact.solver import odds
 from neotroops.chance.log import Log, Modifier, Note, Roll
 from neotroops.chance.recording import RecordingDice, ScriptedDice
 from neotroops.chance.sampled.simulation import Simulation, simulate
+from neotroops.chance.split import SplitDice
 from neotroops.chance.table import Table
 
 __all__ = [
@@ -18,6 +19,7 @@ __all__ = [
     "Roll",
     "ScriptedDice",
     "Simulation",
+    "SplitDice",
     "Table",
     "odds",
     "simulate",

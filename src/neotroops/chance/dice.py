@@ -2,7 +2,7 @@
 
 import os
 import random
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextvars import ContextVar
 from numbers import Integral, Real
 from typing import Any, NamedTuple, NoReturn, Protocol, TypeVar
@@ -10,7 +10,7 @@ from weakref import WeakSet
 
 from neotroops.chance.log import Modifier
 from neotroops.chance.table import Table, results_of
-from neotroops.common.checks import instance, refusal, whole
+from neotroops.common.checks import flag, instance, label, refusal, whole
 from neotroops.common.errors import LimitError, OddsError
 from neotroops.common.names import shown
 
@@ -98,6 +98,15 @@ class Dice:
         """The sum of `count` dice."""
         return self._total(_dice(count), whole("sides", sides, 1, MOST_SIDES), who, reason)
 
+    def keep(
+        self, count: int, keep: int, sides: int = 6, *, lowest: bool = False, who: str = "", reason: Reason = ""
+    ) -> tuple[int, ...]:
+        """The `keep` highest of `count` dice, or the `lowest`. Either way they come highest first."""
+        count, sides, lowest = _dice(count), whole("sides", sides, 1, MOST_SIDES), flag("lowest", lowest)
+        if (keep := whole("keep", keep, 0)) > count:
+            raise refusal("keep", f"at most the {count:,} dice rolled", keep)
+        return self._keep(count, keep, sides, lowest, who, reason) if keep else ()
+
     def count_at_least(
         self,
         count: int,
@@ -172,6 +181,9 @@ class Dice:
         A detail that is not a number is kept as its `str`, which is worked out only if there is a log.
         """
 
+    def set_witnesses(self, sides: Iterable[str] | None) -> None:
+        """Say which sides see the rolls and notes that follow: None for everybody, and no sides for a secret."""
+
     def _faces(self, count: int, sides: int, who: str, reason: Reason) -> list[int]:
         if _solving() is not None:
             refuse_while_solving()
@@ -185,6 +197,9 @@ class Dice:
 
     def _total(self, count: int, sides: int, who: str, reason: Reason) -> int:
         return sum(self._faces(count, sides, who, reason))
+
+    def _keep(self, count: int, keep: int, sides: int, lowest: bool, who: str, reason: Reason) -> tuple[int, ...]:
+        return kept_faces(self._faces(count, sides, who, reason), keep - count if lowest else count - keep)
 
     def _count(self, count: int, target: int, sides: int, modifier: int, who: str, reason: Reason, parts: Parts) -> int:
         if _solving() is not None:
@@ -232,11 +247,25 @@ def _apply(subject: Any, rule: Callable[..., Any], *args: Any, dice: Dice) -> An
     return rule(*subject, *args, dice=dice)
 
 
+def kept_faces(faces: Iterable[int], modifier: int) -> tuple[int, ...]:
+    """The faces left, highest first, once a modifier has dropped its extra dice."""
+    ranked = sorted(faces, reverse=True)
+    return tuple(ranked[: len(ranked) - modifier] if modifier >= 0 else ranked[-modifier:])
+
+
 def kept_among(reached: int, count: int, modifier: int) -> int:
     """Of all the rolled dice that reached a target, how many are among the `count` kept."""
     if modifier >= 0:
         return reached if reached < count else count
     return reached + modifier if reached > -modifier else 0
+
+
+def checked_witnesses(sides: Iterable[str] | None) -> tuple[str, ...] | None:
+    if sides is None:
+        return None
+    if isinstance(sides, str) or not isinstance(sides, Iterable):
+        raise refusal("sides", "a list of sides, or None for everybody", sides)
+    return tuple(sorted({label("sides", side) for side in sides}))
 
 
 def checked_seed(seed: object) -> int | str:

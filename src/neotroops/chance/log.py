@@ -29,6 +29,7 @@ class Roll(Value):
     """Dice that were rolled: who rolled and why, the faces in order, those kept (highest first) and the result.
 
     A test has a `target` and its `result` counts the successes. A table roll's `result` is its rows, as text.
+    `witnesses` are the sides that saw it: None for everybody, and none for a secret.
     """
 
     reason: str
@@ -40,6 +41,7 @@ class Roll(Value):
     target: int | None = None
     result: int | str | None = None
     kind: str = "roll"
+    witnesses: Sequence[str] | None = None
 
     def __str__(self) -> str:
         line = f"{self.who} rolls" if self.who else "Rolled"
@@ -56,12 +58,16 @@ class Roll(Value):
 
 @frozen
 class Note(Value):
-    """What followed from a roll. `kind` and `details` are for programs; `text` quotes details as `{name}`."""
+    """What followed from a roll. `kind` and `details` are for programs; `text` quotes details as `{name}`.
+
+    `witnesses` are as for a Roll.
+    """
 
     text: str
     who: str = ""
     kind: str = "note"
     details: Mapping[str, str | bool | float | None] = attrs.field(default=Catalog())
+    witnesses: Sequence[str] | None = None
 
     def __str__(self) -> str:
         text = _DETAIL.sub(self._quoted, self.text)

@@ -5,7 +5,7 @@ from itertools import islice
 from numbers import Integral, Real
 from typing import Any, Self, TypeVar
 
-from neotroops.chance.dice import Dice, Parts, Reason, kept_among, refuse_while_solving
+from neotroops.chance.dice import Dice, Parts, Reason, checked_witnesses, kept_among, kept_faces, refuse_while_solving
 from neotroops.chance.log import Log, Modifier, Note, Roll
 from neotroops.chance.table import Table, results_of
 from neotroops.common.checks import instance, refusal, whole
@@ -53,9 +53,15 @@ class ScriptedDice(FaceDice):
             if not 1 <= face <= sides:
                 raise InvalidValueError(f"die {place} of the script is {face}, but it is a d{sides} for {purpose}")
         if len(faces) < count:
-            raise NeedDice(count - len(faces), sides, purpose)
+            raise NeedDice(count - len(faces), sides, purpose, str(who))
         self._used += count
         return faces
+
+
+class _Audience:
+    """Shared by recording dice and all those that wrap them."""
+
+    witnesses: tuple[str, ...] | None = None
 
 
 class RecordingDice(Dice):
@@ -66,12 +72,12 @@ class RecordingDice(Dice):
     def __init__(self, dice: Dice) -> None:
         self._dice = instance("dice", dice, Dice)
         self._events: list[Roll | Note] = []
-        self._logs = [self._events]
+        self._logs, self._audience = [self._events], _Audience()
         if isinstance(dice, RecordingDice):
             self._share(dice)
 
     def _share(self, inner: Self) -> None:
-        self._dice, self._logs = inner._dice, [self._events, *inner._logs]
+        self._dice, self._logs, self._audience = inner._dice, [self._events, *inner._logs], inner._audience
 
     @property
     def log(self) -> Log:
@@ -87,7 +93,12 @@ class RecordingDice(Dice):
         """Add a line to the log."""
         # Other dice ignore notes, so recording must not refuse one.
         plain = {key: _storable(detail) for key, detail in details.items()}
-        self._add(Note(str(text), str(who), str(kind), plain))
+        self._add(Note(str(text), str(who), str(kind), plain, self._audience.witnesses))
+
+    def set_witnesses(self, sides: Iterable[str] | None) -> None:
+        """Stamp the rolls and notes that follow with the sides that see them."""
+        self._audience.witnesses = checked_witnesses(sides)
+        self._dice.set_witnesses(self._audience.witnesses)
 
     def _add(self, event: Roll | Note) -> None:
         for events in self._logs:
@@ -105,12 +116,11 @@ class RecordingDice(Dice):
     ) -> None:
         if isinstance(parts, Mapping):
             parts = [Modifier(value, str(why)) for why, value in parts.items() if value]
-        elif modifier and not parts:
+        elif modifier and not parts and rest:  # `keep` drops dice too, but has no modifier and no result.
             parts = [Modifier(modifier, "modifier")]
-        ranked = sorted(faces, reverse=True)
-        kept = ranked[: len(ranked) - modifier] if modifier >= 0 else ranked[-modifier:]
         if faces:
-            self._add(Roll(_spelled(reason), sides, faces, kept, str(who), parts, **rest))
+            kept, seen_by = kept_faces(faces, modifier), self._audience.witnesses
+            self._add(Roll(_spelled(reason), sides, faces, kept, str(who), parts, witnesses=seen_by, **rest))
 
     def _faces(self, count: int, sides: int, who: str, reason: Reason) -> list[int]:
         return list(self._dice.roll(count, sides, who=who, reason=reason))
@@ -124,6 +134,11 @@ class RecordingDice(Dice):
         faces = self._faces(count, sides, who, reason)
         self._record(faces, sides, who, reason, result=sum(faces) if count > 1 else None)
         return sum(faces)
+
+    def _keep(self, count: int, keep: int, sides: int, lowest: bool, who: str, reason: Reason) -> tuple[int, ...]:
+        faces, dropped = self._faces(count, sides, who, reason), keep - count if lowest else count - keep
+        self._record(faces, sides, who, reason, dropped)
+        return kept_faces(faces, dropped)
 
     def _count(self, count: int, target: int, sides: int, modifier: int, who: str, reason: Reason, parts: Parts) -> int:
         faces = self._faces(count + abs(modifier), sides, who, reason)

@@ -66,13 +66,14 @@ class OddsError(NeoTroopsError):
 
 
 class NeedDice(NeoTroopsError):
-    """Scripted dice ran out. Roll `count` more dice of `sides` sides for `reason`, add them, and run again."""
+    """Scripted dice ran out: `who` must roll `count` more dice of `sides` sides for `reason`. Add them, and rerun."""
 
-    def __init__(self, count: int, sides: int, reason: str) -> None:
+    def __init__(self, count: int, sides: int, reason: str, who: str = "") -> None:
         super().__init__(count, sides, reason)
         self.count = count
         self.sides = sides
         self.reason = reason
+        self.who = who
 
     def __str__(self) -> str:
         return f"the script needs {self.count}d{self.sides} more for {self.reason}"

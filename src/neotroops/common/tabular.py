@@ -1,6 +1,7 @@
-"""One table as plain text, Markdown or CSV. Whatever a user named stays text in each."""
+"""One table as plain text, Markdown, CSV or HTML. Whatever a user named stays text in each."""
 
 import csv
+import html
 import io
 import re
 import unicodedata
@@ -39,6 +40,23 @@ def render(header: Sequence[str], rows: Sequence[Sequence[Cell]], format: str) -
     return "\n".join(f"| {' | '.join(line)} |" for line in padded)
 
 
+def html_table(header: Sequence[str], rows: Sequence[Sequence[Cell]], caption: str = "") -> str:
+    """The table for a notebook's `_repr_html_`. Columns of figures, even as text, are aligned right."""
+    sides = ["right" if _figures([row[column] for row in rows]) else "left" for column in range(len(header))]
+
+    def line(tag: str, cells: Sequence[Cell]) -> str:
+        pairs = zip((_written(cell, "html") for cell in cells), sides, strict=True)
+        return "".join(
+            ["<tr>", *(f'<{tag} style="text-align: {side}">{text}</{tag}>' for text, side in pairs), "</tr>"]
+        )
+
+    # The classes tell MathJax 2 and 3 to leave a name with dollar signs alone.
+    lines = ['<table class="tex2jax_ignore mathjax_ignore">']
+    lines += [f"<caption>{_written(caption, 'html')}</caption>"] if caption else []
+    lines += [f"<thead>{line('th', header)}</thead>", "<tbody>", *(line("td", row) for row in rows), "</tbody></table>"]
+    return "\n".join(lines)
+
+
 def escaped(text: str) -> str:
     """Text that Markdown shows as it is, within a line."""
     return _MARKUP.sub(r"\\\g<0>", text).translate(_ENTITIES)
@@ -50,11 +68,17 @@ def _written(cell: Cell, format: str) -> str:
     text = " ".join(cell.replace("\t", " ").splitlines())
     if format == "csv":
         return _FORMULA.sub("'", text)
+    if format == "html":
+        return html.escape(text)
     return escaped(text) if format == "markdown" else text
 
 
 def _numeric(column: Sequence[Cell]) -> bool:
     return {isinstance(cell, str) for cell in column if cell != ""} == {False}
+
+
+def _figures(column: Sequence[Cell]) -> bool:
+    return all(re.match(r"[<>+-]?\d|$", str(cell)) for cell in column)
 
 
 def _width(text: str) -> int:

@@ -29,6 +29,31 @@ def totals(budget: Budget, count: int, sides: int) -> Branches:
     return range(count, count * sides + 1), ways, sides**count
 
 
+def kept(budget: Budget, count: int, keep: int, sides: int, lowest: bool) -> Branches:
+    """Each set of faces that may be kept, with the number of rolls that keep it."""
+    _afford(budget, comb(keep + sides - 1, keep), keep)
+    budget.spend(arithmetic(sides * keep * keep, count * sides.bit_length()))
+    answers: list[tuple[int, ...]] = []
+    weights: list[int] = []
+    # From the best face down: the faces kept so far, all of them better, and the ways to place them among the dice.
+    better: list[tuple[tuple[int, ...], int]] = [((), 1)]
+    for rank in range(sides, 0, -1):
+        face = (sides + 1 - rank if lowest else rank,)
+        # With so many placed, the ways for the other dice to be no better than this face, and to show it often enough.
+        rest = [
+            rank ** (count - placed)
+            - sum(comb(count - placed, few) * (rank - 1) ** (count - placed - few) for few in range(keep - placed))
+            for placed in range(keep)
+        ]
+        for shown, ways in list(better):
+            placed = len(shown)
+            answers.append(face * (keep - placed) + shown[::-1] if lowest else shown + face * (keep - placed))
+            weights.append(ways * rest[placed])
+            if rank > 1:
+                better += [(shown + face * more, ways * comb(count - placed, more)) for more in range(1, keep - placed)]
+    return answers, weights, sides**count
+
+
 def successes(budget: Budget, count: int, target: int, sides: int, modifier: int) -> Branches:
     if target == 1:
         return (count,), (1,), 1

@@ -201,6 +201,9 @@ class _Branching(Dice):
     def _total(self, count: int, sides: int, who: str, reason: Reason) -> int:
         return self._ask((branches.totals, count, sides))  # type: ignore[no-any-return]
 
+    def _keep(self, count: int, keep: int, sides: int, lowest: bool, who: str, reason: Reason) -> tuple[int, ...]:
+        return self._ask((branches.kept, count, keep, sides, lowest))  # type: ignore[no-any-return]
+
     def _count(self, count: int, target: int, sides: int, modifier: int, who: str, reason: Reason, parts: Parts) -> int:
         return self._ask((branches.successes, count, target, sides, modifier))  # type: ignore[no-any-return]
 
