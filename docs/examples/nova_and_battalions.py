@@ -1,5 +1,7 @@
 """Aberrant: a nova takes on a squad, and then two battalions meet."""
 
+from functools import partial
+
 import neotroops as nt
 from neotroops import aberrant as ab
 
@@ -26,18 +28,8 @@ RIFLEMAN = ab.Character(
 GUNNER = RIFLEMAN.updated(name="Gunner", weapons=[WEAPONS["machine gun"]], movement=10)
 
 
-def brawl(squad, dice):
-    """The nova strikes three times a turn, and then everyone still standing shoots. Returns the nova."""
-    nova = NOVA
-    while squad and nova.in_action:
-        for _ in range(3):
-            if squad:
-                blow = ab.attack(nova, "fist", squad[0], called_for_damage="large", dice=dice)
-                nova, squad = blow.attacker, [blow.defender] * blow.defender.in_action + squad[1:]
-        for soldier in squad:
-            nova = ab.attack(soldier, soldier.weapons[0], nova, dice=dice).defender
-        nova, squad = ab.end_turn(nova), [ab.end_turn(soldier) for soldier in squad]
-    return nova
+def nova_wins(squad, *, dice):
+    return ab.fight({"nova": [NOVA], "squad": squad}, dice=dice).winner == "nova"
 
 
 def nova_against_a_squad():
@@ -47,9 +39,9 @@ def nova_against_a_squad():
     print("The rifleman after one punch, exactly:")
     print(nt.odds(lambda dice: ab.attack(NOVA, "fist", RIFLEMAN, called_for_damage="large", dice=dice).defender.state))
     print()
-    for size in 8, 9, 10, 12:
+    for size in 4, 8:
         squad = [GUNNER] + [RIFLEMAN] * (size - 1)
-        fights = nt.simulate(lambda dice, squad=squad: brawl(squad, dice).in_action, trials=100, seed=1)
+        fights = nt.simulate(partial(nova_wins, squad), trials=30, seed=1)
         low, high = fights.interval(True)
         print(f"The nova beats a squad of {size} in {float(fights[True]):.0%} of fights ({low:.0%} to {high:.0%}).")
 

@@ -77,6 +77,14 @@ def test_ten_tenths_destroy_a_unit():
     assert (result.losses, result.defender.state, result.defender.in_action) == (2, "destroyed", False)
 
 
+@pytest.mark.parametrize(("options", "expected"), [({}, 3), ({"tech_halved": True}, 2), ({"tech_cap": 1}, 1)])
+def test_lower_tech_makes_morale_harder_too(options, expected):
+    rules, dice = ab.STANDARD.updated(mass_combat=options), nt.RecordingDice(nt.Dice(1))
+    ab.check_morale(RED, against=BLUE.updated(tech_level=3), dice=dice, rules=rules)
+    ab.check_morale(RED.updated(tech_level=3), against=BLUE, dice=dice, rules=rules)
+    assert [event.details["difficulty"] for event in dice.log if event.kind == "pool"] == [expected, 0]
+
+
 def test_morale_gets_harder_every_three_tenths():
     steady = RED.updated(morale=3)
     states = [scripted(ab.check_morale, [7, 7, 2], steady.with_condition(losses=n)).state for n in (5, 6)]

@@ -29,6 +29,16 @@ def test_only_a_unit_with_new_losses_rolls_morale():
     assert (red.state, blue.state) == ("fighting", "routed")
 
 
+def test_morale_is_against_the_most_advanced_attacker():
+    enemies = [BLUE.updated(name=f"Tech {level}", tech_level=level) for level in (3, 1, 9)]
+    orders = {"Red": [], "Tech 3": "Red", "Tech 1": "Red", "Tech 9": []}
+    dice = nt.RecordingDice(nt.ScriptedDice([2] + [7, 7] + [7]))
+    red, *_ = ab.mass_turn([RED, *enemies], orders=orders, dice=dice)
+    notes = {event.kind: event.details for event in dice.log if isinstance(event, nt.Note)}
+    assert (notes["pool"]["difficulty"], red.state) == (3, "routed")
+    assert (notes["losses"]["by"], notes["rout"]["by"]) == ("Tech 1", "Tech 3")
+
+
 def test_higher_coordination_strikes_first_and_equals_strike_at_once():
     red, blue = RED.with_condition(losses=9), BLUE.with_condition(losses=9)
     result = scripted(ab.mass_battle, [2, 7], [red, blue.updated(coordination=1)])

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 import neotroops as nt
 from neotroops import aberrant as ab
-from neotroops.testing.aberrant import aberrant_characters, aberrant_units, aberrant_weapons
+from neotroops.testing.aberrant import aberrant_characters, aberrant_fights, aberrant_units, aberrant_weapons
 
 HOUSE = ab.STANDARD.updated(
     wounds={"track": "printed"}, damage={"extra_dice": 3}, weapons={"bow": {"damage": 4, "ability": "archery"}}
@@ -78,6 +78,19 @@ def test_a_battle_ends_and_replays(units, seed):
     for before, after in zip(units, result.units, strict=True):
         assert before.condition.losses <= after.condition.losses <= 10
         assert before.in_action or after == before
+
+
+@pytest.mark.slow
+@settings(max_examples=12)
+@given(aberrant_fights(rules=HOUSE, damaged=True), SEEDS)
+def test_a_fight_saved_after_each_turn_goes_on_as_if_unbroken(start, seed):
+    fight, dice = start, nt.RecordingDice(nt.Dice(seed))
+    for _ in range(3):
+        fight = nt.from_json(nt.to_json(ab.fight(fight, max_turns=1, dice=dice, rules=HOUSE)))
+    assert fight == ab.fight(start, max_turns=3, dice=nt.ScriptedDice(dice.faces), rules=HOUSE)
+    for name, before in start.characters.items():
+        assert before.damage <= fight.characters[name].damage
+        assert before.in_action or before.damage == fight.characters[name].damage
 
 
 @few

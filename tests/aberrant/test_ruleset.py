@@ -65,6 +65,11 @@ def test_every_shipped_entry_states_its_origin():
             assert getattr(entry, "origin", None) != "user"
 
 
+def test_an_entry_with_a_ruling_of_ours_is_not_called_published():
+    rules = ab.STANDARD
+    assert {entry.origin for entry in (rules.actions, rules.size, rules.mass_combat, rules.fights)} == {"house"}
+
+
 def test_house_rules_change_play(tmp_path):
     path = tmp_path / "house.toml"
     path.write_text("[pools]\ntarget = 10\n[weapons.Axe]\ndamage = 1\n[called_shots.tiny]\ndifficulty = 0\n")

@@ -4,7 +4,9 @@ import pytest
 from hypothesis import given, settings
 
 import neotroops as nt
+from neotroops import aberrant as ab
 from neotroops import testing
+from neotroops import xplorers as xp
 
 BOOST_UPS = ["body", "mobility", "biotech"]
 VARAN = nt.build_varan(
@@ -126,7 +128,61 @@ def test_any_entity_has_a_sheet_with_all_it_carries(entity):
         assert all(name in page for name in entity.equipment)
 
 
+def test_an_xplorers_suit():
+    ada = xp.Unit("Ada", max_hit_points=7, agility=13, ports=True, at=(3, 4))
+    bazooka = xp.Weapon("bazooka", "2d6", scale="vehicle", range=80, handheld=True)
+    suit = xp.build("powered armor", pilot=ada, systems=["jump booster"], weapons=[bazooka])
+    assert lines(xp.take_damage(suit, 6)) == [
+        "Ada",
+        "Kind: powered armor, personal scale, cybernetic ports",
+        "Hit points: 6/7, suit 0/5",
+        "Systems: jump booster (1 point)",
+        "State: in action",
+        "Place: (3, 4)",
+        "",
+        "AC | Attack | Physique | Agility | Intelligence | Save | Speed",
+        "19 | 0 | 12 | 15 | 10 | 15 | 4",
+        "",
+        "Weapon | Damage | Scale | Range | Traits",
+        "bazooka | 2d6 kinetic | anti-vehicle | 80 m | handheld",
+    ]
+
+
+def test_an_aberrant_character_and_unit():
+    gear = {"weapons": [ab.STANDARD.weapons["rifle"]], "armor": ab.STANDARD.armors["combat armor"]}
+    ada = ab.Character("Ada", strength=4, stamina=4, dexterity=3, firearms=2, athletics=3, **gear)
+    assert lines(ab.take_damage(ada, 9, "lethal")) == [
+        "Ada",
+        "Kind: baseline, willpower 3, moves 14 m",
+        "Health: 4/11 levels",
+        "Track: 0 x2, -1 x3, -2 x3, -3 x3, incapacitated x4, dying x16",
+        "State: wounded, wound penalty -2",
+        "Damage: 7 lethal",
+        "Armor: combat armor, 0/2 levels",
+        "Soak: 8 bashing, 6 lethal, 4 aggravated",
+        "Defence: passive 1, dodge 3, parry 1",
+        "Abilities: athletics 3, firearms 2",
+        "",
+        "Str | Dex | Sta | Per | Int | Wit | App | Man | Cha",
+        "Dots | 4 | 3 | 4 | 2 | 2 | 2 | 2 | 2 | 2",
+        "",
+        "Weapon | Roll | Pool | Damage",
+        "rifle | dexterity + firearms | 3 | 7 [1] lethal",
+    ]
+    assert "Strength: 7/10 tenths" in lines(ab.Unit("North").with_condition(losses=3))
+
+
+@settings(max_examples=25)
+@given(testing.xplorers_units(damaged=True) | testing.aberrant_characters(damaged=True) | testing.aberrant_units())
+def test_anybody_of_the_smaller_games_has_a_sheet(fighter):
+    page = nt.sheet(fighter, format="markdown")
+    assert page.startswith(f"## {fighter.name}\n")
+    assert all(weapon.name in page for weapon in getattr(fighter, "weapons", ()))
+
+
 def test_bad_arguments():
+    with pytest.raises(nt.InvalidValueError, match="this game's Ruleset"):
+        nt.sheet(ab.Character("Ada"), rules=nt.STANDARD)
     with pytest.raises(nt.InvalidValueError, match="entity: must be an Entity"):
         nt.sheet("trooper")
     with pytest.raises(nt.UnknownNameError, match="choose from: text, markdown"):

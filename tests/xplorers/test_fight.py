@@ -70,6 +70,28 @@ def test_default_tactics_match_weapons_to_targets_and_spread_fire():
     assert [what for _, what in attacks(dice)] == ["bazooka at T", "bazooka at T", "gun at X", "gun at Y"] * 2
 
 
+def test_like_named_units_are_numbered_in_the_log_and_keep_their_names():
+    fight = xp.Fight({"a": [unit("Grunt"), unit("grunt 1")], "b": [unit("Grunt"), unit("Boss")]})
+    assert list(fight.units) == ["Grunt 2", "grunt 1", "Grunt 3", "Boss"]
+    dice = nt.RecordingDice(nt.ScriptedDice([20, 1, 1, 1, 1]))
+    after = xp.play_phase(fight, tactics={"a": lambda _: xp.Order("gun", "GRUNT-3")}, dice=dice)
+    assert [who for who, _ in attacks(dice)] == list(fight.units)
+    assert [(note.who, note.details["by"]) for note in dice.log if note.kind == "damage"] == [("Grunt 3", "Grunt 2")]
+    assert after.sides["b"] == (unit("Grunt").with_condition(hit_points=0), unit("Boss"))
+
+
+def test_a_shared_name_is_a_target_only_while_one_enemy_has_it():
+    def aim(situation):
+        return xp.Order("gun", "grunt")
+
+    grunt, dice = unit("Grunt", weapons=[]), nt.RecordingDice(nt.ScriptedDice([1]))
+    with pytest.raises(IllegalActionError, match="2 enemies named 'grunt': say which, such as 'Grunt 1'"):
+        xp.play_phase(xp.Fight({"a": [unit("A")], "b": [grunt, grunt]}), tactics={"a": aim}, dice=dice)
+    one_left = xp.Fight({"a": [unit("A")], "b": [grunt.with_condition(hit_points=0), grunt]})
+    xp.play_phase(one_left, tactics={"a": aim}, dice=dice)
+    assert attacks(dice) == [("A", "gun at Grunt 2")]
+
+
 def test_transforming_takes_an_action():
     car = xp.build("heavy vehicle", systems=["transformation gear"], weapons=[GUN.updated(handheld=True)])
     after = xp.play_round(xp.Fight({"a": [car], "b": [unit("B", weapons=[])]}), dice=nt.ScriptedDice([20]))
@@ -90,6 +112,8 @@ def test_tactics_by_side_choose_targets_and_modifiers():
     [
         ({"b": lambda _: xp.Order("bazooka", moved=True)}, "on the move"),
         ({"b": lambda _: xp.Order("bazooka", 1)}, "no target 1"),
+        ({"b": lambda _: xp.Order("bazooka", "B")}, "unknown target for B: 'B'"),
+        ({"b": lambda _: xp.Order(to=(1, 1))}, "without positions"),
         ({"b": lambda _: xp.Order("sword")}, "unknown weapon"),
         ({"b": lambda _: xp.Order(transform=True)}, "no transformation gear"),
         ({"b": lambda _: xp.Order("bazooka", transform=True)}, "not both"),

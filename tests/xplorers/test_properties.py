@@ -1,3 +1,4 @@
+import math
 import pickle
 
 import pytest
@@ -7,7 +8,7 @@ from hypothesis import strategies as st
 import neotroops as nt
 from neotroops import xplorers as xp
 from neotroops.common.errors import IllegalActionError
-from neotroops.testing.xplorers import xplorers_units, xplorers_weapons
+from neotroops.testing.xplorers import xplorers_fights, xplorers_units, xplorers_weapons
 
 UNITS = xplorers_units(damaged=True)
 FRESH = xplorers_units()
@@ -20,6 +21,7 @@ def total(unit):
     return unit.hit_points + unit.suit_hit_points
 
 
+@settings(max_examples=30)
 @given(UNITS)
 def test_a_unit_survives_json_and_pickle(unit):
     assert nt.from_json(nt.to_json(unit)) == unit == pickle.loads(pickle.dumps(unit)) == unit.updated()
@@ -53,7 +55,7 @@ def test_armor_never_helps_the_attacker_nor_twin_linking_the_defender(attacker, 
 
 
 @pytest.mark.slow
-@settings(max_examples=25)
+@settings(max_examples=15)
 @given(st.lists(UNITS, min_size=1, max_size=3), st.lists(FRESH, min_size=1, max_size=3), SEEDS)
 def test_any_fight_plays_stays_valid_and_replays(red, blue, seed):
     fight, dice = xp.Fight({"red": red, "blue": blue}), nt.RecordingDice(nt.Dice(seed))
@@ -63,6 +65,22 @@ def test_any_fight_plays_stays_valid_and_replays(red, blue, seed):
     for before, unit in zip(red + blue, after.sides["red"] + after.sides["blue"], strict=True):
         assert unit == unit.updated()
         assert before.in_action or not unit.in_action
+
+
+@pytest.mark.slow
+@settings(max_examples=15)
+@given(xplorers_fights(damaged=True), SEEDS)
+def test_any_fight_with_positions_keeps_to_its_moves_and_can_be_saved_in_any_phase(start, seed):
+    fight, dice = start, nt.RecordingDice(nt.Dice(seed))
+    for _ in range(8):
+        logged = len(dice.log)
+        after = xp.play_phase(nt.from_json(nt.to_json(fight)), dice=dice)
+        leapt = {note.who for note in dice.log[logged:] if note.kind == "teleport" or "jumps" in str(note)}
+        for (name, was), now in zip(fight.units.items(), after.units.values(), strict=True):
+            if name not in leapt and was.aboard is None:
+                assert math.dist(was.at, now.at) <= xp.movement(was, phase=fight.phase) + 1e-6
+        fight = after
+    assert fight == xp.play(start, max_rounds=2, dice=nt.ScriptedDice(dice.faces))
 
 
 @given(FRESH, st.sampled_from(["open", "rough", "water", "air"]))

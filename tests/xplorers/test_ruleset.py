@@ -87,6 +87,18 @@ def test_a_flying_form_needs_a_flight_booster(house):
         xp.build("medium mecha", systems=["transformation gear"], other_form="jet", rules=house)
 
 
+def test_the_default_other_form_does_not_depend_on_the_order_of_chassis():
+    body = {"size": 9, "hit_points": 9, "armor_class": 9, "physique": 9, "agility": 9, "system_points": 4}
+    chassis = [
+        ("van", body | {"kind": "vehicle"}),
+        ("bus", body | {"kind": "vehicle"}),
+        ("big", body | {"kind": "mecha"}),
+    ]
+    for listed in chassis, chassis[::-1]:
+        rules = xp.STANDARD.updated(chassis=dict(listed))
+        assert xp.build("big", systems=["transformation gear"], rules=rules).other_form.chassis == "bus"
+
+
 def test_a_unit_built_under_house_rules_needs_them(house):
     tank, plain, dice = xp.build("heavy vehicle", rules=house), xp.build("heavy vehicle"), nt.ScriptedDice([])
     for call in [
@@ -106,8 +118,16 @@ def test_exported_rules_load_as_the_standard(tmp_path):
 
 def test_every_entry_states_its_origin():
     entries = re.split(r"(?m)^\[", shipped_text("xplorers.toml"))[1:]
-    assert len(entries) == 6 + 12 + 19
+    assert len(entries) == 7 + 12 + 19
     assert all(re.search(r'(?m)^origin = "(published|related|house)"$', entry) for entry in entries)
+
+
+def test_an_entry_with_a_ruling_of_ours_is_not_called_published():
+    rules = xp.STANDARD
+    ruled_on = ["repair systems", "transformation gear", "beam coating", "heat coating", "passenger compartment"]
+    entries = [rules.chassis["overlord armor"], rules.scaling, rules.field, *(rules.systems[name] for name in ruled_on)]
+    assert {entry.origin for entry in entries} == {"house"}
+    assert rules.systems["targeting systems"].origin == rules.chassis["powered armor"].origin == "published"
 
 
 @pytest.mark.parametrize(

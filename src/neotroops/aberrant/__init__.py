@@ -1,9 +1,11 @@
-"""Aberrant 2.1 combat, the Sphere wiki's fan rules: characters, attacks, wounds, healing and mass combat."""
+"""Aberrant 2.1 combat, the Sphere wiki's fan rules: characters, fights, wounds, healing and mass combat."""
 
+from neotroops.aberrant import sheets  # noqa: F401 (it registers them with `neotroops.sheet`)
 from neotroops.aberrant.actions import ActionResult, end_turn, roll_action, roll_initiative
 from neotroops.aberrant.attacks import AttackPlan, AttackResult, attack, plan_attack
 from neotroops.aberrant.character import Character, Condition
 from neotroops.aberrant.defences import defence
+from neotroops.aberrant.fights import Fight, fight
 from neotroops.aberrant.healing import heal, healing_time
 from neotroops.aberrant.health import soak, take_damage, wound_penalty, wound_track
 from neotroops.aberrant.mass_attacks import MassAttackResult, check_morale, mass_attack
@@ -11,6 +13,7 @@ from neotroops.aberrant.mass_battles import BattleResult, mass_battle, mass_turn
 from neotroops.aberrant.pools import PoolResult, roll_pool
 from neotroops.aberrant.ruleset import STANDARD, Ruleset, export_rules, load_rules
 from neotroops.aberrant.size import size_for_mass
+from neotroops.aberrant.tactics import Order, Situation, engage
 from neotroops.aberrant.traits import Armor, Power, Weapon
 from neotroops.aberrant.units import Unit, UnitCondition, build_unit
 
@@ -23,10 +26,13 @@ __all__ = [
     "BattleResult",
     "Character",
     "Condition",
+    "Fight",
     "MassAttackResult",
+    "Order",
     "PoolResult",
     "Power",
     "Ruleset",
+    "Situation",
     "Unit",
     "UnitCondition",
     "Weapon",
@@ -35,7 +41,9 @@ __all__ = [
     "check_morale",
     "defence",
     "end_turn",
+    "engage",
     "export_rules",
+    "fight",
     "heal",
     "healing_time",
     "load_rules",

@@ -1,11 +1,12 @@
 """An attack from start to finish: the roll to hit, soak, the damage roll and the wound."""
 
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from neotroops.aberrant import defences
 from neotroops.aberrant.actions import acted, action_pool
 from neotroops.aberrant.character import Character, fixed
-from neotroops.aberrant.health import soak, wounded
+from neotroops.aberrant.health import soak, wound_penalty, wounded
 from neotroops.aberrant.pools import Pool, itemized, roll, total
 from neotroops.aberrant.ruleset import STANDARD, CalledShot, Ruleset
 from neotroops.aberrant.size import size_difficulty
@@ -104,7 +105,7 @@ def attack(
     faced = defences.attacked(defender, defences.maneuver_of(defender, defence), rules)
     after = wounded(faced, levels, damage_type, rules)
     if hit:
-        _note_wound(defender, after, levels, damage_type, dice)
+        _note_wound(defender, after, levels, damage_type, attacker.name, dice)
     return AttackResult(acted(attacker), after, hit, botched, levels, damage_type)
 
 
@@ -158,34 +159,57 @@ def base_damage(attacker: Character, weapon: Weapon, rules: Ruleset) -> tuple[in
     return count + rules.damage.extra_dice, weapon.adds + rules.damage.extra_adds
 
 
+def weapon_pool(character: Character, weapon: Weapon, rules: Ruleset) -> int:
+    """The dice to hit in a first action, wounds counted."""
+    pool = character.attribute(weapon.attribute) + character.ability(weapon.ability) + weapon.accuracy
+    return max(0, pool - wound_penalty(character, rules=rules))
+
+
+class DamageRoll(NamedTuple):
+    """What soak leaves of a hit: the dice and where they come from, the adds, and the type of damage."""
+
+    dice: int
+    sources: tuple[tuple[int, str], ...]
+    adds: int
+    damage_type: DamageType
+
+
+def damage_roll(plan: AttackPlan, spare: int, rules: Ruleset) -> DamageRoll:
+    """Spare successes add dice. Soak takes adds first, and then dice. A hit soaked away still bruises."""
+    spare = min(spare, rules.damage.most_spare_dice)
+    adds = max(0, plan.adds - plan.soak)
+    soaked = min(plan.damage_dice + spare, max(0, plan.soak - plan.adds))
+    soaked_away = not adds and soaked == plan.damage_dice + spare
+    least = rules.damage.soaked_dice if soaked_away else 0
+    sources = (plan.damage_dice, "base"), (spare, "spare"), (-soaked, "soak"), (least, "soaked away")
+    count = plan.damage_dice + spare - soaked + least
+    return DamageRoll(count, sources, adds, "bashing" if soaked_away else plan.damage_type)
+
+
 def _roll_attack(to_hit: Pool, plan: AttackPlan, rules: Ruleset, *, dice: Dice) -> tuple[bool, bool, int, DamageType]:
     """Whether it hit, whether it botched, and the levels and type of the damage."""
     result, who = roll(to_hit, rules.pools, dice=dice), to_hit.who
     if not result.succeeded:
         return False, result.botched, 0, plan.damage_type
-    spare = min(result.spare, rules.damage.most_spare_dice)
-    adds = max(0, plan.adds - plan.soak)
-    soaked = min(plan.damage_dice + spare, max(0, plan.soak - plan.adds))
-    soaked_away = not adds and soaked == plan.damage_dice + spare
-    least = rules.damage.soaked_dice if soaked_away else 0
-    count = plan.damage_dice + spare - soaked + least
-    modifiers = itemized((plan.damage_dice, "base"), (spare, "spare"), (-soaked, "soak"), (least, "soaked away"))
+    count, sources, adds, damage_type = damage_roll(plan, result.spare, rules)
+    modifiers = itemized(*sources)
     rolled = dice.count_at_least(count, rules.pools.target, sides=10, who=who, reason="damage", modifiers=modifiers)
     if plan.adds:
         dice.note("keeps {adds} of {all:add} after soak", who=who, kind="adds", adds=adds, all=plan.adds)
     if plan.size_levels:
         text = "deals {levels:level} more for size" if plan.size_levels > 0 else "deals {levels:level} less for size"
         dice.note(text, who=who, kind="size", levels=abs(plan.size_levels))
-    return True, False, max(0, rolled + adds + plan.size_levels), "bashing" if soaked_away else plan.damage_type
+    return True, False, max(0, rolled + adds + plan.size_levels), damage_type
 
 
-def _note_wound(before: Character, after: Character, levels: int, damage_type: str, dice: Dice) -> None:
+def _note_wound(before: Character, after: Character, levels: int, damage_type: str, by: str, dice: Dice) -> None:
     absorbed = after.condition.armor_damage - before.condition.armor_damage
     text = "takes {levels:level} of {type} damage" + (", {armor} on armor," if absorbed else "") + " and is {state}"
-    dice.note(text, who=after.name, kind="damage", levels=levels, type=damage_type, armor=absorbed, state=after.state)
+    harm = {"levels": levels, "type": damage_type, "armor": absorbed, "state": after.state}
+    dice.note(text, who=after.name, kind="damage", **harm, by=by)
     turned = after.condition.lethal - before.condition.lethal - (levels - absorbed if damage_type == "lethal" else 0)
     if turned > 0 and after.alive:
-        dice.note("has {levels:level} of bashing turn lethal", who=after.name, kind="overflow", levels=turned)
+        dice.note("has {levels:level} of bashing turn lethal", who=after.name, kind="overflow", levels=turned, by=by)
 
 
 def weapon_of(attacker: Character, weapon: object, rules: Ruleset) -> Weapon:

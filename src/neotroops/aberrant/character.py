@@ -200,6 +200,11 @@ class Character(Value):
         return Catalog([*usual, *self.other_abilities.items(), *((each.name, each.rating) for each in self.powers)])
 
 
+def knows(character: Character, ability: str) -> bool:
+    """Whether it is an ability or a power that the character can roll."""
+    return normal(ability) in map(normal, (*ABILITIES, *character.other_abilities, *(p.name for p in character.powers)))
+
+
 def mega_dots(character: Character, attribute: str) -> int:
     return int(getattr(character, f"mega_{attribute}"))
 

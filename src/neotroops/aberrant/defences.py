@@ -22,6 +22,11 @@ def defence(character: Character, maneuver: str = "passive", *, rules: Ruleset |
     return max(0, value - character.condition.defence_lost)
 
 
+def maneuvers(character: Character) -> list[str]:
+    """The defences open to the character, passive first."""
+    return [*DEFENCES, *(power.name for power in character.powers)] if character.in_action else ["passive"]
+
+
 def maneuver_of(character: Character, name: str) -> str:
     """The maneuver that `name` spells, if the character can make it."""
     maneuver = choose("defence", name, [*DEFENCES, *(power.name for power in character.powers)])

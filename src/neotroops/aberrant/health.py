@@ -2,7 +2,7 @@
 
 from neotroops.aberrant.character import Character, fixed, track_length
 from neotroops.aberrant.ruleset import STANDARD, Ruleset
-from neotroops.aberrant.traits import DAMAGE_TYPES, DamageType
+from neotroops.aberrant.traits import DAMAGE_TYPES, Armor, DamageType
 from neotroops.common.checks import instance, whole
 from neotroops.common.names import choose
 from neotroops.common.value import changed
@@ -19,6 +19,10 @@ def soak(character: Character, damage_type: DamageType, *, rules: Ruleset | None
         return natural
     special = {"bashing": armor.bashing_soak, "aggravated": armor.aggravated_soak}.get(kind)
     return natural + (armor.soak if special is None else special) + _armor_bonus(rules)
+
+
+def armor_levels(armor: Armor, rules: Ruleset) -> int:
+    return armor.health_levels + _armor_bonus(rules)
 
 
 def _armor_bonus(rules: Ruleset) -> int:
@@ -63,7 +67,7 @@ def wounded(character: Character, levels: int, damage_type: str, rules: Ruleset)
         return character
     condition = character.condition
     if character.armor is not None:
-        left = character.armor.health_levels + _armor_bonus(rules) - condition.armor_damage
+        left = armor_levels(character.armor, rules) - condition.armor_damage
         absorbed = min(levels, max(0, left))
         condition = changed(condition, armor_damage=condition.armor_damage + absorbed)
         levels -= absorbed

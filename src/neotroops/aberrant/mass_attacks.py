@@ -36,15 +36,20 @@ def mass_attack(
     return strike(attacker, defender, earlier_actions, rules, dice=instance("dice", dice, Dice))
 
 
-def check_morale(unit: Unit, *, dice: Dice, rules: Ruleset | None = None) -> Unit:
-    """The unit after a morale roll, which is harder the more it has lost: routed if it fails. Dice: its morale."""
-    rules = rules_of(rules, instance("unit", unit, Unit))
+def check_morale(unit: Unit, *, against: Unit | None = None, dice: Dice, rules: Ruleset | None = None) -> Unit:
+    """The unit after a morale roll: routed if it fails. Dice: its morale.
+
+    It is harder the more the unit has lost, and the further it is behind the tech level of the enemy it is `against`.
+    """
+    enemy = unit if against is None else instance("against", against, Unit)
+    rules = rules_of(rules, instance("unit", unit, Unit), enemy)
     require_fighting(unit, "roll morale")
-    difficulty = unit.condition.losses // rules.casualties.losses_per_difficulty
-    pool = Pool(unit.name, "morale", itemized((unit.morale, "morale")), itemized((difficulty, "losses")))
+    losses = unit.condition.losses // rules.casualties.losses_per_difficulty
+    difficulty = itemized((losses, "losses"), (_tech_penalty(unit, enemy, rules), "tech level"))
+    pool = Pool(unit.name, "morale", itemized((unit.morale, "morale")), difficulty)
     if merged(_holds, pool, rules, dice=instance("dice", dice, Dice)):
         return unit
-    dice.note("breaks, and leaves the field", who=unit.name, kind="rout")
+    dice.note("breaks, and leaves the field", who=unit.name, kind="rout", by=against and against.name)
     return changed(unit, condition=changed(unit.condition, routed=True))
 
 
@@ -69,7 +74,7 @@ def strike(attacker: Unit, defender: Unit, earlier_actions: int, rules: Ruleset,
     after = changed(defender, condition=changed(defender.condition, losses=defender.condition.losses + losses))
     if hit:
         text = "loses {losses:tenth}, {total} in all" + ("" if after.in_action else ", and is destroyed")
-        dice.note(text, who=after.name, kind="losses", losses=losses, total=after.condition.losses)
+        dice.note(text, who=after.name, kind="losses", losses=losses, total=after.condition.losses, by=attacker.name)
     return MassAttackResult(after, hit, losses)
 
 
@@ -94,15 +99,18 @@ def _casualties(
     return True, min(losses, TENTHS)
 
 
-def _attack_pool(attacker: Unit, defender: Unit, earlier_actions: int, rules: Ruleset) -> Pool:
-    mass, lead = rules.mass_combat, attacker.coordination - defender.coordination
-    behind = max(0, defender.tech_level - attacker.tech_level)
+def _tech_penalty(unit: Unit, enemy: Unit, rules: Ruleset) -> int:
+    """The difficulty added to all the rolls of the side with lower tech."""
+    mass, behind = rules.mass_combat, max(0, enemy.tech_level - unit.tech_level)
     if mass.tech_halved:
         behind = (behind + 1) // 2
-    if mass.tech_cap is not None:
-        behind = min(behind, mass.tech_cap)
+    return behind if mass.tech_cap is None else min(behind, mass.tech_cap)
+
+
+def _attack_pool(attacker: Unit, defender: Unit, earlier_actions: int, rules: Ruleset) -> Pool:
+    mass, lead = rules.mass_combat, attacker.coordination - defender.coordination
     difficulty = itemized(
-        (behind, "tech level"),
+        (_tech_penalty(attacker, defender, rules), "tech level"),
         (mass.coordination_difficulty if lead < 0 else 0, "coordination"),
         (max(0, earlier_actions * rules.actions.penalty - cancelled_penalty(attacker, rules)), "multiple actions"),
     )

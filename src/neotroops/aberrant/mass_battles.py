@@ -124,14 +124,18 @@ def _turn(
     *,
     dice: Dice,
 ) -> Units:
-    before = units
+    before, made = units, list[Attack]()
     for equals in reversed(_declare(units, orders, tactics, rules, dice)):
         # Who is able is settled before any of them attacks, so equals can destroy each other.
         attacks = tuple(each for each in equals if units[each[0]].in_action)
         units = dice.repeat(_next_attack, (units, 0), len(attacks), (attacks, rules))[0]
+        made += attacks
+    # Each unit's morale is against the most advanced of those that attacked it.
+    made.sort(key=lambda each: units[each[0]].tech_level)
+    against = {target: units[attacker] for attacker, target, _ in made}
     for place, unit in enumerate(units):
         if unit.in_action and unit.condition.losses > before[place].condition.losses:
-            units = _with(units, place, check_morale(unit, dice=dice, rules=rules))
+            units = _with(units, place, check_morale(unit, against=against[place], dice=dice, rules=rules))
     return units
 
 

@@ -13,6 +13,7 @@ from neotroops.files.reading import Path, export_shipped, shipped_data
 from neotroops.files.structuring import structure
 
 _DATA = "aberrant.toml"
+_SHIPPED = shipped_data(_DATA)
 
 # Bounded so that the longest recovery still fits a timedelta.
 Hours = Annotated[float, Between(0, 100_000)]
@@ -123,6 +124,15 @@ class Actions(Value):
 
 
 @frozen
+class Fights(Value):
+    """How a turn of a fight between characters goes."""
+
+    actions: Rating
+    initiative: Literal["once", "each turn"]
+    origin: Origin = "user"
+
+
+@frozen
 class CalledShot(Value):
     """A size of target: its difficulty, and the adds it gives or else the soak it avoids."""
 
@@ -173,9 +183,10 @@ class Ruleset(Rules):
     casualties: Casualties
     weapons: Mapping[str, Weapon]
     armors: Mapping[str, Armor]
+    fights: Fights = structure(_SHIPPED["fights"], Fights)
 
 
-STANDARD = structure(shipped_data(_DATA), Ruleset)
+STANDARD = structure(_SHIPPED, Ruleset)
 """The rules as shipped."""
 
 

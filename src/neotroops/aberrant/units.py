@@ -6,9 +6,8 @@ from typing import Annotated, Literal, Self, TypedDict, Unpack
 
 import attrs
 
-from neotroops.aberrant.attacks import base_damage
+from neotroops.aberrant.attacks import base_damage, weapon_pool
 from neotroops.aberrant.character import Character
-from neotroops.aberrant.health import wound_penalty
 from neotroops.aberrant.ruleset import STANDARD, Ruleset
 from neotroops.aberrant.traits import Amount, Dots
 from neotroops.common.checks import Between, Bonus, Measure, Name, several
@@ -102,8 +101,7 @@ def build_unit(
     for member, count in able.items():
         carried = {weapon: sum(base_damage(member, weapon, rules)) for weapon in member.weapons or fists}
         best = max(carried, key=carried.__getitem__)
-        pool = member.attribute(best.attribute) + member.ability(best.ability) + best.accuracy
-        skill += count * max(0, pool - wound_penalty(member, rules=rules))
+        skill += count * weapon_pool(member, best, rules)
         power += count * max(member.quantum, member.psi)
         arms[carried[best]] += count
         for weapon, damage in carried.items():

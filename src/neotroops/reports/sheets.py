@@ -3,10 +3,10 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from neotroops.common.checks import instance
 from neotroops.common.names import choose, counted
-from neotroops.common.tabular import escaped, render
-from neotroops.files.house_rules import rules_for
+from neotroops.common.sheet import Rows, Sheet, contents, signed, written
+from neotroops.common.value import Value
+from neotroops.files.house_rules import Rules, rules_for
 from neotroops.model.catalogue import Weapon
 from neotroops.model.condition import WOUNDS
 from neotroops.model.entity import Entity, fresh_condition, in_condition, numbers_of
@@ -18,29 +18,19 @@ from neotroops.rules.varans.loadout import ARMS
 _POWER = {"charged": "charged", "off": "shut down", "starting": "starting up"}
 
 
-def sheet(entity: Entity, *, format: str = "text", rules: Ruleset | None = None) -> str:
-    """An entity's character sheet as it stands now, as "text" or "markdown".
+def sheet(entity: Value, *, format: str = "text", rules: Rules | None = None) -> str:
+    """The character sheet of an Entity, or of a unit or character of X-Plorers or Aberrant, as "text" or "markdown".
 
-    Any entity will do. `rules` only tells how many slots a varan built under house rules has; without them, the
-    empty slots after its last item are not listed.
+    `rules` are its own game's, and supply what it does not hold itself, such as the number of a varan's slots.
     """
-    instance("entity", entity, Entity)
-    format = choose("format", format, ("text", "markdown"))
+    return written(contents(entity, rules), choose("format", format, ("text", "markdown")))
+
+
+@contents.register(Entity)
+def _entity(entity: Entity, rules: Ruleset | None) -> Sheet:
     known = None if rules is None and entity.house_rules else rules_for(rules, STANDARD)
-    facts = [f"{label}: {', '.join(parts)}" for label, parts in _facts(entity) if parts]
-    if format == "markdown":
-        blocks = [f"## {escaped(entity.name)}", "\n".join(f"- {escaped(fact)}" for fact in facts)]
-    else:
-        blocks = ["\n".join([entity.name, *facts])]
-    blocks.append(_attribute_table(entity, format))
-    if rows := _equipment(entity, known):
-        blocks.append(_table(["Place", "Item", "Range", "ROF", "Hit", "Ammo", "State"], rows, format))
-    return "\n\n".join(blocks)
-
-
-def _table(header: list[str], rows: list[list[str]], format: str) -> str:
-    used = [column for column in range(len(header)) if any(row[column] for row in rows)]
-    return render([header[column] for column in used], [[row[column] for column in used] for row in rows], format)
+    equipment = [["Place", "Item", "Range", "ROF", "Hit", "Ammo", "State"], *_equipment(entity, known)]
+    return Sheet(entity.name, list(_facts(entity)), [_attribute_table(entity), equipment])
 
 
 def _facts(entity: Entity) -> Iterator[tuple[str, list[str]]]:
@@ -66,7 +56,7 @@ def _armor(entity: Entity) -> Iterator[str]:
     armor, lost = entity.armor, entity.condition.lost_armor_points
     if armor.unarmored or armor.name != "armor":
         yield "unarmored" if armor.unarmored else armor.name
-    yield f"save {_signed(armor.save)}"
+    yield f"save {signed(armor.save)}"
     if armor.points:
         yield f"{entity.armor_points}/{armor.points} points" + (f" ({lost} beyond repair)" if lost else "")
 
@@ -103,26 +93,22 @@ def _damage(entity: Entity) -> Iterator[str]:
             yield f"{system} {state}" + (f" ({levels} levels)" if levels > 1 else "")
     for attribute in ("agility", "sensors", "attacks", "move"):
         if change := getattr(condition, f"{attribute}_change"):
-            yield f"{attribute} {_signed(change)}"
+            yield f"{attribute} {signed(change)}"
 
 
-def _attribute_table(entity: Entity, format: str) -> str:
+def _attribute_table(entity: Entity) -> Rows:
     now, whole = _attributes(entity), _attributes(in_condition(entity, fresh_condition(entity)))
     if now == whole:
-        return render(list(now), [list(now.values())], format)
-    return render(["", *now], [["Now", *now.values()], ["Fresh", *whole.values()]], format)
+        return [list(now), list(now.values())]
+    return [["", *now], ["Now", *now.values()], ["Fresh", *whole.values()]]
 
 
 def _attributes(entity: Entity) -> dict[str, str]:
     skills = {
-        name: _signed(getattr(entity, name.lower())) for name in ("Agility", "Sensors", "Melee", "Ranged", "Thrown")
+        name: signed(getattr(entity, name.lower())) for name in ("Agility", "Sensors", "Melee", "Ranged", "Thrown")
     }
     paces = {name: f"{getattr(entity, name.lower()):.13g}" for name in ("Move", "Run", "Jump")}
     return {"Target": str(entity.target_value), **skills, **paces}
-
-
-def _signed(number: float) -> str:
-    return f"{number:+.13g}" if number else "0"
 
 
 def _equipment(entity: Entity, rules: Ruleset | None) -> list[list[str]]:

@@ -7,14 +7,15 @@ try:
 except ImportError as error:
     raise MissingExtraError("neotroops.testing needs Hypothesis: install neotroops with its `testing` extra") from error
 
-from neotroops.testing.aberrant import aberrant_characters, aberrant_units, aberrant_weapons
+from neotroops.testing.aberrant import aberrant_characters, aberrant_fights, aberrant_units, aberrant_weapons
 from neotroops.testing.arms import explosions, hits, weapons
 from neotroops.testing.drawn_dice import dice
 from neotroops.testing.fighters import entities, varans
-from neotroops.testing.xplorers import xplorers_units, xplorers_weapons
+from neotroops.testing.xplorers import xplorers_fights, xplorers_units, xplorers_weapons
 
 __all__ = [
     "aberrant_characters",
+    "aberrant_fights",
     "aberrant_units",
     "aberrant_weapons",
     "dice",
@@ -23,6 +24,7 @@ __all__ = [
     "hits",
     "varans",
     "weapons",
+    "xplorers_fights",
     "xplorers_units",
     "xplorers_weapons",
 ]

@@ -1,14 +1,15 @@
-"""Hypothesis strategies for Aberrant's weapons, characters and units."""
+"""Hypothesis strategies for Aberrant's weapons, characters, fights and units."""
 
 from hypothesis import strategies as st
 
-from neotroops.aberrant import STANDARD, Armor, Character, Power, Ruleset, Unit, Weapon
+from neotroops.aberrant import STANDARD, Armor, Character, Fight, Power, Ruleset, Unit, Weapon
 from neotroops.aberrant.character import ABILITIES, track_length
 from neotroops.aberrant.traits import ATTRIBUTES, DAMAGE_TYPES
 from neotroops.aberrant.units import TENTHS
 from neotroops.common.names import normal
 from neotroops.files.house_rules import rules_for
 from neotroops.testing.basics import fresh_or_hurt, names
+from neotroops.testing.sides import sides_of
 
 _DOTS = st.integers(0, 5)
 
@@ -35,6 +36,11 @@ def aberrant_weapons(*, rules: Ruleset | None = None) -> st.SearchStrategy[Weapo
 def aberrant_characters(*, rules: Ruleset | None = None, damaged: bool = False) -> st.SearchStrategy[Character]:
     """Baselines, psions and novas, with gear from these rules or invented. `damaged` ones may even be dead."""
     return fresh_or_hurt(_characters(rules_for(rules, STANDARD)), _hurt, damaged)
+
+
+def aberrant_fights(*, rules: Ruleset | None = None, damaged: bool = False) -> st.SearchStrategy[Fight]:
+    """Fights of two or three sides, of up to three characters each, before initiative is rolled."""
+    return sides_of(aberrant_characters(rules=rules, damaged=damaged)).map(Fight)
 
 
 def aberrant_units(*, rules: Ruleset | None = None, damaged: bool = False) -> st.SearchStrategy[Unit]:

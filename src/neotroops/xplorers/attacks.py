@@ -1,5 +1,6 @@
 """Attacks, within a scale and across scales."""
 
+import math
 from collections.abc import Mapping
 from typing import Literal
 
@@ -65,7 +66,8 @@ def plan_attack(
     elif not isinstance(weapon, Weapon):
         raise refusal("weapon", "a Weapon, or the name of one that the attacker has", weapon)
     given = situational(modifiers)
-    if reason := hindrance(attacker, weapon, checked_phase(phase, rules), flag("moved", moved), rules):
+    reason = hindrance(attacker, weapon, checked_phase(phase, rules), flag("moved", moved), rules)
+    if reason := reason or out_of_range(attacker, weapon, defender, rules):
         raise IllegalActionError(f"{attacker.name} cannot attack with {weapon.name}: {reason}")
 
     attribute = "physique" if weapon.close_combat else "agility"
@@ -89,6 +91,16 @@ def plan_attack(
     )
 
 
+def out_of_range(attacker: Unit, weapon: Weapon, defender: Unit, rules: Ruleset) -> str:
+    """Why the defender is too far off for the weapon, or "" if it is not, or if either has no position."""
+    most = rules.field.reach if weapon.close_combat else weapon.range
+    if attacker.at is None or defender.at is None or most is None:
+        return ""
+    apart = round(math.dist((*attacker.at, attacker.altitude), (*defender.at, defender.altitude)), 6)
+    limit = "reach" if weapon.close_combat else "range"
+    return f"the target is {apart:.6g} m off, and its {limit} is {most:g} m" if apart > most else ""
+
+
 def attack(
     attacker: Unit,
     weapon: Weapon | str,
@@ -103,7 +115,7 @@ def attack(
     """One attack, with any Weapon or with one of the attacker's by name.
 
     `moved` says that the attacker moves in this action; `phase`, if given, holds it to the schedule. `modifiers`
-    add to the d20, as in `{"long range": -2}`.
+    add to the d20, as in `{"long range": -2}`. If both units have positions, the weapon must reach.
 
     Dice: a d20, or two for a twin-linked weapon; then the damage dice, unless the attack misses, glances off a
     larger target, or does its maximum to a smaller one.
@@ -134,7 +146,7 @@ def strike(attacker: Unit, plan: AttackPlan, defender: Unit, *, dice: Dice, rule
         text = "halves the damage to {damage} with {system}"
         dice.note(text, who=defender.name, kind="coating", damage=damage, system=plan.coating)
     struck = wounded(defender, damage)
-    note_loss(defender, struck, dice)
+    note_loss(defender, struck, who, dice)
     return AttackResult(attacker, struck, True, critical, damage)
 
 

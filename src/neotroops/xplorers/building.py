@@ -113,6 +113,8 @@ def _second_body(wanted: object, body: Chassis, fitted: Fitted, rules: Ruleset) 
         return None
     kinds = ("vehicle", "starship") if body.humanoid else ("mecha",)
     matching = [key for key, each in rules.chassis.items() if each.kind in kinds and each.size == body.size]
+    # Equal rules may list their chassis in different orders.
+    matching.sort(key=lambda key: (key not in STANDARD.chassis, normal(key)))
     second: Chassis | Unit
     if isinstance(wanted, Unit):
         if wanted.scale != "starship" or not body.humanoid:
@@ -215,4 +217,7 @@ def _assembled(
         other_form=forms[1] if len(forms) > 1 else None,
         ruleset=None if rules == STANDARD else rules.name,
         attributes=None if rules.attributes == STANDARD.attributes else rules.attributes,
+        at=pilot.at,
+        altitude=pilot.altitude,
+        aboard=pilot.aboard,
     )

@@ -40,13 +40,13 @@ def wounded(unit: Unit, damage: int) -> Unit:
     return changed(unit, condition=changed(was, damage=was.damage + on_body, suit_damage=was.suit_damage + on_suit))
 
 
-def note_loss(before: Unit, after: Unit, dice: Dice) -> None:
+def note_loss(before: Unit, after: Unit, by: str, dice: Dice) -> None:
     if lost := before.suit_hit_points - after.suit_hit_points:
         text = "loses {lost:suit hit point}, and has {left} left"
-        dice.note(text, who=after.name, kind="suit damage", lost=lost, left=after.suit_hit_points)
+        dice.note(text, who=after.name, kind="suit damage", lost=lost, left=after.suit_hit_points, by=by)
     if lost := before.hit_points - after.hit_points:
         text = "loses {lost:hit point}, and " + ("has {left} left" if after.in_action else "is out")
-        dice.note(text, who=after.name, kind="damage", lost=lost, left=after.hit_points)
+        dice.note(text, who=after.name, kind="damage", lost=lost, left=after.hit_points, by=by)
 
 
 def repair(unit: Unit, *, dice: Dice, rules: Ruleset | None = None) -> Unit:

@@ -9,6 +9,7 @@ from neotroops.common.checks import instance, number, refusal
 from neotroops.common.errors import IllegalActionError
 from neotroops.common.names import choose, normal
 from neotroops.common.value import Record, changed, frozen
+from neotroops.xplorers.parts import Teleport
 from neotroops.xplorers.ruleset import Direction, Ruleset
 from neotroops.xplorers.saves import roll_save
 from neotroops.xplorers.timing import acts, checked_phase, phases_in
@@ -53,10 +54,7 @@ def movement(unit: Unit, *, terrain: str = "open", phase: int | None = None, rul
     rules = rules_of(rules, unit=unit)
     terrain, phase = choose("terrain", terrain, rules.terrain.shares), checked_phase(phase, rules)
     systems, chassis = systems_of(unit, rules), chassis_of(unit, rules)
-    crossed = {normal(each) for system in systems for each in system.crosses}
-    if unit.scale == "starship" or (chassis and chassis.flies):
-        crossed |= {"rough", "water", "air"}
-    move = _speed(unit, rules) * (1.0 if normal(terrain) in crossed else rules.terrain.shares[terrain])
+    move = speed_of(unit, rules) * share_of_move(unit, terrain, rules)
     extra_moves = sum(system.extra_moves for system in systems)
     if not unit.in_action:
         return 0.0
@@ -76,7 +74,7 @@ def can_jump(unit: Unit, *, distance: float = 0, height: float = 0, rules: Rules
     rules = rules_of(rules, unit=unit)
     distance, height = number("distance", distance, 0), number("height", height, 0)
     return unit.in_action and any(
-        (distance <= jump.share * _speed(unit, rules) and height <= jump.height)
+        (distance <= jump.share * speed_of(unit, rules) and height <= jump.height)
         or (distance == 0 and height <= jump.straight_up)
         for system in systems_of(unit, rules)
         if (jump := system.jump)
@@ -93,10 +91,7 @@ def teleport(
     rules = rules_of(rules, unit=unit)
     (x, y), origin = _point("to", to), _point("start", start)
     require_in_action(unit, "teleport")
-    devices = [system.teleport for system in systems_of(unit, rules) if system.teleport]
-    if not devices:
-        raise IllegalActionError(f"{unit.name} has no teleporter")
-    device, distance = max(devices, key=lambda each: each.range), round(math.dist(origin, (x, y)), 9)
+    device, distance = teleporter(unit, rules), round(math.dist(origin, (x, y)), 6)
     if distance > device.range:
         raise IllegalActionError(f"{unit.name} can teleport {device.range:g} m at most, not {distance:g} m")
     missed = roll_save(unit, "intelligence", "teleport save", _missed_by, dice=dice, rules=rules)
@@ -131,7 +126,23 @@ def transform(unit: Unit) -> Unit:
     )
 
 
-def _speed(unit: Unit, rules: Ruleset) -> float:
+def share_of_move(unit: Unit, terrain: str, rules: Ruleset) -> float:
+    """How much of its move a unit keeps in a terrain. With none, it cannot be there."""
+    chassis = chassis_of(unit, rules)
+    crossed = {normal(each) for system in systems_of(unit, rules) for each in system.crosses}
+    if unit.scale == "starship" or (chassis and chassis.flies):
+        crossed |= {"rough", "water", "air"}
+    return 1.0 if normal(terrain) in crossed else rules.terrain.shares.get(terrain, 0)
+
+
+def teleporter(unit: Unit, rules: Ruleset) -> Teleport:
+    devices = [system.teleport for system in systems_of(unit, rules) if system.teleport]
+    if not devices:
+        raise IllegalActionError(f"{unit.name} has no teleporter")
+    return max(devices, key=lambda each: each.range)
+
+
+def speed_of(unit: Unit, rules: Ruleset) -> float:
     return rules.base.speed if unit.speed is None else unit.speed
 
 

@@ -17,6 +17,7 @@ from neotroops.xplorers.parts import Chassis, Share, System
 Direction = Literal["north", "northeast", "east", "southeast", "south", "southwest", "west", "northwest"]
 
 _DATA = "xplorers.toml"
+_SHIPPED = shipped_data(_DATA)
 
 
 @frozen
@@ -83,6 +84,18 @@ class Terrain(Value):
 
 
 @frozen
+class Field(Value):
+    """The distances, in metres, of a fight with positions."""
+
+    reach: Measure
+    sight: Measure
+    stealth_sight: Measure
+    eye_level: Measure
+    square: Annotated[float, Between(1)]
+    origin: Origin = "user"
+
+
+@frozen
 class Tables(Value):
     """The roll tables."""
 
@@ -102,6 +115,7 @@ class Ruleset(Rules):
     tables: Tables
     chassis: Mapping[str, Chassis]
     systems: Mapping[str, System]
+    field: Field = structure(_SHIPPED["field"], Field)
 
     def _faults(self) -> Iterator[Fault]:
         for key, system in self.systems.items():
@@ -113,7 +127,7 @@ class Ruleset(Rules):
         return f"<X-Plorers Ruleset {self.name!r}>"
 
 
-STANDARD = structure(shipped_data(_DATA), Ruleset)
+STANDARD = structure(_SHIPPED, Ruleset)
 """The rules as shipped."""
 
 

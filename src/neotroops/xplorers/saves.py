@@ -58,19 +58,23 @@ def detects(observer: Unit, target: Unit, *, distance: float, dice: Dice, rules:
     """
     rules = rules_of(rules, observer=observer, target=target)
     distance, dice = number("distance", distance, 0), instance("dice", dice, Dice)
-    ranges = [system.sensor_range for system in systems_of(observer, rules) if system.sensor_range is not None]
-    coatings = [system.stealth for system in systems_of(target, rules) if system.stealth]
-    if not observer.in_action or not ranges or distance > max(ranges):
-        found = False
-    elif all(distance <= coating.seen_within for coating in coatings):
-        found = True
-    elif any(distance > max(coating.seen_within, coating.found_within) for coating in coatings):
-        found = False
-    else:
+    sure, possible = sensor_ranges(observer, target, rules)
+    found = distance <= sure
+    if sure < distance <= possible:
         found = roll_save(observer, "intelligence", "sensor save", _made, dice=dice, rules=rules) == "made"
     text = "detects {target} at {distance} m" if found else "does not detect {target} at {distance} m"
     dice.note(text, who=observer.name, kind="detection", target=target.name, distance=distance, found=found)
     return found
+
+
+def sensor_ranges(observer: Unit, target: Unit, rules: Ruleset) -> tuple[float, float]:
+    """How near the target must be for sensors to find it: with no roll, and with a save. Below 0 without sensors."""
+    ranges = [system.sensor_range for system in systems_of(observer, rules) if system.sensor_range is not None]
+    if not ranges or not observer.in_action:
+        return -1, -1
+    coatings = [system.stealth for system in systems_of(target, rules) if system.stealth]
+    sure = min([max(ranges), *(coating.seen_within for coating in coatings)])
+    return sure, min([max(ranges), *(max(coating.seen_within, coating.found_within) for coating in coatings)])
 
 
 def roll_save(

@@ -1,12 +1,12 @@
 """A person, a suit with its wearer, a vehicle, a mecha or a starship, and its parts as the rules list them."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Self, TypedDict, Unpack
+from typing import Annotated, Self, TypedDict, Unpack
 
 import attrs
 
 from neotroops.common.catalog import Catalog, look_up
-from neotroops.common.checks import Bonus, Count, Measure, Name, Positive, flag, instance, whole
+from neotroops.common.checks import Between, Bonus, Count, Measure, Name, Positive, flag, instance, whole
 from neotroops.common.errors import Fault, Faults, IllegalActionError
 from neotroops.common.names import choose
 from neotroops.common.value import Value, changed, frozen
@@ -15,14 +15,18 @@ from neotroops.xplorers.parts import Chassis, System
 from neotroops.xplorers.ruleset import STANDARD, Attributes, Ruleset
 from neotroops.xplorers.weapon import SCALES, Scale, Weapon, armament_faults
 
+Metres = Annotated[float, Between(-1_000_000, 1_000_000)]
+Point = tuple[Metres, Metres]
+
 
 @frozen
 class Condition(Value):
-    """What a fight changes in a unit."""
+    """What a fight changes in a unit. `known_to` are the sides that have found it out since it last moved."""
 
     damage: Count = 0
     suit_damage: Count = 0
     repair_shut_down: bool = False
+    known_to: Sequence[Name] = ()
 
 
 class ConditionChanges(TypedDict, total=False):
@@ -50,7 +54,10 @@ class Unit(Value):
 
     Give `armor_class` as a table lists it, before the Agility bonus: it is kept as `.armor`, and `.armor_class` is
     the whole. `speed` (a move in a round of its own scale) and `save_number` default to the rules' for a person.
-    `ports` are cybernetic ports. The fields from `chassis` on are filled in by `build`.
+    `ports` are cybernetic ports. The fields from `chassis` to `attributes` are filled in by `build`.
+
+    For a fight with positions, give `at` in metres, with an `altitude` above the plain for one that flies, dives or
+    stands on high ground; or give the name of the friend that it is `aboard`.
     """
 
     name: Name
@@ -76,11 +83,16 @@ class Unit(Value):
     # Kept only where house rules changed it, so that `.armor_class` is right without them.
     _attributes: Attributes | None = attrs.field(default=None, kw_only=True, alias="attributes")
     condition: Condition = attrs.field(default=Condition(), kw_only=True)
+    at: Point | None = attrs.field(default=None, kw_only=True)
+    altitude: Metres = attrs.field(default=0, kw_only=True)
+    aboard: Name | None = attrs.field(default=None, kw_only=True)
 
     def _faults(self) -> Iterator[Fault]:
         for key, most in (("damage", self.max_hit_points), ("suit_damage", self.max_suit_hit_points)):
             if (taken := getattr(self.condition, key)) > most:
                 yield Fault(("condition", key), f"must be from 0 to {most}, not {taken}")
+        if self.altitude and self.at is None:
+            yield Fault(("altitude",), "needs a position: give `at` too")
         bearer = self.scale if self.other_form is None else min(self.scale, self.other_form.scale, key=SCALES.index)
         for fault in armament_faults(self.weapons, bearer):
             yield Fault(("weapons",), fault)

@@ -8,7 +8,8 @@ from typing import Literal, NamedTuple, get_args
 import attrs
 
 from neotroops.chance import Dice
-from neotroops.common.checks import Name, Positive, refusal
+from neotroops.common.checks import Measure, Name, Positive, refusal
+from neotroops.common.errors import Fault
 from neotroops.common.names import normal
 from neotroops.common.value import Value, frozen
 
@@ -66,7 +67,7 @@ class Weapon(Value):
 
     It is of its bearer's scale unless `scale` says otherwise: "vehicle" on a person makes an anti-vehicle (AV)
     weapon, and "starship" on a vehicle an anti-starship (AS) one. Coatings look at `kind`. A `handheld` weapon needs
-    hands. `cost` is in weapon points.
+    hands. `cost` is in weapon points. `range`, in metres, counts between units that have positions; None is any.
     """
 
     name: Name
@@ -77,6 +78,11 @@ class Weapon(Value):
     twin_linked: bool = attrs.field(default=False, kw_only=True)
     handheld: bool = attrs.field(default=False, kw_only=True)
     cost: Positive = attrs.field(default=1, kw_only=True)
+    range: Measure | None = attrs.field(default=None, kw_only=True)
+
+    def _faults(self) -> Iterator[Fault]:
+        if self.close_combat and self.range is not None:
+            yield Fault(("range",), "must be left out of a close combat weapon, which has the rules' reach")
 
 
 def scales_above(weapon: Weapon, bearer: Scale) -> int:
