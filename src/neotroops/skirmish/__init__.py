@@ -8,11 +8,12 @@ from neotroops.skirmish.tactics import advance, assault, hold, pursue_objectives
 from neotroops.skirmish.turn.knowledge import Contact, Tactics, View, view
 from neotroops.skirmish.turn.phases import start, step
 from neotroops.skirmish.world.battle import Battle, Outcome, Side, Strike
-from neotroops.skirmish.world.field import Field, Wall, Zone
+from neotroops.skirmish.world.field import Field
 from neotroops.skirmish.world.objectives import Objective
 from neotroops.skirmish.world.orders import Order
 from neotroops.skirmish.world.scenario import Scenario
 from neotroops.skirmish.world.scenario_files import load_scenario
+from neotroops.skirmish.world.terrain import Door, Wall, Zone
 from neotroops.skirmish.world.units import Arrival, Unit, squad
 
 __all__ = [
@@ -20,6 +21,7 @@ __all__ = [
     "Battle",
     "Comparison",
     "Contact",
+    "Door",
     "Field",
     "Objective",
     "Order",

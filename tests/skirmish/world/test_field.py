@@ -10,7 +10,7 @@ from skirmish.kit import GUARD
 
 import neotroops as nt
 from neotroops import skirmish as sk
-from neotroops.skirmish.world.field import seen_from_any
+from neotroops.skirmish.world.field import ground_of, seen_from_any
 from neotroops.skirmish.world.geometry import Neighbours, crossing
 
 WALL = sk.Field([sk.Wall((10, -5), (10, 20))])
@@ -80,7 +80,7 @@ def test_nothing_slips_into_a_closed_room():
 def test_a_route_is_the_shortest_through_the_corners(walls, start, goal):
     field = sk.Field([sk.Wall(*ends) for ends in walls])
     assume(field.in_sight(start, start) and field.in_sight(goal, goal))
-    points = [start, goal, *field._routes.corners]
+    points = [start, goal, *ground_of(field).layout.network(0).corners]
     legs = [(a, b) for a in points for b in points if field.in_sight(a, b)]
     best = dict.fromkeys(points, math.inf) | {start: 0}
     for _ in points:

@@ -3,9 +3,10 @@
 from neotroops.skirmish.tactics.shots import unnoticed
 from neotroops.skirmish.tactics.stances import advance, engage, go, hold, place_at, reflex
 from neotroops.skirmish.turn.knowledge import View, notes_of
-from neotroops.skirmish.world.field import Zone, as_far_as
+from neotroops.skirmish.world.field import as_far_as
 from neotroops.skirmish.world.geometry import Point, distance
 from neotroops.skirmish.world.orders import Order
+from neotroops.skirmish.world.terrain import Zone
 from neotroops.skirmish.world.units import Unit
 
 # How close to the hacker the others stand guard.

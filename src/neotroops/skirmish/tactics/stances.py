@@ -17,9 +17,10 @@ from neotroops.skirmish.tactics.shots import (
     with_twins,
 )
 from neotroops.skirmish.turn.knowledge import Contact, View, notes_of
-from neotroops.skirmish.world.field import Zone, as_far_as, cover_near
+from neotroops.skirmish.world.field import as_far_as, cover_near
 from neotroops.skirmish.world.geometry import Point, away, distance, formation, on_the_plane, toward
 from neotroops.skirmish.world.orders import Order
+from neotroops.skirmish.world.terrain import Zone
 from neotroops.skirmish.world.units import SPACING, Unit
 
 # The centre is left for whoever has business there.

@@ -1,114 +1,228 @@
-"""The ground: walls, zones, lines of sight and routes."""
+"""The field: what can be seen, and who can go where."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, partial
-from typing import Any
+from itertools import pairwise
+from math import inf
+from typing import Any, Self
 
 import attrs
 
-from neotroops.common.catalog import Catalog
-from neotroops.common.checks import Count, Measure
-from neotroops.common.errors import Fault
-from neotroops.common.value import Value, frozen
-from neotroops.skirmish.world.geometry import Neighbours, Point, crossing, distance, on_the_plane, toward
+from neotroops.common.catalog import Catalog, look_up
+from neotroops.common.checks import instance, number, refusal
+from neotroops.common.errors import Fault, InvalidValueError
+from neotroops.common.names import normal
+from neotroops.common.value import Value, changed, frozen
+from neotroops.model.hit import Explosion, Hit
+from neotroops.model.ruleset import Ruleset
+from neotroops.model.standard import STANDARD
+from neotroops.skirmish.world.geometry import Neighbours, Point, beside, closest, distance, on_the_plane, toward
+from neotroops.skirmish.world.ground import Ground, Layout, Mover
 from neotroops.skirmish.world.routes import CLEARANCE, Routes
 from neotroops.skirmish.world.sight import OVERLAP, Barriers
-
-
-@frozen
-class Wall(Value):
-    """A straight wall. It blocks sight, movement and blasts, for what flies too."""
-
-    start: Point = attrs.field(alias="from_")
-    end: Point = attrs.field(alias="to")
-
-    def _faults(self) -> Iterator[str | Fault]:
-        if distance(self.start, self.end) < OVERLAP:
-            yield "a wall's ends must be at least 1 cm apart"
-
-
-@frozen
-class Zone(Value):
-    """A circle of ground. Its `cover` counts against whatever comes from outside it; a `tight` one worsens blasts."""
-
-    at: Point
-    radius: Measure
-    cover: Count = 0
-    tight: bool = False
-
-    def contains(self, point: Point) -> bool:
-        """Whether a point is inside, or on the edge."""
-        return distance(self.at, point) <= self.radius + 1e-9
+from neotroops.skirmish.world.terrain import MOST_DOORS, Bounds, Door, Wall, Zone, edges, inside, lowest_first
 
 
 @frozen
 class Field(Value):
-    """The walls and zones of a scenario, and the questions that tactics ask of them."""
+    """The walls, zones, doors and bounds of a scenario, and the questions that tactics ask of them.
+
+    A way is found `by` a unit or a contact, over the walls that it can jump or fly; by default, over none. With
+    `opening` it may also lead through the closed doors that the unit can open or hack, and each turn spent on one
+    counts as the rules' `door_detour` in metres.
+    """
 
     walls: Sequence[Wall] = ()
     zones: Mapping[str, Zone] = attrs.field(default=Catalog())
+    doors: Mapping[str, Door] = attrs.field(default=Catalog())
+    bounds: Bounds | None = attrs.field(default=None, converter=lowest_first)
+    rules: Ruleset | None = None
+
+    def _faults(self) -> Iterator[str | Fault]:
+        if len(self.doors) > MOST_DOORS:
+            yield Fault(("doors",), f"may be {MOST_DOORS} at most, not {len(self.doors):,}")
 
     @cached_property
-    def _barriers(self) -> Barriers:
-        return Barriers((wall.start, wall.end) for wall in self.walls)
+    def _door_names(self) -> list[str]:
+        return sorted(self.doors, key=normal)
 
     @cached_property
-    def _routes(self) -> Routes:
-        return Routes(((wall.start, wall.end) for wall in self.walls), self._barriers)
+    def _ground(self) -> Ground:
+        doors = tuple(self.doors[name] for name in self._door_names)
+        return Layout(self.walls, doors, [*self.zones.values()], self.bounds, self.rules or STANDARD).ground(doors)
 
-    @cached_property
-    def _cover(self) -> list[Zone]:
-        return [zone for zone in self.zones.values() if zone.cover]
+    def _routes(self, by: Mover | None, opening: bool) -> Routes:
+        if by is not None and not hasattr(by, "entity"):
+            raise refusal("by", "a Unit or a Contact", by)
+        return self._ground.routes(by, opening)
+
+    def with_doors(self, doors: Mapping[str, Door]) -> Self:
+        """The field with some of its doors in another state. What is known of its routes is shared."""
+        for name, door in doors.items():
+            was = look_up("door", name, self.doors)
+            if (instance("doors", door, Door).start, door.end) != (was.start, was.end):
+                raise InvalidValueError(f"the door {name!r} must stay where it is")
+        if not doors:
+            return self
+        given = Catalog(doors.items())
+        now = Catalog((name, given.get(name, door)) for name, door in self.doors.items())
+        return changed(self, doors=now, _ground=self._ground.layout.ground(tuple(now[it] for it in self._door_names)))
 
     def in_sight(self, a: Point, b: Point) -> bool:
-        """Whether no wall lies between two points."""
-        return self._barriers.clear(a, b)
+        """Whether no closed door, and no wall but a low one, lies between two points."""
+        return self._ground.sight.clear(a, b)
+
+    def can_stand(self, point: Point) -> bool:
+        """Whether a point is within the bounds, and on no wall or closed door."""
+        return self._ground.can_stand(point)
 
     def cover_at(self, point: Point, source: Point | None = None) -> int:
-        """The best cover at a point, against a shot or a blast from `source`."""
-        best = 0
-        for zone in self._cover:
+        """The best cover at a point, from a zone or a low wall, against a shot or a blast from `source`."""
+        best, layout = 0, self._ground.layout
+        for zone in layout.cover:
             if zone.cover > best and zone.contains(point) and not (source and zone.contains(source)):
                 best = zone.cover
+        if layout.low and (numbers := layout.rules.skirmish).wall_cover > best:
+            walls = [layout.low[it] for _, it in layout.low_walls.met(point, source)] if source else layout.low
+            if any(distance(point, closest(point, it.start, it.end)) <= numbers.behind_wall + 1e-9 for it in walls):
+                return numbers.wall_cover
         return best
 
-    def route(self, start: Point, goal: Point) -> tuple[Point, ...] | None:
+    def route(
+        self, start: Point, goal: Point, *, by: Mover | None = None, opening: bool = False
+    ) -> tuple[Point, ...] | None:
         """The corners of the shortest way round the walls, ending with the goal, or None if there is no way."""
-        start, goal = (start[0], start[1]), (goal[0], goal[1])
-        return (goal,) if self.in_sight(start, goal) else self._routes.search(start, goal)
+        start, goal, routes, ground = (start[0], start[1]), (goal[0], goal[1]), self._routes(by, opening), self._ground
+        if inside(self.bounds, goal) and ground.solid.clear(start, goal):
+            return (goal,)
+        return routes.way(start, goal) if ground.can_stand(goal) else None
 
-    def walk(self, start: Point, goal: Point, metres: float) -> tuple[Point, ...]:
-        """The part of the `route` that so many metres cover. Empty if there is no way, or nowhere to go."""
-        walked: list[Point] = []
-        for corner in self.route(start, goal) or ():
-            leg = distance(start, corner)
+    def distance(self, start: Point, goal: Point, *, by: Mover | None = None, opening: bool = False) -> float:
+        """The metres of the `route`, or infinity if there is none."""
+        routes = self._routes(by, opening)
+        return routes.cost((start[0], start[1]), (goal[0], goal[1])) if self.can_stand(goal) else inf
+
+    def nearest(
+        self, start: Point, places: Iterable[Point], *, by: Mover | None = None, opening: bool = False
+    ) -> Iterator[tuple[float, Point]]:
+        """(`distance`, place) for each place that can be reached, nearest first. Taking only the first few is quick."""
+        return self._routes(by, opening).nearest((start[0], start[1]), [(x, y) for x, y in places])
+
+    def approach(
+        self, start: Point, goal: Point, within: float = 0, *, by: Mover | None = None, opening: bool = False
+    ) -> Point | None:
+        """The place `within` so many metres of a goal that is nearest by route, or None if none can be reached.
+
+        `approach(unit.at, zone.at, zone.radius, by=unit)` enters a zone, even one that is centred on a wall.
+        """
+        start, goal, routes = (start[0], start[1]), (goal[0], goal[1]), self._routes(by, opening)
+        if distance(start, goal) <= number("within", within, 0):
+            return start
+        if not within:
+            return goal if self.can_stand(goal) and routes.cost(start, goal) < inf else None
+        way = routes.way(start, self._ground.circle(goal, within))
+        return way[-1] if way else None
+
+    def walk(
+        self, start: Point, goal: Point, metres: float, *, by: Mover | None = None, opening: bool = False
+    ) -> tuple[Point, ...]:
+        """The part of the `route` that so many metres cover. Empty if there is no way, or nowhere to go.
+
+        It stops just short of a closed door, and never on top of a wall.
+        """
+        ground, path = self._ground, [start]
+        for corner in self.route(start, goal, by=by, opening=opening) or ():
+            leg = distance(path[-1], corner)
+            if opening and (doors := ground.shut.met(path[-1], corner)):
+                metres = min(metres, doors[0][0] * leg - CLEARANCE)
             if metres <= 1e-9 or not leg:
                 break
-            end = corner if leg <= metres else toward(start, corner, metres)
-            if end is not corner and not self.in_sight(start, end):
-                break
-            walked.append(end)
-            start, metres = end, metres - leg
-        return tuple(walked)
+            path.append(corner if leg <= metres else toward(path[-1], corner, metres))
+            metres -= leg
+        # Rounding can put the end of a part of a leg on a wall that the whole leg grazes.
+        while len(path) > 1 and path[-1] != goal and not ground.solid.clear(path[-2], path[-1]):
+            last, end, routes = path[-2], path.pop(), self._routes(by, False)
+            back = toward(end, last, min(CLEARANCE, distance(last, end) / 2))
+            for stop in (end, back, *beside(back, last, min(CLEARANCE, distance(back, end)) / 2)):
+                if ground.can_stand(stop) and routes.straight(last, stop) < inf:
+                    return (*path[1:], stop)
+        return tuple(path[1:])
+
+    def doors_on(self, start: Point, route: Iterable[Point]) -> tuple[str, ...]:
+        """The names of the doors, open or not, that a route from `start` passes, in order."""
+        doorways = self._ground.layout.doorways
+        met = (door for leg in pairwise((start, *route)) for _, door in doorways.met(*leg))
+        return tuple(dict.fromkeys(self._door_names[door] for door in met))
+
+    def blows(self, door: str, attack: Hit | Explosion, at: Point | None = None) -> bool:
+        """Whether a hit or an explosion blows a door open: on the door itself, or an explosion `at` a spot."""
+        struck, rules = look_up("door", door, self.doors), self.rules or STANDARD
+        if not isinstance(attack, Hit | Explosion):
+            raise refusal("attack", "a Hit or an Explosion", attack)
+        hit: Hit | Explosion | None = attack
+        if at is not None:
+            metres = distance(at, struck.nearest(at))
+            if metres > OVERLAP and not sees_door(self, at, door):
+                return False
+            if metres > rules.skirmish.door_blast:
+                cloud = isinstance(attack, Explosion) and attack.cloud_hit_at
+                hit = cloud(metres, tight=is_tight(self, at), rules=rules) if cloud else None
+        strength = struck.strength or rules.skirmish.door_strength
+        return hit is not None and not struck.blown and hit.kind != "electric" and hit.damage >= strength
 
 
-def _barriers(field: Field) -> Barriers:
-    return field._barriers  # noqa: SLF001
+def ground_of(field: Field) -> Ground:
+    return field._ground  # noqa: SLF001
 
 
 def seen_from_any(field: Field, places: Neighbours[Any], point: Point) -> bool:
-    walls = _barriers(field)
+    walls = ground_of(field).sight
+    if not walls:
+        return bool(places)
     return any(walls.clear(at, point) for at in places.places_outside(partial(walls.shades, point), point))
 
 
-def as_far_as(field: Field, start: Point, goal: Point) -> Point:
-    """Where something hurled in a straight line ends up."""
-    goal = on_the_plane(goal)
-    shares = [share for *_, c, d in _barriers(field).segments if (share := crossing(start, goal, c, d)) is not None]
-    if not shares:
+def open_between(field: Field, a: Point, b: Point) -> bool:
+    """Whether no closed door and no wall, however low, lies between two points."""
+    return ground_of(field).solid.clear(a, b)
+
+
+def _stopped(barriers: Barriers, start: Point, goal: Point) -> Point:
+    if not (met := barriers.met(start, goal)):
         return goal
-    stop = toward(start, goal, max(0, min(shares) * distance(start, goal) - CLEARANCE))
-    return stop if field.in_sight(start, stop) else start
+    stop = toward(start, goal, max(0, met[0][0] * distance(start, goal) - CLEARANCE))
+    return stop if barriers.clear(start, stop) else start
+
+
+def as_far_as(field: Field, start: Point, goal: Point) -> Point:
+    """Where something thrown or fired in a straight line ends up. It passes over low walls."""
+    return _stopped(ground_of(field).sight, start, on_the_plane(goal))
+
+
+def hurled_to(field: Field, start: Point, goal: Point) -> Point:
+    """Where a body hurled in a straight line ends up. Any wall stops it, and so do the bounds."""
+    if field.bounds and not inside(field.bounds, goal):
+        goal = _stopped(Barriers(edges(field.bounds)), start, goal)
+    return _stopped(ground_of(field).solid, start, on_the_plane(goal))
+
+
+def door_face(field: Field, point: Point, door: str) -> Point | None:
+    """A spot just in front of a door that is in sight from a point: the nearest of a few, or None."""
+    it = field.doors[door]
+    inset = min(CLEARANCE, distance(it.start, it.end) / 2)
+    a, b = toward(it.start, it.end, inset), toward(it.end, it.start, inset)
+    spots = [closest(point, a, b) if a != b else a, toward(a, b, distance(a, b) / 2), a, b]
+    faces = (toward(spot, point, min(2 * OVERLAP, distance(spot, point))) for spot in spots)
+    return min((face for face in faces if field.in_sight(point, face)), key=partial(distance, point), default=None)
+
+
+def sees_door(field: Field, point: Point, door: str) -> bool:
+    return door_face(field, point, door) is not None
+
+
+def in_doorway(field: Field, point: Point, door: str) -> bool:
+    """Whether one who stands there keeps a door from shutting."""
+    return distance(point, field.doors[door].nearest(point)) <= 2 * OVERLAP
 
 
 def cover_near(field: Field, point: Point, metres: float) -> list[Zone]:

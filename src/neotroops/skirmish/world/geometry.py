@@ -14,6 +14,10 @@ FURTHEST = 1_000_000
 
 Coordinate = Annotated[float, Between(-FURTHEST, FURTHEST)]
 Point = tuple[Coordinate, Coordinate]
+Segment = tuple[Point, Point]
+
+# Lengths that differ by less than this are equal, whichever way rounding has gone.
+TIE = 1e-6
 
 _LEAF = 16
 # Metres. More than rounding can move a point.
@@ -35,6 +39,42 @@ def toward(start: Point, end: Point, metres: float) -> Point:
 def away(point: Point, source: Point, metres: float) -> Point:
     """So far straight away from a source, or along x from on top of it."""
     return (point[0] + metres, point[1]) if point == source else toward(point, source, -metres)
+
+
+def beside(point: Point, ahead: Point, metres: float) -> tuple[Point, Point]:
+    """So far to the right and to the left of a point, for one who faces another."""
+    dx, dy = toward((0, 0), (ahead[0] - point[0], ahead[1] - point[1]), metres)
+    return (point[0] + dy, point[1] - dx), (point[0] - dy, point[1] + dx)
+
+
+def _along(point: Point, a: Point, b: Point) -> float:
+    """How far from a, on the line through b, a point is abreast."""
+    return ((point[0] - a[0]) * (b[0] - a[0]) + (point[1] - a[1]) * (b[1] - a[1])) / distance(a, b)
+
+
+def closest(point: Point, a: Point, b: Point) -> Point:
+    """The point of a segment that is nearest to another."""
+    return toward(a, b, max(0, min(_along(point, a, b), distance(a, b))))
+
+
+def on_circle(centre: Point, radius: float, a: Point, b: Point) -> list[Point]:
+    """Where a segment crosses a circle."""
+    middle = _along(centre, a, b)
+    if (off := distance(centre, toward(a, b, middle))) >= radius:
+        return []
+    half = sqrt(radius * radius - off * off)
+    return [toward(a, b, it) for it in (middle - half, middle + half) if -TIE <= it <= distance(a, b) + TIE]
+
+
+def least(places: Iterable[Point], *measures: Callable[[Point], float]) -> Point:
+    """The place that is least by the first measure. Each further measure settles what is still a tie."""
+    left = list(places)
+    for measure in measures:
+        if len(left) > 1:
+            values = [measure(it) for it in left]
+            limit = min(values) + TIE
+            left = [it for it, value in zip(left, values, strict=True) if value <= limit]
+    return min(left)
 
 
 def on_the_plane(point: Point) -> Point:

@@ -14,9 +14,10 @@ from neotroops.common.value import Value, changed, frozen, using_earlier
 from neotroops.model.entity import Entity
 from neotroops.model.ruleset import Ruleset
 from neotroops.model.standard import STANDARD, rules_of
-from neotroops.skirmish.world.field import Field, Wall, Zone
+from neotroops.skirmish.world.field import Field
 from neotroops.skirmish.world.geometry import Point
 from neotroops.skirmish.world.objectives import Objective
+from neotroops.skirmish.world.terrain import Wall, Zone
 from neotroops.skirmish.world.units import MOST_UNITS, Unit
 
 MOST_TURNS = 10_000

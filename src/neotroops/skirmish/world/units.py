@@ -10,8 +10,9 @@ from neotroops.common.checks import Count, Name, Positive, instance, number, who
 from neotroops.common.errors import Fault, InvalidValueError
 from neotroops.common.value import Value, frozen, using_earlier
 from neotroops.model.entity import Entity, inventory_of
-from neotroops.skirmish.world.field import Field, Wall
+from neotroops.skirmish.world.field import Field
 from neotroops.skirmish.world.geometry import Point, formation
+from neotroops.skirmish.world.terrain import Wall
 
 MOST_UNITS = 5_000
 # Wide enough that a squad is not a dense group under the standard rules.
