@@ -143,7 +143,7 @@ class Field(Value):
         while len(path) > 1 and path[-1] != goal and not ground.solid.clear(path[-2], path[-1]):
             last, end, routes = path[-2], path.pop(), self._routes(by, False)
             back = toward(end, last, min(CLEARANCE, distance(last, end) / 2))
-            for stop in (end, back, *beside(back, last, min(CLEARANCE, distance(back, end)) / 2)):
+            for stop in (end, back, *beside(back, end, min(CLEARANCE, distance(back, end)) / 2)):
                 if ground.can_stand(stop) and routes.straight(last, stop) < inf:
                     return (*path[1:], stop)
         return tuple(path[1:])
