@@ -30,7 +30,7 @@ class Condition(Value):
     A system is listed once for each level of damage: in `damaged_systems`, or in `lost_systems` if it is beyond
     field repair, like `lost_armor_points`. The `..._change` fields come from damage effects. `doses` counts drugs
     taken this mission, and `dosed` is this turn's. `rested` is the minutes towards the next regeneration.
-    `items` runs parallel to the entity's `items`.
+    `items` runs parallel to the entity's `items`. `cooling` is the turns until the heat of its attacks is gone.
     """
 
     hit_points: Count
@@ -57,6 +57,7 @@ class Condition(Value):
     regenerating: bool = False
     rested: Measure = 0
     items: Sequence[ItemCondition] = ()
+    cooling: Tally = 0
 
     def damage_to(self, system: str) -> int:
         """The levels of damage to a system, repairable or not."""
@@ -90,3 +91,4 @@ class ConditionChanges(TypedDict, total=False):
     regenerating: bool
     rested: float
     items: Sequence[ItemCondition]
+    cooling: int

@@ -95,8 +95,8 @@ class Explosion(Value):
             return None
         full = self._cloud_damage(blasts)
         near = max(1, math.floor(full * blasts.near_share + _SLACK))
-        if tight:
-            near = min(full, math.floor(near * blasts.tight_space + _SLACK))
+        if tight and blasts.tight_space > 1:
+            near = min(full, max(near + 1, math.floor(near * blasts.tight_space + _SLACK)))
         damage = math.floor(near - (near - 1) * distance / radius + 0.5 + _SLACK)
         return changed(_ANY_HIT, power=blasts.cloud_power, damage=damage, kind=self.kind)
 

@@ -124,6 +124,7 @@ class HealingRules(Section):
     drug_per_dose: Bonus
     drug_hit_points: Positive
     regeneration_minutes: Length
+    forced_dose_once_a_turn: bool = True
 
 
 @frozen
@@ -154,6 +155,8 @@ class SignatureRules(Section):
     loudest: Count
     spotting_target: Face
     spotting_range: Measure
+    telling: Positive = 2
+    heat_turns: Count = 2
 
 
 @frozen

@@ -1,11 +1,11 @@
-"""Whether a weapon can fire, what it would fire, and spending that."""
+"""Whether a weapon can fire, what it would fire, and the ammo that this uses."""
 
 from typing import NamedTuple
 
 from neotroops.common.errors import IllegalActionError
-from neotroops.common.names import choose
+from neotroops.common.names import choose, counted
 from neotroops.model.catalogue import Weapon
-from neotroops.model.entity import Entity, altered, inventory_of, with_item
+from neotroops.model.entity import Entity, inventory_of, with_item
 from neotroops.model.hit import Explosion
 
 _UNUSABLE = {
@@ -28,6 +28,8 @@ class Readied(NamedTuple):
     stocks: tuple[int, ...] = ()
     # How many of those shots it holds itself; the others need a reload.
     loaded: int = 1_000_000
+    # Where this is one target's share of a burst, the shots of the whole.
+    burst: int = 0
 
 
 def ready_weapon(entity: Entity, weapon: str | Weapon, warhead: str | None = None) -> Readied:
@@ -52,6 +54,8 @@ def readied(entity: Entity, index: int, warhead: str | None = None) -> Readied |
     weapon, state = inventory.weapons[index], states[index]
     if not state.ready:
         return _UNUSABLE[state.status]
+    if entity.condition.severed and (lack := _lacking_arm(entity, index)):
+        return lack
     if weapon.energy and state.power in _UNUSABLE:
         return _UNUSABLE[state.power]
     if weapon.fires:
@@ -65,6 +69,36 @@ def readied(entity: Entity, index: int, warhead: str | None = None) -> Readied |
     if _spare_loads(entity, index):
         return Readied(index, weapon, weapon.rate_of_fire, (), 0)
     return "is out of ammo"
+
+
+def has_an_arm(entity: Entity) -> bool:
+    return not {"left arm", "right arm"} <= set(entity.condition.severed)
+
+
+def _lacking_arm(entity: Entity, index: int) -> str:
+    """A tool goes with its arm. Slots work without arms, and so does a kick; all else takes a hand."""
+    item, weapon = entity.items[index], inventory_of(entity).weapons[index]
+    if item.arm:
+        return f"is lost with its {item.arm} arm" if f"{item.arm} arm" in entity.condition.severed else ""
+    hands_free = item.slot or (weapon.mount == "natural" and weapon.melee and weapon.hit)
+    return "" if hands_free or has_an_arm(entity) else "takes a hand, and both arms are severed"
+
+
+def has_extinguisher(entity: Entity) -> bool:
+    """Whether it has one that it can use."""
+    tools = (index for index, tool in inventory_of(entity).weapons.items() if tool.extinguisher)
+    return any(entity.condition.items[index].ready and not _lacking_arm(entity, index) for index in tools)
+
+
+def shares(ready: Readied, targets: int) -> list[Readied]:
+    """A burst shared evenly among targets, the first of whom get the shots left over."""
+    if targets > ready.shots:
+        shots = counted(ready.shots, "shot")
+        raise IllegalActionError(f"{shots} of the {ready.weapon.name} cannot be shared among {targets} targets")
+    each = [slice(first, ready.shots, targets) for first in range(targets)]
+    return [
+        ready._replace(shots=len(range(ready.shots)[it]), stocks=ready.stocks[it], burst=ready.shots) for it in each
+    ]
 
 
 def _spare_loads(entity: Entity, index: int) -> list[int]:
@@ -92,8 +126,8 @@ def explosions_fired(entity: Entity, ready: Readied, shots: int) -> tuple[Explos
     return (ready.weapon.blast,) * shots if ready.weapon.blast else ()
 
 
-def spend(entity: Entity, ready: Readied) -> Entity:
-    """The entity after firing: ammo spent, an energy weapon charged, and any regeneration ended by the exercise."""
+def use_ammo(entity: Entity, ready: Readied) -> Entity:
+    """The entity with the ammo of these shots gone, and an energy weapon charged."""
     index, weapon = ready.item, ready.weapon
     for stock in ready.stocks[: ready.shots]:
         entity = with_item(entity, stock, ready=entity.condition.items[stock].ready - 1)
@@ -109,8 +143,4 @@ def spend(entity: Entity, ready: Readied) -> Entity:
         entity = with_item(entity, index, ready=0)
     if weapon.energy:
         entity = with_item(entity, index, power="charged")
-    return exerted(entity) if entity.condition.regenerating else entity
-
-
-def exerted(entity: Entity) -> Entity:
-    return altered(entity, regenerating=False, rested=0)
+    return entity

@@ -10,24 +10,33 @@ from neotroops.common.names import counted
 from neotroops.common.value import Record, frozen
 from neotroops.files.house_rules import per_rules
 from neotroops.model.catalogue import Weapon
-from neotroops.model.entity import Entity, inventory_of
+from neotroops.model.entity import Entity
 from neotroops.model.hit import Explosion, Hit
 from neotroops.model.ruleset import Ruleset
 from neotroops.model.standard import rules_of
-from neotroops.rules.combat.ammo import readied
+from neotroops.rules.combat import planning
 from neotroops.rules.combat.blow import Blow
-from neotroops.rules.combat.damage import Aftermath, take_blow, take_blows, take_cloud
-from neotroops.rules.combat.explosions import Cloud
+from neotroops.rules.combat.damage import Aftermath, rules_for_damage, take_blow, take_blows, take_cloud
+from neotroops.rules.combat.explosions import Cloud, gathered
 from neotroops.rules.combat.firing import Impact, Shot, roll_attack
-from neotroops.rules.combat.planning import AttackOptions, AttackPlan, Defender, after_firing, checked_plan, readied_for
+from neotroops.rules.combat.planning import (
+    AttackOptions,
+    AttackPlan,
+    Defender,
+    after_firing,
+    checked_plan,
+    readied_for,
+    ready_together,
+)
+from neotroops.rules.combat.situation import situation_of
 
 
 @frozen
 class AttackResult(Record):
     """Both sides after an attack, and the direct `hits` scored.
 
-    `explosions` were set off on the defender, and `impacts` are the weapon's own. Their clouds reach anyone else
-    nearby, the attacker too, through `take_blast`.
+    `explosions` were set off on the defender, and `impacts` are the weapon's own, those that struck added up.
+    Their clouds reach anyone else nearby, the attacker too, through `take_blast`.
     """
 
     attacker: Entity
@@ -71,8 +80,11 @@ def attack(
             recent.clear()
         recent[key] = plan, given
     shot = roll_attack(plan, instance("dice", dice, Dice))
-    after = _land(defender, plan, shot, dice)
-    return AttackResult(shot.attacker, after.entity, shot.hits, after.explosions, shot.impacts)
+    if plan.weapon.hit:
+        hit = shot.hits[0] if shot.hits else plan.weapon.hit
+        after = take_blow(defender, Blow(hit, plan.cover, by=attacker.name), dice, plan.rules, times=len(shot.hits))
+        return AttackResult(shot.attacker, after.entity, shot.hits, after.explosions)
+    return _land(defender, [plan], [shot], dice)
 
 
 @per_rules
@@ -90,19 +102,20 @@ def volley(
     rules: Ruleset | None = None,
     **options: Unpack[AttackOptions],
 ) -> AttackResult:
-    """Several weapons at once, one to an arm, as the ED can. Dice: every `fire`, then the damage of each."""
-    rules_of(rules, attacker, "attacker")
+    """Several weapons at once, one to an arm, as the ED can. All the warheads that strike add up.
+
+    Dice: every `fire`; the hits of each gun; the warheads that struck; the cloud of each that missed.
+    """
+    given, rules = rules, rules_of(rules, attacker, "attacker")
     if not isinstance(weapons, list | tuple) or not weapons:
         raise refusal("weapons", "a list of one or more weapons", weapons)
-    aims = [(weapon, instance("defender", defender, Entity), distance, options) for weapon in weapons]
-    plans = plan_together(attacker, aims, rules)
-    shots = [roll_attack(plan, instance("dice", dice, Dice)) for plan in plans]
-    result = AttackResult(shots[-1].attacker, defender, ())
-    for plan, shot in zip(plans, shots, strict=True):
-        after = _land(result.defender, plan, shot, dice)
-        hits, impacts = result.hits + shot.hits, result.impacts + shot.impacts
-        result = AttackResult(result.attacker, after.entity, hits, result.explosions + after.explosions, impacts)
-    return result
+    rules_for_damage(given, instance("defender", defender, Entity), dice)
+    situation, distance = situation_of(options, rules), number("distance", distance, 0)
+    plans = []
+    for ready in ready_together(attacker, weapons, situation):
+        plans.append(planning.plan(attacker, ready, [defender], distance, situation, rules))
+        attacker = after_firing(plans[-1])
+    return _land(defender, plans, [roll_attack(plan, dice) for plan in plans], dice)
 
 
 def attack_group(
@@ -118,19 +131,24 @@ def attack_group(
 ) -> GroupAttackResult:
     """A burst at a group, against its hardest target value. Pass `dense=True` for rapid fire to count.
 
-    Hits go round the group in order. An explosive's cloud reaches those it did not strike at `spacing` metres, or
-    at its scatter if that is more. Dice: `fire`, then each defender's damage in turn.
+    Hits go round the group in order, and the warheads that strike one member add up. A cloud reaches the others at
+    `spacing` metres, or at its scatter if that is more. Dice: `fire`, then each defender's damage in turn.
     """
     group, spacing = several("defenders", defenders, Entity), number("spacing", spacing, 0)
     plan = checked_plan(attacker, weapon, group, distance, options, rules)
     shot = roll_attack(plan, instance("dice", dice, Dice))
+    struck = [impact.explosion for impact in shot.impacts if not impact.distance]
+    on_each = [gathered(tuple(struck[place :: len(group)])) for place in range(len(group))]
+    misses = [impact for impact in shot.impacts if impact.distance]
     after = []
     for place, defender in enumerate(group):
-        others = [impact for index, impact in enumerate(shot.impacts) if impact.distance or index % len(group) != place]
-        nearby = [Cloud(impact.explosion, max(spacing, impact.distance), plan.cover) for impact in others]
-        after.append(_take(defender, dealt(shot.hits, place, len(group)), nearby, plan, dice))
+        hits = [blast.direct_hit for blast in on_each[place]] if struck else dealt(shot.hits, place, len(group))
+        clouds = [_cloud(blast, spacing, plan) for other, its in enumerate(on_each) if other != place for blast in its]
+        clouds += [_cloud(miss.explosion, max(spacing, miss.distance), plan) for miss in misses]
+        after.append(_take(defender, [_blow(hit, plan) for hit in hits], clouds, dice, plan.rules))
     entities, explosions = tuple(it.entity for it in after), tuple(it.explosions for it in after)
-    return GroupAttackResult(shot.attacker, entities, shot.hits, explosions, shot.impacts)
+    impacts = (*(Impact(blast) for its in on_each for blast in its), *misses)
+    return GroupAttackResult(shot.attacker, entities, shot.hits, explosions, impacts)
 
 
 def dealt(hits: tuple[Hit, ...], place: int, group_size: int) -> tuple[Hit, ...]:
@@ -150,33 +168,37 @@ def plan_together(attacker: Entity, aims: Sequence[Aim], rules: Ruleset | None) 
     for weapon, defender, distance, options in aims:
         if plans:
             attacker = after_firing(plans[-1])
-            weapon = _on_a_free_arm(attacker, weapon, [readied_for(plan).item for plan in plans])
+            weapon = planning.on_a_free_arm(attacker, weapon, [readied_for(plan).item for plan in plans])
         plans.append(checked_plan(attacker, weapon, defender, distance, options, rules))
     return plans
 
 
-def _on_a_free_arm(attacker: Entity, weapon: str | Weapon, used: list[int]) -> str:
-    indexes, warhead = inventory_of(attacker).weapon(weapon)
-    busy = {attacker.items[index].arm for index in used} - {None}
-    if free := [index for index in indexes if index not in used and attacker.items[index].arm not in busy]:
-        # If none can fire, planning the first says why.
-        index = next((index for index in free if not isinstance(readied(attacker, index), str)), free[0])
-        return f"{warhead or ''} {inventory_of(attacker).names[index]}".strip()
-    name = inventory_of(attacker).names[indexes[0]]
-    raise IllegalActionError(f"{attacker.name} cannot add its {name}: it uses each weapon once, and one weapon an arm")
+def _land(defender: Entity, plans: Sequence[AttackPlan], shots: Sequence[Shot], dice: Dice) -> AttackResult:
+    fired = list(zip(plans, shots, strict=True))
+    blows = [_blow(hit, plan) for plan, shot in fired if plan.weapon.hit for hit in shot.hits]
+    impacts = [(impact, plan) for plan, shot in fired for impact in shot.impacts]
+    struck = gathered(tuple(impact.explosion for impact, _ in impacts if not impact.distance))
+    if struck:
+        least_covered = min((plan for impact, plan in impacts if not impact.distance), key=lambda plan: plan.cover)
+        blows += [_blow(blast.direct_hit, least_covered) for blast in struck]
+    clouds = [_cloud(impact.explosion, impact.distance, plan) for impact, plan in impacts if impact.distance]
+    after = _take(defender, blows, clouds, dice, plans[0].rules)
+    went_off = (*map(Impact, struck), *(impact for impact, _ in impacts if impact.distance))
+    return AttackResult(shots[-1].attacker, after.entity, tuple(blow.hit for blow in blows), after.explosions, went_off)
 
 
-def _land(defender: Entity, plan: AttackPlan, shot: Shot, dice: Dice) -> Aftermath:
-    if hit := plan.weapon.hit:
-        return take_blow(defender, Blow(hit, plan.cover), dice, plan.rules, times=len(shot.hits))
-    misses = [Cloud(impact.explosion, impact.distance, plan.cover) for impact in shot.impacts if impact.distance]
-    return _take(defender, shot.hits, misses, plan, dice)
+def _blow(hit: Hit, plan: AttackPlan) -> Blow:
+    return Blow(hit, plan.cover, by=plan.attacker.name)
 
 
-def _take(defender: Entity, hits: Sequence[Hit], clouds: Sequence[Cloud], plan: AttackPlan, dice: Dice) -> Aftermath:
-    so_far = take_blows(defender, [Blow(hit, plan.cover) for hit in hits], dice, plan.rules)
+def _cloud(blast: Explosion, distance: float, plan: AttackPlan) -> Cloud:
+    return Cloud(blast, distance, plan.cover, plan.tight, plan.attacker.name)
+
+
+def _take(defender: Entity, blows: Sequence[Blow], clouds: Sequence[Cloud], dice: Dice, rules: Ruleset) -> Aftermath:
+    so_far = take_blows(defender, blows, dice, rules)
     for cloud in clouds:
-        so_far = merged(_take_next_cloud, so_far, cloud, plan.rules, dice=dice)
+        so_far = merged(_take_next_cloud, so_far, cloud, rules, dice=dice)
     return so_far
 
 

@@ -6,10 +6,14 @@ from neotroops.model.hit import Hit
 
 
 class Blow(NamedTuple):
-    """A hit, and what else decides its damage. Only the cloud of an explosion is not `directed`."""
+    """A hit, and what else decides its damage. Only the cloud of an explosion is not `directed`.
+
+    `by` names the attacker, for the log.
+    """
 
     hit: Hit
     cover: int = 0
     agility_enhanced: bool = False
     directed: bool = True
     extra_equipment_damage: int = 0
+    by: str | None = None

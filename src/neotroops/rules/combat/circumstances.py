@@ -31,10 +31,10 @@ def check_range(weapon: Weapon, distance: float, rules: Ruleset, *, aimed: bool)
 def modifiers_of(
     attacker: Entity, ready: Readied, defender: Entity | None, distance: float, situation: Situation, rules: Ruleset
 ) -> list[tuple[int, str]]:
-    weapon, numbers = ready.weapon, rules.attacks
+    weapon, numbers, shots = ready.weapon, rules.attacks, ready.burst or ready.shots
     parts = [(numbers.aimed, "aimed")] if situation.aimed else []
     if weapon.range is not None and distance > weapon.range:
-        parts.append((numbers.long_range_per_shot * ready.shots, "long range"))
+        parts.append((numbers.long_range_per_shot * shots, "long range"))
         if distance > reach(weapon, rules, aimed=False):
             parts = [(numbers.extreme_range_modifier, "extreme range")]
 
@@ -48,6 +48,6 @@ def modifiers_of(
     if attacker.kind != "varan" or weapon.mount not in ("slot", "pack", "natural"):
         if situation.switching:
             parts.append((numbers.switching, "switching weapon"))
-        if situation.reloading or ready.shots > ready.loaded:
+        if situation.reloading or shots > ready.loaded:
             parts.append((numbers.reloading, "reloading"))
     return parts

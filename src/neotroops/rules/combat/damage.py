@@ -56,7 +56,7 @@ def take_hits(
     dice: Dice,
     rules: Ruleset | None = None,
 ) -> Aftermath:
-    """Take hits one after another, each as in `take_hit`."""
+    """Take hits one after another, each as in `take_hit`. A hit holds no cover: after `fire`, pass `plan.cover`."""
     rules = rules_for_damage(rules, entity, dice)
     cover, agility_enhanced = saves.checked_cover(cover, rules), flag("agility_enhanced", agility_enhanced)
     return take_blows(entity, [Blow(hit, cover, agility_enhanced) for hit in several("hits", hits, Hit)], dice, rules)
@@ -94,7 +94,7 @@ def take_cloud(entity: Entity, cloud: explosions.Cloud, dice: Dice, rules: Rules
     hit = explosions.hit_from(cloud, entity, dice, rules) if entity.alive else None
     if hit is None:
         return Aftermath(entity)
-    after = take_blow(entity, Blow(hit, cloud.cover, directed=False), dice, rules)
+    after = take_blow(entity, Blow(hit, cloud.cover, directed=False, by=cloud.by), dice, rules)
     thrown = explosions.metres_thrown(cloud, entity, rules)
     if thrown and after.entity.alive:
         dice.note("is thrown {metres} m", who=entity.name, kind="thrown", metres=thrown)
@@ -124,7 +124,7 @@ def _take_next(so_far: Aftermath, blow: Blow, rules: Ruleset, *, dice: Dice) -> 
         return so_far
     entity, set_off = _take_damage(entity, blow, damage, dice, rules)
     if set_off:
-        entity, _, set_off = dice.until(_explode_next, _Chain(entity, waiting=set_off), _is_over, (rules,))
+        entity, _, set_off = dice.until(_explode_next, _Chain(entity, waiting=set_off), _is_over, (blow.by, rules))
     return Aftermath(entity, so_far.explosions + set_off)
 
 
@@ -138,30 +138,35 @@ def _take_damage(
     # Drugs may yet save a varan that drops to 0 hit points, but not one that drops below.
     doomed = entity.condition.hit_points - harm.hit_points < (0 if entity.kind == "varan" else 1)
     if harm.hit_points:
-        entity = wounds.lose_hit_points(entity, harm.hit_points, dice)
+        entity = wounds.lose_hit_points(entity, harm.hit_points, blow.by, dice)
     if harm.wounds:
         entity = wounds.take_wounds(entity, harm.wounds, blow, dice, rules)
     if harm.systems:
-        entity = equipment.damage_systems(entity, harm.systems, dice)
+        entity = equipment.damage_systems(entity, harm.systems, blow.by, dice)
     for attribute, change in harm.changes:
-        entity = wounds.change_attribute(entity, attribute, change, dice)
+        entity = wounds.change_attribute(entity, attribute, change, blow.by, dice)
     if not doomed and (harm.disables or (damage and entity.armor.unarmored)):
-        entity = wounds.put_out_of_action(entity, dice)
+        entity = wounds.put_out_of_action(entity, blow.by, dice)
 
     set_off: tuple[Explosion, ...] = ()
     if count := harm.equipment + blow.extra_equipment_damage:
         entity, set_off = equipment.equipment_damage(entity, count, blow, dice, rules)
     if count := harm.electronics + (blow.hit.kind == "electric"):
-        entity = equipment.electronics_damage(entity, count, dice, rules)
+        entity = equipment.electronics_damage(entity, count, blow.by, dice, rules)
     if harm.ignites or blow.hit.kind == "flame":
-        entity = fire.ignite(entity, dice, rules, for_certain=harm.ignites)
+        entity = fire.ignite(entity, blow.by, dice, rules, for_certain=harm.ignites)
 
     if entity.kind == "varan" and not doomed and (entity.hit_points == 0 or "head" in harm.wounds):
         entity = drugs.forced_dose(entity, dice, rules)
     if not entity.alive:
-        dice.note("is destroyed" if entity.kind == "vehicle" else "dies", who=entity.name, kind="death")
-        set_off += explosions.wreck_explosion(entity, dice, rules)
+        set_off += die(entity, blow.by, dice, rules)
     return entity, explosions.gathered(set_off)
+
+
+def die(entity: Entity, by: str | None, dice: Dice, rules: Ruleset) -> tuple[Explosion, ...]:
+    """An entity at 0 hit points dies, or is destroyed. Returns the explosion of its wreck, if there is one."""
+    dice.note("is destroyed" if entity.kind == "vehicle" else "dies", who=entity.name, kind="death", by=by)
+    return explosions.wreck_explosion(entity, dice, rules)
 
 
 class _Chain(NamedTuple):
@@ -172,11 +177,11 @@ class _Chain(NamedTuple):
     exploded: tuple[Explosion, ...] = ()
 
 
-def _explode_next(chain: _Chain, rules: Ruleset, *, dice: Dice) -> _Chain:
+def _explode_next(chain: _Chain, by: str | None, rules: Ruleset, *, dice: Dice) -> _Chain:
     entity, (blast, *waiting), exploded = chain
     dice.note("is the centre of a {blast}", who=entity.name, kind="explosion", blast=blast)
     if entity.alive:
-        blow = Blow(blast.direct_hit)
+        blow = Blow(blast.direct_hit, by=by)
         entity, set_off = _take_damage(entity, blow, saves.unsaved_damage(entity, blow, dice, rules), dice, rules)
         waiting += set_off
     return _Chain(entity, tuple(waiting), (*exploded, blast))

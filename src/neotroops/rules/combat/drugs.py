@@ -12,7 +12,10 @@ def use_drugs(varan: Entity, *, dice: Dice, rules: Ruleset | None = None) -> Ent
     """Take a dose at will, once a turn. Dice: one test, harder for each earlier dose. Failure kills."""
     rules = rules_of(rules, varan, "varan")
     check_dose(varan)
-    return dose(varan, instance("dice", dice, Dice), rules)
+    varan = dose(varan, instance("dice", dice, Dice), rules)
+    if not varan.alive:
+        dice.note("dies", who=varan.name, kind="death", by=None)
+    return varan
 
 
 def check_living_varan(varan: Entity, deed: str) -> None:
@@ -29,8 +32,8 @@ def check_dose(varan: Entity) -> None:
 
 
 def forced_dose(varan: Entity, dice: Dice, rules: Ruleset) -> Entity:
-    """The dose that a head hit or 0 hit points calls for. It too is taken only once a turn."""
-    return varan if varan.condition.dosed else dose(varan, dice, rules)
+    """The dose that a head hit or 0 hit points calls for. Unless a house rule says otherwise, it too is once a turn."""
+    return varan if varan.condition.dosed and rules.healing.forced_dose_once_a_turn else dose(varan, dice, rules)
 
 
 def dose(varan: Entity, dice: Dice, rules: Ruleset) -> Entity:

@@ -14,19 +14,19 @@ from neotroops.model.ruleset import Ruleset
 from neotroops.rules.combat.blow import Blow
 
 
-def electronics_damage(entity: Entity, count: int, dice: Dice, rules: Ruleset) -> Entity:
+def electronics_damage(entity: Entity, count: int, by: str | None, dice: Dice, rules: Ruleset) -> Entity:
     """A varan rolls which systems suffer, a vehicle has only sensors, and a creature has none."""
     if entity.kind == "creature":
         return entity
     systems: Any = ("sensors",) * count
     if entity.kind == "varan":
         systems = dice.pick_many(rules.tables["electronics"], count, who=entity.name, reason="electronics damage")
-    return damage_systems(entity, systems, dice)
+    return damage_systems(entity, systems, by, dice)
 
 
-def damage_systems(entity: Entity, systems: Sequence[System], dice: Dice) -> Entity:
+def damage_systems(entity: Entity, systems: Sequence[System], by: str | None, dice: Dice) -> Entity:
     for system in systems:
-        dice.note("takes damage to its {system}", who=entity.name, kind="system", system=system)
+        dice.note("takes damage to its {system}", who=entity.name, kind="system", system=system, by=by)
     return altered(entity, damaged_systems=in_order((*entity.condition.damaged_systems, *systems)))
 
 
@@ -95,15 +95,15 @@ def _damage_item(
     pieces = [_affected(piece, effects, explosive if explosion else ()) for piece, effects in rolled]
     after = _state_of(pieces, before)
     if after.pieces and after != before:
-        _note_damage(entity, index, after, dice)
+        _note_damage(entity, index, after, blow.by, dice)
     entity = with_item(entity, index, after)
     exploded = [piece for piece in pieces if piece.status == "exploded"]
     if not (exploded and explosion):
         return entity, ()
     if item.weapon and item.weapon.mount != "pack":
-        return _gun_explodes(entity, index, explosion, dice, twice=exploded[0].hits > 1)
+        return _gun_explodes(entity, index, explosion, blow.by, dice, twice=exploded[0].hits > 1)
     text = "loses {count} {item}" + ("s, which explode" if len(exploded) > 1 else ", which explodes")
-    dice.note(text, who=who, kind="equipment", item=item.name, count=len(exploded))
+    dice.note(text, who=who, kind="equipment", item=item.name, count=len(exploded), by=blow.by)
     return entity, (explosion,) * len(exploded)
 
 
@@ -160,17 +160,17 @@ def _state_of(pieces: list[_Piece], before: ItemCondition) -> ItemCondition:
     )
 
 
-def _note_damage(entity: Entity, index: int, state: ItemCondition, dice: Dice) -> None:
+def _note_damage(entity: Entity, index: int, state: ItemCondition, by: str | None, dice: Dice) -> None:
     item, name = entity.items[index], inventory_of(entity).names[index]
     if item.form and item.count > 1:
         text, name = "has {ready} of its {item}s still working", item.name
     else:
         text = "takes damage to its {item}" if state.damaged else "has a malfunction in its {item}"
-    dice.note(text, who=entity.name, kind="equipment", item=name, status=state.status, ready=state.ready)
+    dice.note(text, who=entity.name, kind="equipment", item=name, status=state.status, ready=state.ready, by=by)
 
 
 def _gun_explodes(
-    entity: Entity, index: int, listed: Explosion, dice: Dice, *, twice: bool
+    entity: Entity, index: int, listed: Explosion, by: str | None, dice: Dice, *, twice: bool
 ) -> tuple[Entity, tuple[Explosion, ...]]:
     """All its ammo goes in one bang, the less the smaller. Spare ammo adds to a full load only if it explodes twice."""
     inventory, gun, damage = inventory_of(entity), entity.items[index].weapon, listed.damage
@@ -181,5 +181,5 @@ def _gun_explodes(
         for holder in holders:
             entity = with_item(entity, holder, ready=0, malfunctioning=0, damaged=(), beyond_repair=0, ammo=0)
     text = "loses its {item}, which explodes" if damage else "loses its empty {item}"
-    dice.note(text, who=entity.name, kind="equipment", item=inventory.names[index], status="gone")
+    dice.note(text, who=entity.name, kind="equipment", item=inventory.names[index], status="gone", by=by)
     return entity, (changed(listed, damage=min(damage, MOST_DICE)),) if damage else ()

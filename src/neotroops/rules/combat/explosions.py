@@ -20,6 +20,7 @@ class Cloud(NamedTuple):
     distance: float
     cover: int = 0
     tight: bool = False
+    by: str | None = None
 
 
 def hit_from(cloud: Cloud, entity: Entity, dice: Dice, rules: Ruleset) -> Hit | None:

@@ -7,13 +7,13 @@ from neotroops.model.ruleset import Ruleset
 from neotroops.rules.combat.blow import Blow
 
 
-def ignite(entity: Entity, dice: Dice, rules: Ruleset, *, for_certain: bool) -> Entity:
+def ignite(entity: Entity, by: str | None, dice: Dice, rules: Ruleset, *, for_certain: bool) -> Entity:
     """An extra die for each flame hit, unless the target is already burning."""
     if entity.condition.burning:
         return entity
     if not (for_certain or dice.count_at_least(1, rules.fire.ignites_on, who=entity.name, reason="catching fire")):
         return entity
-    dice.note("catches fire", who=entity.name, kind="ignited")
+    dice.note("catches fire", who=entity.name, kind="ignited", by=by)
     return altered(entity, burning=True, just_ignited=True)
 
 

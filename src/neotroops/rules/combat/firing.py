@@ -1,7 +1,7 @@
 """Rolling a planned attack: hits, dodges, rapid fire and scatter."""
 
 import math
-from itertools import groupby
+from itertools import groupby, zip_longest
 
 from neotroops.chance.dice import Dice
 from neotroops.chance.table import Table
@@ -14,6 +14,7 @@ from neotroops.model.ruleset import Ruleset
 from neotroops.model.standard import STANDARD
 from neotroops.rules.combat.ammo import explosions_fired
 from neotroops.rules.combat.dodging import dodges
+from neotroops.rules.combat.explosions import gathered
 from neotroops.rules.combat.planning import AttackPlan, after_firing, readied_for
 
 
@@ -27,7 +28,10 @@ class Impact(Record):
 
 @frozen
 class Shot(Record):
-    """A rolled attack: the `attacker` with its ammo spent, the direct `hits`, and each explosive's impact."""
+    """A rolled attack: the `attacker` with its ammo spent, the direct `hits`, and each explosive's impact.
+
+    Warheads that strike one defender add up to one of the `hits`, but each has its own among the `impacts`.
+    """
 
     attacker: Entity
     hits: tuple[Hit, ...]
@@ -66,7 +70,9 @@ def roll_attack(plan: AttackPlan, dice: Dice) -> Shot:
         for metres in dice.pick_many(_scatter_table(plan.rules), len(list(alike)), who=who, reason="metres of scatter"):
             impacts.append(Impact(explosion, metres))
             dice.note("misses by {metres} m with a {blast}", who=who, kind="scatter", metres=metres, blast=explosion)
-    return Shot(attacker, tuple([explosion.direct_hit for explosion in fired[:hits] if defender]), tuple(impacts))
+    struck = [gathered(fired[place : hits : plan.group_size]) for place in range(plan.group_size)]
+    in_turn = [explosion.direct_hit for each in zip_longest(*struck) for explosion in each if explosion]
+    return Shot(attacker, tuple(in_turn), tuple(impacts))
 
 
 def scatter(impact: Impact, *, dice: Dice, rules: Ruleset | None = None) -> tuple[float, float]:

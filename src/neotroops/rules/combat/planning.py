@@ -8,14 +8,16 @@ from neotroops.chance.log import Modifier
 from neotroops.chance.modifiers import modifier_of
 from neotroops.common.checks import number, several, whole
 from neotroops.common.errors import IllegalActionError, InvalidValueError, UnknownNameError
+from neotroops.common.names import counted
 from neotroops.common.value import Record, frozen
 from neotroops.model import attributes
 from neotroops.model.catalogue import Weapon
-from neotroops.model.entity import Entity
+from neotroops.model.entity import Entity, altered, inventory_of
 from neotroops.model.ruleset import Ruleset
 from neotroops.model.standard import rules_of
 from neotroops.rules.combat import circumstances, dodging
-from neotroops.rules.combat.ammo import Readied, ready_weapon, spend
+from neotroops.rules.combat.ammo import Readied, readied, ready_weapon, use_ammo
+from neotroops.rules.combat.signatures import turns_to_cool
 from neotroops.rules.combat.situation import AttackOptions as AttackOptions
 from neotroops.rules.combat.situation import Position, Situation, situation_of
 from neotroops.rules.combat.wounds import check_damage_table
@@ -29,6 +31,7 @@ class AttackPlan(Record):
 
     `defender` is the one whose target value counts, or None for a spot. `cover` is for the saves. `rapid` says how
     hits multiply in a dense group, and `dodge` is the defender's modifiers against a slow projectile, if it may dodge.
+    `group_size` is how many share the hits, and a `tight` space makes the clouds of explosives worse.
     """
 
     attacker: Entity
@@ -42,6 +45,8 @@ class AttackPlan(Record):
     dodge: tuple[Modifier, ...] | None
     _ready: Readied
     rules: Ruleset
+    group_size: int = 1
+    tight: bool = False
 
     @property
     def weapon(self) -> Weapon:
@@ -60,7 +65,7 @@ class AttackPlan(Record):
 
     @cached_property
     def _spent(self) -> Entity:
-        return spend(self.attacker, self._ready)
+        return spend(self.attacker, self._ready, self.rules)
 
     def __str__(self) -> str:
         listed = f" ({', '.join(map(str, self.modifiers))})" if self.modifiers else ""
@@ -111,6 +116,7 @@ def plan_attack(
     dense: bool = False,
     outclassed: bool = False,
     average: bool = False,
+    tight: bool = False,
     rules: Ruleset | None = None,
 ) -> AttackPlan:
     """Check an attack and work out its test, with no dice. `defender` is an entity, a group, or None for a spot.
@@ -125,11 +131,12 @@ def plan_attack(
     - `defender_running`, `parrying`, `can_react`: the defender's side of it. One who runs does not dodge.
     - `dense`: the group is packed tight enough for rapid fire, which in melee also needs it `outclassed`.
       `average` takes 2 hits for each in place of d3.
+    - `tight`: the defender is in a tight space, where the cloud of an explosive is worse.
     """
     options = AttackOptions(
         shots=shots, aimed=aimed, cover=cover, modifiers=modifiers, warhead=warhead, position=position,
         switching=switching, reloading=reloading, tracked=tracked, running=running, defender_running=defender_running,
-        parrying=parrying, can_react=can_react, dense=dense, outclassed=outclassed, average=average,
+        parrying=parrying, can_react=can_react, dense=dense, outclassed=outclassed, average=average, tight=tight,
     )  # fmt: skip
     return checked_plan(attacker, weapon, defender, distance, options, rules)
 
@@ -184,6 +191,40 @@ def ready_attack(attacker: Entity, weapon: str | Weapon, situation: Situation) -
     return ready._replace(shots=shots)
 
 
+def ready_together(attacker: Entity, weapons: Sequence[str | Weapon], situation: Situation) -> list[Readied]:
+    """One turn's weapons, one to an arm, each with the ammo that those before it leave."""
+    if len(weapons) > attacker.weapons_per_turn:
+        most = counted(attacker.weapons_per_turn, "weapon")
+        raise IllegalActionError(f"{attacker.name} can use {most} a turn, not {len(weapons)}")
+    so_far: list[Readied] = []
+    for weapon in weapons:
+        if so_far:
+            attacker = use_ammo(attacker, so_far[-1])
+            weapon = on_a_free_arm(attacker, weapon, [ready.item for ready in so_far])
+        so_far.append(ready_attack(attacker, weapon, situation))
+    return so_far
+
+
+def on_a_free_arm(attacker: Entity, weapon: str | Weapon, used: list[int]) -> str:
+    indexes, warhead = inventory_of(attacker).weapon(weapon)
+    busy = {attacker.items[index].arm for index in used} - {None}
+    if free := [index for index in indexes if index not in used and attacker.items[index].arm not in busy]:
+        # If none can fire, planning the first says why.
+        index = next((index for index in free if not isinstance(readied(attacker, index), str)), free[0])
+        return f"{warhead or ''} {inventory_of(attacker).names[index]}".strip()
+    name = inventory_of(attacker).names[indexes[0]]
+    raise IllegalActionError(f"{attacker.name} cannot add its {name}: it uses each weapon once, and one weapon an arm")
+
+
+def spend(attacker: Entity, ready: Readied, rules: Ruleset) -> Entity:
+    """The attacker after an attack: its ammo used, itself hot, and any regeneration ended by the exercise."""
+    cooling, condition = turns_to_cool(attacker, ready, rules), attacker.condition
+    attacker = use_ammo(attacker, ready)
+    if cooling > condition.cooling or condition.regenerating:
+        return altered(attacker, cooling=max(cooling, condition.cooling), regenerating=False, rested=0)
+    return attacker
+
+
 def plan(
     attacker: Entity, ready: Readied, group: Sequence[Entity], distance: float, situation: Situation, rules: Ruleset
 ) -> AttackPlan:
@@ -216,7 +257,8 @@ def plan(
         rapid = "average" if situation.average else "rolled"
     dodge = dodging.dodge_modifiers(weapon, defender, distance, situation, rules)
     cover = 0 if weapon.melee else situation.cover
-    return AttackPlan(attacker, defender, distance, ready.shots, target, modifiers, cover, rapid, dodge, ready, rules)
+    test, tight = (ready.shots, target, modifiers), situation.tight
+    return AttackPlan(attacker, defender, distance, *test, cover, rapid, dodge, ready, rules, len(group), tight)
 
 
 def why_idle(entity: Entity) -> str:

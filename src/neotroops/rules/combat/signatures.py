@@ -1,8 +1,12 @@
 """What gives a unit away, and shutting energy weapons down."""
 
+import math
+
 from neotroops.chance.dice import Dice
 from neotroops.common.checks import instance, refusal, whole
 from neotroops.common.errors import IllegalActionError
+from neotroops.common.value import changed
+from neotroops.files.house_rules import per_rules
 from neotroops.model import attributes
 from neotroops.model.catalogue import Weapon
 from neotroops.model.entity import Entity, inventory_of, with_item
@@ -10,34 +14,76 @@ from neotroops.model.hit import Explosion
 from neotroops.model.ruleset import Ruleset
 from neotroops.model.sections import Signature
 from neotroops.model.standard import rules_of
+from neotroops.rules.combat.ammo import Readied
+
+_NOTHING = Signature()
 
 
 def signature(
     entity: Entity, weapon: str | Weapon | None = None, *, shots: int | None = None, rules: Ruleset | None = None
 ) -> Signature:
-    """An entity's noise, heat and visibility: at rest, or while it uses a weapon at `shots` (by default its ROF)."""
-    numbers, inventory = rules_of(rules, entity).signatures, inventory_of(entity)
-    states = entity.condition.items
-    idle = any(gun.energy and states[i].pieces and states[i].power != "off" for i, gun in inventory.weapons.items())
-    sources, loud = [numbers.idle] if idle else [], False
-    if weapon is not None:
-        used = inventory.weapons[inventory.weapon(weapon).indexes[0]]
-        dealt = used.hit or (_next_warhead(entity, weapon) if used.fires else None) or used.blast
-        shots = used.rate_of_fire if shots is None else whole("shots", shots, 1, used.rate_of_fire)
-        loud = shots >= numbers.loud_rate_of_fire
-        hot = dealt is not None and dealt.kind in ("heat", "flame")
-        shoots = used.offensive and not (used.melee or used.thrown or used.energy or (hot and used.hit))
-        explodes = bool(used.blast or used.fires)
-        kinds = [(shoots, numbers.projectile), (hot, numbers.heat), (used.energy, numbers.energy)]
-        sources += [source for applies, source in [*kinds, (explodes, numbers.explosion)] if applies]
-    elif shots is not None:
-        raise refusal("shots", "left out when no weapon is used", shots)
-    noise = max((source.noise for source in sources), default=0)
-    return Signature(
-        max(noise, min(noise + loud, numbers.loudest)),
-        max((source.heat for source in sources), default=0),
-        max((source.visibility for source in sources), default=0),
-    )
+    """An entity's noise, heat and visibility: at rest, or while it uses a weapon at `shots` (by default its ROF).
+
+    At rest it shows only heat: that of a live energy weapon, or what is left from its attacks.
+    """
+    rules, inventory = rules_of(rules, entity), inventory_of(entity)
+    if weapon is None:
+        if shots is not None:
+            raise refusal("shots", "left out when no weapon is used", shots)
+        return at_rest(entity, rules)
+    used = inventory.weapons[inventory.weapon(weapon).indexes[0]]
+    shots = used.rate_of_fire if shots is None else whole("shots", shots, 1, used.rate_of_fire)
+    return _warmed(_of_attack(rules, used, _next_warhead(entity, weapon) if used.fires else None, shots), entity, rules)
+
+
+def at_rest(entity: Entity, rules: Ruleset) -> Signature:
+    numbers, states = rules.signatures, entity.condition.items
+    guns = inventory_of(entity).weapons.items()
+    live = any(gun.energy and states[index].pieces and states[index].power != "off" for index, gun in guns)
+    idle, left = numbers.idle if live else _NOTHING, math.ceil(entity.condition.cooling / (numbers.heat_turns or 1))
+    return changed(idle, heat=left) if left > idle.heat else idle
+
+
+def emitted(entity: Entity, ready: Readied, rules: Ruleset) -> Signature:
+    """`signature`, of an attack that has been readied."""
+    return _warmed(_of_readied(entity, ready, rules), entity, rules)
+
+
+def turns_to_cool(entity: Entity, ready: Readied, rules: Ruleset) -> int:
+    """How long the heat of an attack lasts. The little that a gun leaves matters only under a cloak."""
+    heat, numbers = _of_readied(entity, ready, rules).heat, rules.signatures
+    return heat * numbers.heat_turns if entity.cloak or heat > numbers.projectile.heat else 0
+
+
+def _of_readied(entity: Entity, ready: Readied, rules: Ruleset) -> Signature:
+    warhead = entity.items[ready.stocks[0]].explosion if ready.stocks else None
+    return _of_attack(rules, ready.weapon, warhead, ready.burst or ready.shots)
+
+
+@per_rules
+def _of_attack(rules: Ruleset, weapon: Weapon, warhead: Explosion | None, shots: int) -> Signature:
+    numbers, dealt = rules.signatures, weapon.hit or warhead or weapon.blast
+    # A charge is planted in silence, and goes off later.
+    if not weapon.offensive or (weapon.melee and not weapon.hit):
+        return _NOTHING
+    hot = dealt is not None and dealt.kind in ("heat", "flame")
+    shoots = not (weapon.melee or weapon.thrown or weapon.energy or (hot and weapon.hit))
+    kinds = [(shoots, numbers.projectile), (hot, numbers.heat), (weapon.energy, numbers.energy)]
+    plain = _highest(*(part for applies, part in [*kinds, (not weapon.hit, numbers.explosion)] if applies))
+    if shots < numbers.loud_rate_of_fire:
+        return plain
+    noise = min(plain.noise + 1, numbers.loudest, numbers.explosion.noise - 1)
+    return _highest(plain, Signature(max(0, noise), 0, min(plain.visibility + 1, numbers.loudest)))
+
+
+def _warmed(attack: Signature, entity: Entity, rules: Ruleset) -> Signature:
+    rest = at_rest(entity, rules)
+    return attack if rest is _NOTHING else _highest(attack, rest)
+
+
+def _highest(*sources: Signature) -> Signature:
+    parts = {part: max([0, *(getattr(it, part) for it in sources)]) for part in ("noise", "heat", "visibility")}
+    return changed(_NOTHING, **parts)
 
 
 def _next_warhead(entity: Entity, launcher: str | Weapon) -> Explosion | None:
@@ -59,7 +105,7 @@ def spot(
     rules_of(rules, target, "target")
     rules = rules_of(rules, observer, "observer")
     instance("dice", dice, Dice)
-    emitting = signature(target, rules=rules) if emitting is None else instance("emitting", emitting, Signature)
+    emitting = at_rest(target, rules) if emitting is None else instance("emitting", emitting, Signature)
     if not observer.in_action or not target.cloaked:
         return observer.in_action
     sensors, trace = spotting_modifiers(observer, emitting, rules)
@@ -68,10 +114,14 @@ def spot(
 
 
 def spotting_modifiers(observer: Entity, emitting: Signature, rules: Ruleset) -> tuple[int, int]:
-    """The observer's sensors, and the strongest part of the signature that it can sense."""
+    return attributes.sensors(observer, rules.attributes), sensed(observer, emitting, rules)
+
+
+def sensed(observer: Entity, emitting: Signature, rules: Ruleset) -> int:
+    """The strongest part of a signature that the observer can sense, and 1 more if a second part is telling."""
     infrared = observer.infrared and not observer.condition.damage_to("filters")
-    trace = max(emitting.noise, emitting.visibility, emitting.heat if infrared else 0)
-    return attributes.sensors(observer, rules.attributes), trace
+    _, second, strongest = sorted((emitting.noise, emitting.visibility, emitting.heat if infrared else 0))
+    return strongest + (second >= rules.signatures.telling)
 
 
 def shut_down(entity: Entity, weapon: str | Weapon) -> Entity:

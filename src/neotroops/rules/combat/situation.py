@@ -31,6 +31,7 @@ class AttackOptions(TypedDict, total=False):
     dense: bool
     outclassed: bool
     average: bool
+    tight: bool
 
 
 class Situation(NamedTuple):
@@ -52,6 +53,7 @@ class Situation(NamedTuple):
     dense: bool = False
     outclassed: bool = False
     average: bool = False
+    tight: bool = False
 
 
 def situation_of(options: AttackOptions, rules: Ruleset) -> Situation:

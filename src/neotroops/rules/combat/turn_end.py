@@ -1,4 +1,4 @@
-"""The close of a turn: burning, and what lasts only a turn."""
+"""The close of a turn: burning, regeneration, and what wears off."""
 
 from neotroops.chance.dice import Dice
 from neotroops.common.checks import whole
@@ -6,28 +6,42 @@ from neotroops.model.entity import Entity, altered, with_item
 from neotroops.model.ruleset import Ruleset
 from neotroops.rules.combat.damage import Aftermath, rules_for_damage, take_blow
 from neotroops.rules.combat.fire import roll_burning
+from neotroops.rules.varans.healing import rest_a_turn
 
 
 def end_turn(
     entity: Entity, *, helpers: int = 0, extinguishers: int = 0, dice: Dice, rules: Ruleset | None = None
 ) -> Aftermath:
-    """Close an entity's turn: a fire burns or goes out, energy weapons cool or start, and the next dose is allowed.
+    """Close an entity's turn: a fire burns or goes out, weapons cool or start, and the next dose is allowed.
 
     A fire is first checked at the close of the turn after it caught. `helpers` are the others who fight it; the
-    entity counts itself if it can act. Dice: the burning roll, then a hit as in `take_hit`.
+    entity counts itself if it can act. After `first_aid`, the turn counts as rest.
+
+    Dice: the burning roll, then a hit as in `take_hit`.
     """
     rules = rules_for_damage(rules, entity, dice)
     helpers, extinguishers = whole("helpers", helpers, 0, 1_000), whole("extinguishers", extinguishers, 0, 1_000)
-    after = Aftermath(entity)
+    return close_turn(entity, helpers, extinguishers, dice, rules)
+
+
+def close_turn(entity: Entity, helpers: int, extinguishers: int, dice: Dice, rules: Ruleset) -> Aftermath:
+    after, condition = Aftermath(entity), entity.condition
     if not entity.alive:
         return after
-    if entity.condition.burning and not entity.condition.just_ignited:
+    if condition.burning and not condition.just_ignited:
         burn = roll_burning(entity, helpers, extinguishers, dice, rules)
         after = take_blow(entity, burn, dice, rules) if burn else Aftermath(altered(entity, burning=False))
-    entity = after.entity
-    if entity.condition.dosed or entity.condition.just_ignited:
-        entity = altered(entity, dosed=False, just_ignited=False)
-    for index, state in enumerate(entity.condition.items):
+    elif condition.regenerating and not condition.burning:
+        after = Aftermath(rest_a_turn(entity, dice, rules))
+    entity = _worn_off(after.entity)
+    return after if entity is after.entity else Aftermath(entity, after.explosions)
+
+
+def _worn_off(entity: Entity) -> Entity:
+    condition = entity.condition
+    if condition.dosed or condition.just_ignited or condition.cooling:
+        entity = altered(entity, dosed=False, just_ignited=False, cooling=max(0, condition.cooling - 1))
+    for index, state in enumerate(condition.items):
         if state.power in ("charged", "starting"):
             entity = with_item(entity, index, power="on")
-    return Aftermath(entity, after.explosions)
+    return entity

@@ -70,14 +70,14 @@ def spend_armor_point(entity: Entity, harm: Harm, blow: Blow, dice: Dice) -> tup
     if not harm.hit_points or blow.hit.kind == "electric":
         return entity, harm
     left, remaining = entity.armor_points - 1, harm.hit_points - 1
-    dice.note("loses an armor point ({left} left)", who=entity.name, kind="armor point", left=left)
+    dice.note("loses an armor point ({left} left)", who=entity.name, kind="armor point", left=left, by=blow.by)
     harm = harm._replace(hit_points=remaining, wounds=harm.wounds if remaining else ())
     return altered(entity, armor_points=left), harm
 
 
-def lose_hit_points(entity: Entity, lost: int, dice: Dice) -> Entity:
+def lose_hit_points(entity: Entity, lost: int, by: str | None, dice: Dice) -> Entity:
     left = max(0, entity.condition.hit_points - lost)
-    dice.note("loses {lost:hit point} ({left} left)", who=entity.name, kind="hit points", lost=lost, left=left)
+    dice.note("loses {lost:hit point} ({left} left)", who=entity.name, kind="hit points", lost=lost, left=left, by=by)
     return altered(entity, hit_points=left)
 
 
@@ -95,26 +95,27 @@ def take_wounds(entity: Entity, wounds: Sequence[str], blow: Blow, dice: Dice, r
         places += [limb] * limbs
         if limbs > 1 and dice.count_at_least(1, rules.damage.severs_on, who=who, reason="losing the limb"):
             after["severed"] = in_order(list({*condition.severed, limb}))
-            dice.note("has its {limb} torn off", who=who, kind="severed", limb=limb)
+            dice.note("has its {limb} torn off", who=who, kind="severed", limb=limb, by=blow.by)
     elif limbs:
         places += dice.pick_many(rules.tables["limb"], limbs, who=who, reason="the limb")
     for place in dict.fromkeys(places):
         total = after[WOUNDS[place]] = getattr(condition, WOUNDS[place]) + places.count(place)
         useless = ", now useless" if place != "head" and total >= rules.attributes.useless_at else ""
         text = "is wounded in the {place} ({wounds:wound}" + useless + ")"
-        dice.note(text, who=who, kind="wound", place=place, wounds=total)
+        dice.note(text, who=who, kind="wound", place=place, wounds=total, by=blow.by)
     if "drive" in wounds:
         total = after["drive_hits"] = condition.drive_hits + wounds.count("drive")
-        dice.note("is hit in the drive ({hits:hit} so far)", who=who, kind="drive", hits=total)
+        dice.note("is hit in the drive ({hits:hit} so far)", who=who, kind="drive", hits=total, by=blow.by)
     return altered(entity, **after)
 
 
-def change_attribute(entity: Entity, name: str, change: float, dice: Dice) -> Entity:
-    dice.note("has its {attribute} changed by {change}", who=entity.name, kind="change", attribute=name, change=change)
+def change_attribute(entity: Entity, name: str, change: float, by: str | None, dice: Dice) -> Entity:
+    text = "has its {attribute} changed by {change}"
+    dice.note(text, who=entity.name, kind="change", attribute=name, change=change, by=by)
     return altered(entity, **{f"{name}_change": getattr(entity.condition, f"{name}_change") + change})
 
 
-def put_out_of_action(entity: Entity, dice: Dice) -> Entity:
+def put_out_of_action(entity: Entity, by: str | None, dice: Dice) -> Entity:
     if not entity.condition.disabled:
-        dice.note("is out of action", who=entity.name, kind="disabled")
+        dice.note("is out of action", who=entity.name, kind="disabled", by=by)
     return altered(entity, disabled=True)

@@ -2,18 +2,18 @@
 
 from typing import Any
 
+from neotroops.chance.dice import Dice
 from neotroops.common.checks import instance, number
 from neotroops.common.errors import IllegalActionError
 from neotroops.model.condition import WOUNDS, Condition
 from neotroops.model.entity import Entity, altered
 from neotroops.model.ruleset import Ruleset
 from neotroops.model.standard import rules_of
-from neotroops.rules.combat.ammo import exerted
 from neotroops.rules.combat.drugs import check_living_varan
 
 
 def first_aid(varan: Entity) -> Entity:
-    """Start regeneration. It goes on until the varan attacks, or `exert` is called."""
+    """Start regeneration. `regenerate` and `end_turn` pass the time, until the varan attacks or `exert` is called."""
     check_living_varan(instance("varan", varan, Entity), "take first aid")
     _check_not_burning(varan, "take first aid")
     return altered(varan, regenerating=True)
@@ -21,7 +21,7 @@ def first_aid(varan: Entity) -> Entity:
 
 def exert(varan: Entity) -> Entity:
     """Heavy exercise: regeneration stops until the next first aid."""
-    return exerted(instance("varan", varan, Entity))
+    return altered(instance("varan", varan, Entity), regenerating=False, rested=0)
 
 
 def regenerate(varan: Entity, *, minutes: float, rules: Ruleset | None = None) -> Entity:
@@ -29,13 +29,23 @@ def regenerate(varan: Entity, *, minutes: float, rules: Ruleset | None = None) -
 
     Spare minutes carry over. Armor points and severed limbs do not come back.
     """
-    period = rules_of(rules, varan, "varan").healing.regeneration_minutes
-    minutes = number("minutes", minutes, 0)
+    rules, minutes = rules_of(rules, varan, "varan"), number("minutes", minutes, 0)
     check_living_varan(varan, "regenerate")
-    condition = varan.condition
-    if not condition.regenerating:
+    if not varan.condition.regenerating:
         raise IllegalActionError(f"{varan.name} cannot regenerate: it needs `first_aid` first")
     _check_not_burning(varan, "regenerate")
+    return _rested(varan, minutes, rules)
+
+
+def rest_a_turn(varan: Entity, dice: Dice, rules: Ruleset) -> Entity:
+    after = _rested(varan, rules.movement.turn_seconds / 60, rules)
+    if altered(after, rested=varan.condition.rested) != varan:
+        dice.note("regenerates, and has {left:hit point}", who=varan.name, kind="regeneration", left=after.hit_points)
+    return after
+
+
+def _rested(varan: Entity, minutes: float, rules: Ruleset) -> Entity:
+    condition, period = varan.condition, rules.healing.regeneration_minutes
     # Rounded, so that many small rests add up as they would on paper.
     periods = int(round((condition.rested + minutes) / period, 6))
     rested = max(0, round(condition.rested + minutes - periods * period, 9))

@@ -1,6 +1,7 @@
 """Moving slots and ammo between varans."""
 
 import math
+from typing import NamedTuple
 
 from neotroops.chance.dice import Dice
 from neotroops.common.checks import instance, whole
@@ -10,6 +11,7 @@ from neotroops.model.entity import Entity, inventory_of, with_item
 from neotroops.model.item import Item, ItemCondition, in_pack, is_natural, slots_filled
 from neotroops.model.ruleset import Ruleset
 from neotroops.model.standard import rules_of
+from neotroops.rules.combat.ammo import has_an_arm
 from neotroops.rules.varans.campaigns import Carried, build_of, carried_by, carrying, is_held
 from neotroops.rules.varans.loadout import check_loadout, has_heavy_gun, packs_needed
 
@@ -21,6 +23,14 @@ class Transfer(Record):
     giver: Entity
     receiver: Entity
     seconds: int
+
+
+class Moved(NamedTuple):
+    """Both varans after a transfer, and the name of `what` changed hands."""
+
+    giver: Entity
+    receiver: Entity
+    what: str
 
 
 def move_slot(
@@ -37,7 +47,12 @@ def move_slot(
     The receiver throws away the slot that it is `replacing`, and a destroyed or spent one that is in the way. It must
     be alive, the giver need not be, and neither may be cloaked. Dice: a d2 for the time.
     """
-    rules = _checked(giver, receiver, rules, instance("dice", dice, Dice))
+    rules = _rules_of_both(rules, giver, receiver)
+    return _timed(slot_moved(giver, slot, receiver, replacing, rules), instance("dice", dice, Dice), rules)
+
+
+def slot_moved(giver: Entity, slot: str | int, receiver: Entity, replacing: str | int | None, rules: Ruleset) -> Moved:
+    _check_uncloaked(giver, receiver)
     number = _slot_of(giver, "slot", slot)
     moved = [pair for pair in carried_by(giver) if pair[0].slot == number]
     kept = [pair for pair in carried_by(giver) if pair[0].slot != number]
@@ -49,7 +64,7 @@ def move_slot(
     if not in_pack(moved[0][0]):
         had = [(item, state) for item, state in had if item.name != what or state.pieces]
     receiver = _equipped(receiver, _with_slot(receiver, had, moved, rules), rules)
-    return _timed(_equipped(giver, kept, rules), what, receiver, dice, rules)
+    return Moved(_equipped(giver, kept, rules), receiver, what)
 
 
 def move_ammo(
@@ -61,8 +76,12 @@ def move_ammo(
     "chain gun ammo", "law" or "he rockets", goes into an ammo slot with room or a free slot. `count` moves only
     that many warheads, patches or turns of fire.
     """
-    rules = _checked(giver, receiver, rules, instance("dice", dice, Dice))
-    count = None if count is None else whole("count", count, 1)
+    rules, count = _rules_of_both(rules, giver, receiver), None if count is None else whole("count", count, 1)
+    return _timed(ammo_moved(giver, item, receiver, rules, count), instance("dice", dice, Dice), rules)
+
+
+def ammo_moved(giver: Entity, item: str, receiver: Entity, rules: Ruleset, count: int | None = None) -> Moved:
+    _check_uncloaked(giver, receiver)
     states = giver.condition.items
     found = [index for index in inventory_of(giver).find(item) if _holds_any(states[index])]
     if not found:
@@ -76,12 +95,15 @@ def move_ammo(
         receiver = _stowed(receiver, changed(pack, loaded=False, arm=None), state, rules)
     else:
         giver, receiver = _topped_up(giver, index, receiver, count)
-    return _timed(giver, source.name if source.loaded or in_pack(source) else "ammo", receiver, dice, rules)
+    return Moved(giver, receiver, source.name if source.loaded or in_pack(source) else "ammo")
 
 
 def hand_over(giver: Entity, item: str, receiver: Entity, *, rules: Ruleset | None = None) -> Transfer:
     """Pass one grenade or charge, such as "frag grenade", at once and cloaked or not. It cannot be stowed again."""
-    rules = _checked(giver, receiver, rules, None)
+    rules = _rules_of_both(rules, giver, receiver)
+    _check_varans(giver, receiver)
+    if not has_an_arm(receiver):
+        raise IllegalActionError(f"{receiver.name} cannot hold it: both arms are severed")
     items, states = giver.items, giver.condition.items
     found = [index for index in inventory_of(giver).find(item) if items[index].form in ("grenade", "charge")]
     if not found:
@@ -95,17 +117,23 @@ def hand_over(giver: Entity, item: str, receiver: Entity, *, rules: Ruleset | No
     return Transfer(with_item(giver, index, ready=states[index].ready - 1), receiver, 0)
 
 
-def _checked(giver: Entity, receiver: Entity, rules: Ruleset | None, dice: Dice | None) -> Ruleset:
-    """Check both varans. A transfer that takes time, and so dice, needs them uncloaked."""
+def _rules_of_both(rules: Ruleset | None, giver: Entity, receiver: Entity) -> Ruleset:
     rules_of(rules, giver, "giver")
-    rules = rules_of(rules, receiver, "receiver")
+    return rules_of(rules, receiver, "receiver")
+
+
+def _check_varans(giver: Entity, receiver: Entity) -> None:
     build_of(receiver, "take equipment")
     if giver.build is None or giver is receiver:
         raise IllegalActionError(f"{giver.name} cannot give equipment: that takes another built varan")
+
+
+def _check_uncloaked(giver: Entity, receiver: Entity) -> None:
+    _check_varans(giver, receiver)
     for varan in (giver, receiver):
-        if dice is not None and varan.alive and varan.cloaked:
-            raise IllegalActionError(f"{varan.name} must be uncloaked first: with_condition(cloak_off=True)")
-    return rules
+        if varan.alive and varan.cloaked:
+            how = 'with_condition(cloak_off=True), or the order "uncloak"'
+            raise IllegalActionError(f"{varan.name} must be uncloaked first: {how}")
 
 
 def _slot_of(varan: Entity, argument: str, slot: str | int) -> int:
@@ -125,10 +153,13 @@ def _holds_any(state: ItemCondition) -> bool:
     return bool(state.pieces) and state.ammo != 0
 
 
-def _timed(giver: Entity, what: str, receiver: Entity, dice: Dice, rules: Ruleset) -> Transfer:
-    roll = dice.total(1, rules.repair.transfer_die, who=giver.name, reason="the transfer")
-    seconds = roll * rules.repair.transfer_seconds
-    text = "moves its {item} to {receiver} in {seconds} s"
+def transfer_seconds(who: str, dice: Dice, rules: Ruleset) -> int:
+    return dice.total(1, rules.repair.transfer_die, who=who, reason="the transfer") * rules.repair.transfer_seconds
+
+
+def _timed(moved: Moved, dice: Dice, rules: Ruleset) -> Transfer:
+    giver, receiver, what = moved
+    seconds, text = transfer_seconds(giver.name, dice, rules), "moves its {item} to {receiver} in {seconds} s"
     dice.note(text, who=giver.name, kind="transfer", item=what, receiver=receiver.name, seconds=seconds)
     return Transfer(giver, receiver, seconds)
 
