@@ -3,11 +3,14 @@
 from collections.abc import Iterator
 from typing import Annotated, Literal
 
+import attrs
+
 from neotroops.common.checks import Between, Bonus, Count, Measure, Name, Origin
 from neotroops.common.errors import Fault
 from neotroops.common.value import Value, frozen
-from neotroops.model.hit import Explosion, Hit
+from neotroops.model.hit import Explosion, Hit, tagged
 from neotroops.model.sections import Few
+from neotroops.model.tags import Tags, as_tags
 
 Form = Literal["grenade", "rocket", "missile", "charge"]
 System = Literal["cloak", "sensors", "mapper", "computer", "filters"]
@@ -26,7 +29,7 @@ class Weapon(Value):
 
     `mount` says where a varan carries it: on an arm as a "tool", in `size` slots, or as `size` packs of an ammo
     slot (used once). It cannot carry an "npc" weapon, and a "natural" one is no equipment at all. A `heavy` one
-    costs agility, and a varan may have two of a `paired` one.
+    costs agility, and a varan may have two of a `paired` one. Its `tags` reach its hits.
     """
 
     name: Name
@@ -54,6 +57,7 @@ class Weapon(Value):
     paired: bool = False
     extinguisher: bool = False
     origin: Origin = "user"
+    tags: Tags = attrs.field(default=(), converter=as_tags)
 
     def _faults(self) -> Iterator[str | Fault]:
         if self.hit and (self.blast or self.fires):
@@ -81,7 +85,7 @@ class Weapon(Value):
 
 @frozen
 class Warhead(Value):
-    """One kind of warhead, and its explosion in each form it comes in."""
+    """One kind of warhead, and its explosion in each form it comes in. Its `tags` reach its hits."""
 
     name: Name
     grenade: Explosion | None = None
@@ -89,13 +93,19 @@ class Warhead(Value):
     missile: Explosion | None = None
     charge: Explosion | None = None
     origin: Origin = "user"
+    tags: Tags = attrs.field(default=(), converter=as_tags)
+
+
+def explosion_in(warhead: Warhead, form: Form) -> Explosion | None:
+    explosion: Explosion | None = getattr(warhead, form)
+    return explosion and tagged(explosion, warhead.tags)
 
 
 @frozen
 class Armor(Value):
     """`save` modifies armor saves, `points` absorb hit points, and `load` raises a varan's load level.
 
-    One who is `unarmored` normally gets no save, and is out of action once hurt.
+    One who is `unarmored` normally gets no save, and is out of action once hurt. Its `tags` reach its wearer.
     """
 
     save: Bonus = 0
@@ -104,6 +114,7 @@ class Armor(Value):
     unarmored: bool = False
     name: Name = "armor"
     origin: Origin = "user"
+    tags: Tags = attrs.field(default=(), converter=as_tags)
 
 
 UNARMORED = Armor(save=-1, unarmored=True, name="unarmored", origin="published")
@@ -112,7 +123,7 @@ NO_BONUS = Armor(origin="published")
 
 @frozen
 class BoostUp(Value):
-    """What one boost-up adds to a varan, after load."""
+    """What one boost-up adds to a varan, after load: its `tags` too."""
 
     name: Name
     hit_points: Bonus = 0
@@ -128,6 +139,7 @@ class BoostUp(Value):
     jump: Change = 0
     lift: Change = 0
     origin: Origin = "user"
+    tags: Tags = attrs.field(default=(), converter=as_tags)
 
 
 @frozen

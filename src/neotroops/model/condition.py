@@ -1,10 +1,11 @@
 """The part of an entity that changes in play."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Annotated, Literal, TypedDict, TypeVar
 
 import attrs
 
+from neotroops.common.catalog import Catalog
 from neotroops.common.checks import Between, Count, Measure
 from neotroops.common.value import Value, frozen
 from neotroops.model.catalogue import System
@@ -23,6 +24,13 @@ def in_order(names: Sequence[T]) -> Sequence[T]:
     return tuple(sorted(names))
 
 
+_NO_COUNTERS: Mapping[str, int] = Catalog()
+
+
+def _counting(counters: Mapping[str, int]) -> Mapping[str, int]:
+    return Catalog(sorted((name, count) for name, count in counters.items() if count)) if counters else _NO_COUNTERS
+
+
 @frozen
 class Condition(Value):
     """An entity's damage, ammo and passing states.
@@ -31,6 +39,7 @@ class Condition(Value):
     field repair, like `lost_armor_points`. The `..._change` fields come from damage effects. `doses` counts drugs
     taken this mission, and `dosed` is this turn's. `rested` is the minutes towards the next regeneration.
     `items` runs parallel to the entity's `items`. `cooling` is the turns until the heat of its attacks is gone.
+    `counters` are a mechanic's own numbers, by name; one at 0 is left out.
     """
 
     hit_points: Count
@@ -58,6 +67,7 @@ class Condition(Value):
     rested: Measure = 0
     items: Sequence[ItemCondition] = ()
     cooling: Tally = 0
+    counters: Mapping[str, int] = attrs.field(default=_NO_COUNTERS, converter=_counting)
 
     def damage_to(self, system: str) -> int:
         """The levels of damage to a system, repairable or not."""
@@ -92,3 +102,4 @@ class ConditionChanges(TypedDict, total=False):
     rested: float
     items: Sequence[ItemCondition]
     cooling: int
+    counters: Mapping[str, int]

@@ -6,7 +6,9 @@ from typing import TYPE_CHECKING, Any, Unpack, final
 
 import attrs
 
+from neotroops.common.checks import label
 from neotroops.common.errors import Fault, InvalidValueError
+from neotroops.common.names import normal
 from neotroops.common.value import Value, changed, fields, frozen, is_sound
 from neotroops.model import attributes
 from neotroops.model.catalogue import Weapon
@@ -15,6 +17,7 @@ from neotroops.model.inventory import Inventory
 from neotroops.model.item import Item, ItemCondition, as_it_comes
 from neotroops.model.sections import STANDARD_ATTRIBUTES, AttributeRules, Role
 from neotroops.model.stats import Build, HouseRules, Stats
+from neotroops.model.tags import as_tags
 
 _FRESH: Any = None
 
@@ -44,7 +47,8 @@ class Entity(attributes.Fighter):
     given undamaged and kept as `base_agility` and so on; the properties of those names count damage. `melee`
     defaults to agility, `ranged` and `thrown` to sensors, and `run` to move. `target` fixes the target value.
     A `special` creature can act while burning, and an `enhanced` one reacts to varans. `damage_table` names a
-    table in place of the one for its kind. `weapons` come loaded and become `items`.
+    table in place of the one for its kind. `weapons` come loaded and become `items`. `tags` are for a
+    `Mechanic` to read.
     """
 
     _weapons: Sequence[Weapon] = attrs.field(default=(), alias="weapons")
@@ -111,6 +115,22 @@ class Entity(attributes.Fighter):
         if faults := list(_condition_faults(copy)):
             raise InvalidValueError(faults, self.name)
         return copy
+
+    def counter(self, name: str) -> int:
+        """One of a mechanic's named numbers, such as "poison". It is 0 until it is set."""
+        return self.condition.counters.get(label("name", name), 0)
+
+    def with_counter(self, name: str, value: int) -> "Entity":
+        """A copy with one counter set, and the others as they were."""
+        name = label("name", name)
+        others = {key: count for key, count in self.condition.counters.items() if normal(key) != normal(name)}
+        return self.with_condition(counters=others | {name: value})
+
+    @property
+    def tags(self) -> Sequence[str]:
+        """Its own tags, its armor's and its boost-ups'. `in` finds one in any spelling."""
+        boosts = [tag for boost_up in self.build.boost_ups for tag in boost_up.tags] if self.build else ()
+        return as_tags((*self.base_tags, *self.armor.tags, *boosts))
 
     @property
     def hit_points(self) -> int:

@@ -1,13 +1,16 @@
 """Hits, and the explosions that deal them."""
 
 import math
-from collections.abc import Iterator
-from typing import Literal, Protocol
+from collections.abc import Iterator, Sequence
+from typing import Literal, Protocol, TypeVar
+
+import attrs
 
 from neotroops.common.checks import Measure, Positive, flag, number, refusal
 from neotroops.common.errors import Fault
 from neotroops.common.value import Value, changed, frozen
 from neotroops.model.sections import STANDARD_BLASTS, BlastRules, Face
+from neotroops.model.tags import Tags, as_tags
 
 Kind = Literal["normal", "heat", "flame", "electric", "beam"]
 
@@ -22,17 +25,22 @@ class _HasBlasts(Protocol):
 
 @frozen
 class Hit(Value):
-    """One hit: `power` (1 to 6) is the target of the armor save, and `damage` the number of dice saved."""
+    """One hit: `power` (1 to 6) is the target of the armor save, and `damage` the number of dice saved.
+
+    It has the `tags` of the weapon and the warhead that dealt it, for a `Mechanic` to read.
+    """
 
     power: Face = 4
     damage: Positive = 1
     kind: Kind = "normal"
+    tags: Tags = attrs.field(default=(), converter=as_tags)
 
     def __str__(self) -> str:
         return f"{self.power}/{self.damage}" + ("" if self.kind == "normal" else f" {self.kind}")
 
     def __repr__(self) -> str:
-        return f"Hit({self.power}, {self.damage}" + (")" if self.kind == "normal" else f", kind={self.kind!r})")
+        kind = "" if self.kind == "normal" else f", kind={self.kind!r}"
+        return f"Hit({self.power}, {self.damage}{kind}" + (f", tags={self.tags!r})" if self.tags else ")")
 
 
 _ANY_HIT = Hit()
@@ -42,7 +50,7 @@ _ANY_HIT = Hit()
 class Explosion(Value):
     """An explosion: its own power and damage on a direct hit, and a weaker cloud around it.
 
-    An electric one has a `radius`, and full power and damage throughout.
+    An electric one has a `radius`, and full power and damage throughout. All its hits have its `tags`.
     """
 
     power: Face
@@ -50,6 +58,7 @@ class Explosion(Value):
     shape: Literal["plain", "shaped", "shrapnel"] = "plain"
     kind: Kind = "normal"
     radius: Measure | None = None
+    tags: Tags = attrs.field(default=(), converter=as_tags)
 
     def _faults(self) -> Iterator[str | Fault]:
         if (self.kind == "electric") != (self.radius is not None):
@@ -60,7 +69,7 @@ class Explosion(Value):
     @property
     def direct_hit(self) -> Hit:
         """What the one it strikes, or its carrier, takes."""
-        return changed(_ANY_HIT, power=self.power, damage=self.damage, kind=self.kind)
+        return changed(_ANY_HIT, power=self.power, damage=self.damage, kind=self.kind, tags=self.tags)
 
     @property
     def diameter(self) -> float:
@@ -98,7 +107,7 @@ class Explosion(Value):
         if tight and blasts.tight_space > 1:
             near = min(full, max(near + 1, math.floor(near * blasts.tight_space + _SLACK)))
         damage = math.floor(near - (near - 1) * distance / radius + 0.5 + _SLACK)
-        return changed(_ANY_HIT, power=blasts.cloud_power, damage=damage, kind=self.kind)
+        return changed(_ANY_HIT, power=blasts.cloud_power, damage=damage, kind=self.kind, tags=self.tags)
 
     def _cloud_damage(self, blasts: BlastRules) -> int:
         return math.floor(self.damage * blasts.shaped_share + _SLACK) if self.shape == "shaped" else self.damage
@@ -106,6 +115,13 @@ class Explosion(Value):
     def __str__(self) -> str:
         shape = "" if self.shape == "plain" else f" {self.shape}"
         return f"{self.direct_hit}{shape} explosion" + ("" if self.radius is None else f", radius {self.radius:g}")
+
+
+Dealt = TypeVar("Dealt", Hit, Explosion)
+
+
+def tagged(dealt: Dealt, tags: Sequence[str]) -> Dealt:
+    return changed(dealt, tags=as_tags((*dealt.tags, *tags))) if tags else dealt
 
 
 def _blasts(rules: _HasBlasts | None) -> BlastRules:

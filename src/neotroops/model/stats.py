@@ -11,6 +11,7 @@ from neotroops.common.value import Value, frozen
 from neotroops.model.catalogue import NO_BONUS, Armor, BoostUp
 from neotroops.model.item import Gear, Item
 from neotroops.model.sections import Armament, AttributeRules, Face, Few, Role
+from neotroops.model.tags import Tags, as_tags
 
 MOST_ITEMS = 500
 
@@ -45,6 +46,7 @@ class Stats(Value):
     damage_table: Name | None = None
     items: Annotated[Sequence[Item], Between(high=MOST_ITEMS)] = ()
     origin: Origin = "user"
+    base_tags: Tags = attrs.field(default=(), alias="tags", converter=as_tags, kw_only=True)
 
     def _faults(self) -> Iterator[str | Fault]:
         if len(self.items) > MOST_ITEMS:  # An entity's `weapons` have joined them by now.

@@ -8,7 +8,7 @@ from neotroops.common.catalog import look_up
 from neotroops.common.errors import InvalidValueError
 from neotroops.common.names import normal, unknown
 from neotroops.common.value import changed
-from neotroops.model.catalogue import STANDARD_WARHEAD, Form, Warhead, Weapon
+from neotroops.model.catalogue import STANDARD_WARHEAD, Form, Warhead, Weapon, explosion_in
 from neotroops.model.hit import Explosion
 from neotroops.model.item import FORMS, PATCHES, Gear, Item, is_natural
 from neotroops.model.sections import VaranRules
@@ -62,7 +62,7 @@ def with_hands(items: Sequence[Item], weapons: Iterable[Weapon]) -> list[Item]:
 
 def explosion_of(warhead: str, form: Form, rules: Armory) -> Explosion:
     found = look_up("warhead", warhead, rules.warheads)
-    explosion: Explosion | None = getattr(found, form)
+    explosion = explosion_in(found, form)
     if explosion is None:
         raise InvalidValueError(f"there is no {found.name} {form}")
     return explosion

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 from neotroops.common.errors import Faults, InvalidValueError
 from neotroops.common.names import normal
 from neotroops.common.value import Value, arguments_of, changed, stated
-from neotroops.model.catalogue import Armor, BoostUp, Weapon
+from neotroops.model.catalogue import Armor, BoostUp, Weapon, explosion_in
 from neotroops.model.condition import Condition
 from neotroops.model.entity import Entity, fresh_condition
 from neotroops.model.item import Item, ItemCondition, in_pack, slots_filled
@@ -140,11 +140,11 @@ def _group(item: Item, loaded: list[Item], sources: Sequence[Ruleset], new: Rule
 def _stock(item: Item, count: int, sources: Sequence[Ruleset], new: Ruleset) -> Item:
     for old in sources:
         for key, was in old.warheads.items():
-            if item.form and (was.name, getattr(was, item.form)) == (item.warhead, item.explosion):
+            if item.form and (was.name, explosion_in(was, item.form)) == (item.warhead, item.explosion):
                 now = new.warheads.get(key, was)
-                if getattr(now, item.form) is None:
+                if explosion_in(now, item.form) is None:
                     raise InvalidValueError(f"there is no {now.name} {item.form}")
-                return changed(item, warhead=now.name, explosion=getattr(now, item.form), count=count)
+                return changed(item, warhead=now.name, explosion=explosion_in(now, item.form), count=count)
     return changed(item, count=count)
 
 

@@ -124,16 +124,54 @@ def test_an_explosive_strikes_one_of_a_group_and_its_cloud_the_rest():
 
 
 def test_each_rocket_of_a_salvo_at_a_group_finds_its_own_target():
-    faces = [4, 4, 4] + [1] * (8 + 2) + [1] * (4 + 2 + 2)
+    # The first takes two as one 5/6, and the 5/4's cloud at 1 m (2). The second takes a 5/4, and the 5/6's cloud (3).
+    faces = [4, 4, 4] + [1] * (6 + 2) + [1] * (4 + 3)
     result = rolled(faces, nt.attack_group, armed("rocket pack"), "rocket pack", [POST] * 2, distance=9, shots=3)
-    assert [each.hit_points for each in result.defenders] == [90, 92]
+    assert [each.hit_points for each in result.defenders] == [92, 93]
+    assert result.hits == (nt.Hit(5, 6), nt.Hit(5, 4))
+    assert result.impacts == (nt.Impact(nt.Explosion(5, 6)), nt.Impact(HE))
+
+
+def test_four_rockets_on_one_target_are_one_explosion():
+    # 4 + 4/2 + 4/3 + 4/4 is 8 and a third.
+    gunner = armed("rocket pack")
+    fired = shot([4] * 4, gunner, "rocket pack", POST, distance=9)
+    assert (fired.hits, fired.impacts) == ((nt.Hit(5, 8),), (nt.Impact(HE),) * 4)
+    result = rolled([4] * 4 + [1] * 8, nt.attack, gunner, "rocket pack", POST, distance=9)
+    assert (result.defender.hit_points, result.hits, result.impacts) == (
+        92,
+        fired.hits,
+        (nt.Impact(nt.Explosion(5, 8)),),
+    )
+
+
+def test_electric_warheads_of_a_salvo_stay_apart():
+    it = varan(nt.Gear("rocket pack", warheads=["emp", "emp", "he", "he"]))
+    emp = nt.Hit(4, 1, "electric")
+    assert shot([6] * 6, it, "rocket pack", POST, distance=9).hits == (nt.Hit(5, 6), emp, emp)
+
+
+def test_the_rockets_of_both_arms_add_up():
+    # Two from each arm hit: 5/8. The one shot left over of each goes 6 m wide, out of reach.
+    faces = [4, 4, 1, 1, 6] * 2 + [1] * 8
+    result = rolled(faces, nt.volley, ED, ["rocket pack"] * 2, POST, distance=9, shots=3)
+    assert (result.defender.hit_points, result.hits) == (92, (nt.Hit(5, 8),))
+    assert result.impacts == (nt.Impact(nt.Explosion(5, 8)), nt.Impact(HE, 6), nt.Impact(HE, 6))
+
+
+def test_a_miss_is_worse_in_a_tight_space():
+    # An Inferno grenade's cloud is 4/1 throughout, or 4/2 within a metre if it is tight. It does not ignite here.
+    thrower = varan("inferno grenades")
+    for tight, saves in ((False, [1]), (True, [1, 1])):
+        result = rolled([1, 1, 1, 1, *saves, 1], nt.attack, thrower, "grenade", POST, distance=9, tight=tight)
+        assert result.defender.hit_points == 100 - len(saves)
 
 
 def test_a_salvo_is_dodged_rocket_by_rocket_and_the_rest_scatter():
     it = varan(nt.Gear("rocket pack", warheads=["he", "he", "frag", "frag"]))
     faces = [*[6, 6, 6, 1, 1, 1], *[6, 1, 1, 1], *[5, 3]]
     result = shot(faces, it, "rocket pack", TROOPER, distance=50)
-    assert result.hits == (nt.Hit(5, 4),) * 2
+    assert result.hits == (nt.Hit(5, 6),)
     assert result.impacts == (nt.Impact(HE), nt.Impact(HE), nt.Impact(FRAG, 3), nt.Impact(FRAG, 5))
     assert result.attacker.ammo("rocket pack") == 0
     assert told(faces, nt.fire, nt.plan_attack(it, "rocket pack", TROOPER, distance=50))[1:] == [

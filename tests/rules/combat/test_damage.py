@@ -150,6 +150,7 @@ def test_each_earlier_dose_is_minus_one():
     assert told([6, 6, 1], nt.use_drugs, SCOUT.with_condition(doses=2)) == [
         "A1 rolls 3d6 for surviving drugs against 2 (-2 earlier doses): 6 6 1, keeps 1 -> 0 successes",
         "[dose] A1 does not survive the dose",
+        "[death] A1 dies",
     ]
 
 
@@ -196,3 +197,35 @@ def test_the_order_of_one_hit():
         *["the equipment hit", "the effect on its Sniper Rifle", "equipment", "electronics damage", "system"],
         *["catching fire", "ignited", "surviving drugs", "dose", "death"],
     ]
+
+
+def test_a_house_rule_forces_a_dose_even_after_the_turns():
+    weak = SCOUT.with_condition(hit_points=1, dosed=True, doses=1)
+    assert not wounded(weak, [BODY]).entity.alive
+    rules = nt.STANDARD.updated(healing={"forced_dose_once_a_turn": False})
+    saved = wounded(weak, [BODY], 2, 2, rules=rules).entity
+    assert (saved.hit_points, saved.condition.doses) == (1, 2)
+    with pytest.raises(nt.IllegalActionError, match="already had this turn's dose"):
+        nt.use_drugs(saved, dice=nt.Dice(1), rules=rules)
+
+
+def test_notes_of_harm_and_death_name_the_attacker():
+    harmful = {"armor point", "hit points", "wound", "severed", "drive", "system", "disabled", "ignited", "death"}
+    seen, stocked = set(), varan("chain gun", "rocker", "flamer", "grenades", armor="combat")
+    victims = [stocked, nt.STANDARD.entities["ed"], nt.Entity("Clerk", max_hit_points=9, armor=nt.UNARMORED)]
+    for seed in range(400):
+        dice, weapon = nt.RecordingDice(nt.Dice(seed)), ["flamer", "maw", "beam cannon", "rocket pack"][seed % 4]
+        gunner = nt.Entity("Gunner", ranged=3, weapons=[nt.STANDARD.weapons[weapon]])
+        nt.attack(gunner, weapon, victims[seed % 3], distance=9, dice=dice)
+        notes = [
+            note for note in dice.log if note.kind in harmful or (note.kind == "equipment" and "by" in note.details)
+        ]
+        assert {note.details["by"] for note in notes} <= {"Gunner"}
+        seen |= {note.kind for note in notes}
+    assert seen >= {*harmful, "equipment"} - {"severed"}
+    dice = nt.RecordingDice(nt.ScriptedDice([6, 1, 1, 1, LIMB, LIMB, 1, 6]))
+    nt.attack(nt.Entity("Gunner", weapons=[nt.STANDARD.weapons["rail gun"]]), "rail gun", SCOUT, distance=9, dice=dice)
+    assert [note.details["by"] for note in dice.log if note.kind == "severed"] == ["Gunner"]
+    dice = nt.RecordingDice(nt.ScriptedDice([1]))
+    nt.take_hit(nt.Entity("Clerk"), nt.Hit(), dice=dice)
+    assert [note.details["by"] for note in dice.log if note.kind in harmful] == [None, None]

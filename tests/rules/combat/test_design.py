@@ -1,13 +1,17 @@
 """The calls that the library was designed around, as a user writes them."""
 
+import inspect
 import pickle
 import random
 from fractions import Fraction
 
+import attrs
 import pytest
 from rules.combat.kit import ED, WEAPONS, armed, rolled, varan, with_item
 
 import neotroops as nt
+from neotroops.model.condition import ConditionChanges
+from neotroops.rules.combat.situation import Situation
 
 
 def test_one_rule_is_rolled_explained_replayed_solved_and_sampled():
@@ -86,3 +90,12 @@ def test_updating_an_entity_keeps_its_damage():
 def test_twins_get_distinct_names():
     assert list(armed("law", "law", "smg").equipment) == ["LAW 1", "LAW 2", "SMG"]
     assert list(ED.equipment)[:4] == ["left Chain Gun", "left Rocket Pack", "left HE Rocket", "left Smash"]
+
+
+def test_the_types_that_mirror_a_value_have_its_fields():
+    assert list(ConditionChanges.__annotations__) == list(attrs.fields_dict(nt.Condition))
+    options = inspect.signature(nt.plan_attack).parameters
+    assert list(nt.AttackOptions.__annotations__) == list(Situation._fields) == list(options)[4:-1]
+    assert all(
+        Situation._field_defaults[name] == options[name].default for name in {*Situation._fields} - {"modifiers"}
+    )

@@ -32,7 +32,7 @@ def test_clouds(blast, diameter, danger, damage_at):
         assert blast.cloud_hit_at(distance) == (damage and nt.Hit(4, damage, blast.kind))
 
 
-@pytest.mark.parametrize(("damage", "near"), [(1, 1), (2, 1), (3, 3), (5, 4), (8, 8), (7, 7), (6, 6)])
+@pytest.mark.parametrize(("damage", "near"), [(1, 1), (2, 2), (3, 3), (5, 4), (8, 8), (7, 7), (6, 6)])
 def test_a_tight_space_adds_half_up_to_the_full_damage(damage, near):
     assert E(5, damage).cloud_hit_at(0, tight=True) == nt.Hit(4, near)
     assert E(5, damage).cloud_hit_at(damage / 2, tight=True) == nt.Hit(4, 1)

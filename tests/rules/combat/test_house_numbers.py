@@ -147,7 +147,12 @@ def test_signatures():
     rules = house(signatures=levels | {"loud_rate_of_fire": 2, "loudest": 6, "spotting_target": 2})
     weapons = ["blaster", "smg", "flamer", "rail gun", "rocket pack"]
     assert [nt.signature(armed(name), name, rules=rules).noise for name in weapons] == [5, 6, 6, 7, 8]
-    assert rolled([1, 1, 2], nt.spot, TROOPER, varan("rail gun"), rules=rules)
+    assert rolled([1, 1, 1, 2], nt.spot, TROOPER, varan("rail gun"), rules=rules)
+    rules = house(signatures={"telling": 1, "heat_turns": 5})
+    assert rolled([1, 1, 6], nt.spot, TROOPER, varan(), emitting=nt.Signature(1, 0, 1), rules=rules)
+    fired = rolled([1, 1], nt.attack, armed("flamer"), "flamer", POST, distance=5, rules=rules).attacker
+    assert (fired.condition.cooling, nt.signature(fired, rules=rules).heat) == (15, 3)
+    assert nt.Explosion(4, 2).cloud_hit_at(0, tight=True, rules=house(blasts={"tight_space": 1})) == nt.Hit(4, 1)
 
 
 def test_tables():

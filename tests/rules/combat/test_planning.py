@@ -4,6 +4,10 @@ import pytest
 from rules.combat.kit import ED, ENTITIES, POST, TROOPER, WEAPONS, armed, listed, varan, with_item
 
 import neotroops as nt
+from neotroops.rules.combat.ammo import has_extinguisher, shares
+from neotroops.rules.combat.planning import plan as plan_readied
+from neotroops.rules.combat.planning import ready_attack
+from neotroops.rules.combat.situation import Situation
 
 RIFLEMAN = armed("assault rifle")
 
@@ -204,3 +208,63 @@ def test_more_reasons():
     with pytest.raises(nt.UnknownNameError, match="unknown position 'high'"):
         why(RIFLEMAN, "assault rifle", position="high")
     assert why(RIFLEMAN, "assault rifle", position="superior") == ""
+
+
+@pytest.mark.parametrize(
+    ("severed", "usable"),
+    [
+        (["legs"], ["needler", "combat blade", "grenade", "charge", "chain gun", "law", "improvised attack"]),
+        (["left arm"], ["combat blade", "grenade", "charge", "chain gun", "law", "improvised attack"]),
+        (["right arm"], ["needler", "grenade", "charge", "chain gun", "law", "improvised attack"]),
+        (["left arm", "right arm"], ["chain gun", "law", "improvised attack"]),
+    ],
+)
+def test_a_severed_arm_takes_its_tool_and_a_throw_takes_an_arm(severed, usable):
+    it = varan("chain gun", "law", "grenades", "charges", tools=["needler", "combat blade"])
+    maimed = it.with_condition(severed=severed)
+    assert {weapon.name.lower() for weapon in it.weapons if nt.can_attack(maimed, weapon, POST, distance=1)} == {
+        *usable
+    }
+
+
+def test_what_a_missing_arm_is_refused_with():
+    it = varan("grenades", tools=["combat blade", "combat blade"]).with_condition(severed=["left arm"])
+    assert nt.can_attack(it, "combat blade", POST, distance=1)
+    reason = nt.can_attack(it, "left combat blade", POST, distance=1).reason
+    assert reason == "A1's left Combat Blade is lost with its left arm"
+    armless = TROOPER.with_condition(severed=["left arm", "right arm"])
+    reason = nt.can_attack(armless, "assault rifle", POST, distance=1).reason
+    assert reason == "Trooper's Assault Rifle takes a hand, and both arms are severed"
+
+
+def test_an_extinguisher_needs_its_arm_and_to_be_whole():
+    it = varan(tools=["extinguisher"])
+    others = [it.with_condition(severed=["left arm"]), with_item(it, "Extinguisher", ready=0), varan(tools=["needler"])]
+    assert [has_extinguisher(each) for each in (it, *others)] == [True, False, False, False]
+
+
+def test_a_shared_burst_pays_for_the_range_of_all_its_shots():
+    it, rules = varan(nt.Gear("rocket pack", warheads=["he", "frag", "emp", "inferno"])), nt.STANDARD
+    ready = ready_attack(it, "rocket pack", Situation())
+    plans = [plan_readied(it, share, [POST], 60, Situation(), rules) for share in shares(ready, 3)]
+    assert [(each.shots, listed(each.modifiers)["long range"]) for each in plans] == [(2, -4), (1, -4), (1, -4)]
+    fired = [[impact.explosion.kind for impact in nt.fire(each, dice=nt.Dice(1)).impacts] for each in plans]
+    assert fired == [["normal", "flame"], ["normal"], ["electric"]]
+    assert [share.shots for share in shares(ready, 4)] == [1] * 4
+    with pytest.raises(nt.IllegalActionError, match=r"^4 shots of the Rocket Pack cannot be shared among 5 targets$"):
+        shares(ready, 5)
+
+
+def test_no_attack_sees_an_earlier_one():
+    for reach in (50, 50.0, 50):
+        gunner = armed(nt.Weapon("Gun", range=reach, hit=nt.Hit()))
+        result = nt.attack(gunner, "gun", POST, distance=9, cover=1, dice=nt.Dice(1))
+        assert type(result.attacker.weapons[0].range) is type(reach)
+    with pytest.raises(nt.InvalidValueError, match="cover"):
+        nt.attack(gunner, "gun", POST, distance=9, cover=True, dice=nt.Dice(1))
+    smoke = {"smoke": -1}
+    for thickness in (-1, -2):
+        smoke["smoke"] = thickness
+        dice = nt.RecordingDice(nt.Dice(1))
+        nt.attack(gunner, "gun", POST, distance=9, modifiers=smoke, dice=dice)
+        assert listed(dice.log[1].modifiers) == smoke

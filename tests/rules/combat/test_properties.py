@@ -100,7 +100,10 @@ def test_any_attack_equals_its_stages_recorded_or_not(attacker, defender, option
     for miss in (impact for impact in shot.impacts if impact.distance):
         after = nt.take_blast(after.entity, miss.explosion, distance=miss.distance, cover=plan.cover, dice=dice)
         explosions += after.explosions
-    assert whole == nt.AttackResult(shot.attacker, after.entity, shot.hits, explosions, shot.impacts)
+    assert whole == nt.AttackResult(shot.attacker, after.entity, shot.hits, explosions, whole.impacts)
+    assert [it for it in whole.impacts if it.distance] == [it for it in shot.impacts if it.distance]
+    struck = tuple(it.explosion.direct_hit for it in whole.impacts if not it.distance)
+    assert struck == (() if weapon.hit else shot.hits)
 
     rolls = [event for event in witness.log if isinstance(event, nt.Roll)]
     assert (rolls[0].modifiers, len(rolls[0].kept)) == (plan.modifiers, plan.shots)

@@ -125,3 +125,18 @@ def test_bad_arguments():
     for minutes in -1, float("nan"), True, "5":
         with pytest.raises(nt.InvalidValueError, match="^minutes: must be a number of 0 or more"):
             nt.regenerate(resting(), minutes=minutes)
+
+
+def test_closed_turns_are_rest():
+    # A turn is 5 s, so a hit point comes back every 60.
+    it = nt.build_varan("A1", boost_ups=["body", "body", "biotech"]).with_condition(hit_points=1, head_wounds=1)
+    it, dice = nt.first_aid(it), nt.RecordingDice(nt.Dice(1))
+    left = []
+    for _ in range(130):
+        it = nt.end_turn(it, dice=dice).entity
+        left.append(it.hit_points)
+    assert (left, it.condition.head_wounds) == ([1] * 59 + [2] * 60 + [3] * 11, 0)
+    assert [(note.kind, note.details["left"]) for note in dice.log] == [("regeneration", 2), ("regeneration", 3)]
+    alight = it.with_condition(burning=True, just_ignited=True)
+    assert nt.end_turn(alight, dice=dice).entity.condition.rested == it.condition.rested
+    assert nt.end_turn(nt.exert(it), dice=dice).entity == nt.exert(it)

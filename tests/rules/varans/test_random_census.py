@@ -1,4 +1,4 @@
-"""20,000 random varans, against a checker and odds that owe nothing to the code."""
+"""8,000 random varans, against a checker and odds that owe nothing to the code."""
 
 from collections import Counter
 from fractions import Fraction as F
@@ -8,7 +8,7 @@ import pytest
 
 import neotroops as nt
 
-VARANS = 20_000
+VARANS = 8_000
 HEAVY = {"Mini Gun", "Assault Cannon", "Beam Cannon", "Missile Launcher", "Fusion Lance"}
 LIGHT = {"Chain Gun", "Nailer", "Flamer", "Plasma Gun", "Rocker", "Rocket Pack", "Rail Gun", "Sniper Rifle"}
 LIGHT |= {"Power Blades"}

@@ -6,6 +6,7 @@ import pytest
 from rules.varans.kit import state_of, varan, with_item
 
 import neotroops as nt
+from neotroops.rules.varans.repair import check_repair, mended, repairables, roll_repair
 
 WHOLE = varan(armor="heavy", slots=["nailer", "rocker", "patches", "patches", "law", "law"])
 
@@ -163,3 +164,28 @@ def test_what_cannot_be_repaired_is_refused_without_dice(entity, what, options, 
 def test_bad_arguments(what, options, why):
     with pytest.raises(nt.InvalidValueError, match=why):
         nt.repair(WHOLE, what, **{"dice": nt.ScriptedDice([]), **options})
+
+
+def test_a_repair_can_be_rolled_at_once_and_mended_stage_by_stage():
+    it = varan().with_condition(damaged_systems=["mapper"] * 3)
+    name, dice = check_repair(it, "Mapper"), nt.RecordingDice(nt.ScriptedDice([5, 6, 3]))
+    assert roll_repair(it, name, dice, nt.STANDARD, who="A2") == [(180, True), (300, True), (360, False)]
+    assert dice.log[0].who == "A2"
+    for works, damaged, lost in ((True, 2, 0), (True, 1, 0), (False, 0, 1)):
+        it = mended(it, name, works=works)
+        assert (len(it.condition.damaged_systems), len(it.condition.lost_systems)) == (damaged, lost)
+    with pytest.raises(nt.IllegalActionError, match="beyond field repair"):
+        mended(it, name, works=True)
+
+
+def test_the_list_of_what_can_be_repaired():
+    it = nt.build_varan(
+        "A1", armor="combat", boost_ups=["body", "body", "biotech"], slots=["chain gun", "nailer", "flamer", "patches"]
+    )
+    assert repairables(it) == []
+    it = with_item(with_item(it, "Chain Gun", ready=0, damaged=[1]), "Flamer", ready=0, malfunctioning=1)
+    it = with_item(it, "Nailer", ready=0, beyond_repair=1)
+    it = it.with_condition(armor_points=1, damaged_systems=["cloak", "sensors", "sensors"], lost_systems=["cloak"])
+    assert repairables(it) == ["Chain Gun", "Flamer", "sensors", "armor"]
+    assert "armor" not in repairables(with_item(it, "Armor Patches", ammo=0))
+    assert repairables(it.with_condition(burning=True)) == []

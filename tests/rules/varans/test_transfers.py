@@ -270,3 +270,10 @@ def test_house_varans_need_their_rules():
     for giver, receiver in (house, EMPTY), (GIVER, house):
         with pytest.raises(nt.InvalidValueError, match="H was built under the rules 'house'"):
             nt.hand_over(giver, "grenade", receiver)
+
+
+def test_a_grenade_is_not_handed_to_one_without_arms():
+    giver = nt.build_varan("A2", boost_ups=["body", "body", "biotech"], slots=["grenades"])
+    assert nt.hand_over(giver, "grenade", varan().with_condition(severed=["left arm"])).receiver.ammo("grenade") == 1
+    with pytest.raises(nt.IllegalActionError, match="cannot hold it: both arms are severed"):
+        nt.hand_over(giver, "grenade", varan().with_condition(severed=["left arm", "right arm"]))

@@ -6,7 +6,7 @@ from neotroops.common.errors import IllegalActionError
 from neotroops.common.names import choose, counted
 from neotroops.model.catalogue import Weapon
 from neotroops.model.entity import Entity, inventory_of, with_item
-from neotroops.model.hit import Explosion
+from neotroops.model.hit import Explosion, Hit, tagged
 
 _UNUSABLE = {
     "malfunctioning": "is malfunctioning, and needs a repair",
@@ -120,10 +120,14 @@ def _launcher(entity: Entity, index: int, weapon: Weapon, warhead: str | None) -
     return Readied(index, weapon, len(stocks), tuple(stocks), loaded)
 
 
+def hit_of(weapon: Weapon) -> Hit | None:
+    """What a gun or a blade deals, with its tags."""
+    return weapon.hit and tagged(weapon.hit, weapon.tags)
+
+
 def explosions_fired(entity: Entity, ready: Readied, shots: int) -> tuple[Explosion, ...]:
-    if ready.stocks:
-        return tuple(explosion for stock in ready.stocks[:shots] if (explosion := entity.items[stock].explosion))
-    return (ready.weapon.blast,) * shots if ready.weapon.blast else ()
+    fired = [entity.items[stock].explosion for stock in ready.stocks[:shots]] or [ready.weapon.blast] * shots
+    return tuple([tagged(explosion, ready.weapon.tags) for explosion in fired if explosion])
 
 
 def use_ammo(entity: Entity, ready: Readied) -> Entity:

@@ -11,7 +11,7 @@ from neotroops.model.entity import Entity
 from neotroops.model.hit import Explosion, Hit
 from neotroops.model.ruleset import Ruleset
 from neotroops.model.standard import rules_of
-from neotroops.rules.combat import drugs, equipment, explosions, fire, saves, wounds
+from neotroops.rules.combat import drugs, equipment, explosions, fire, mechanics, saves, wounds
 from neotroops.rules.combat.blow import Blow
 
 
@@ -155,15 +155,25 @@ def _take_damage(
         entity = equipment.electronics_damage(entity, count, blow.by, dice, rules)
     if harm.ignites or blow.hit.kind == "flame":
         entity = fire.ignite(entity, blow.by, dice, rules, for_certain=harm.ignites)
+    if damage and rules.mechanics:
+        entity = mechanics.affected(rules, "damaged", entity, blow.hit, by=blow.by, dice=dice)
 
     if entity.kind == "varan" and not doomed and (entity.hit_points == 0 or "head" in harm.wounds):
         entity = drugs.forced_dose(entity, dice, rules)
     if not entity.alive:
-        set_off += die(entity, blow.by, dice, rules)
+        set_off += _die(entity, blow.by, dice, rules)
     return entity, explosions.gathered(set_off)
 
 
-def die(entity: Entity, by: str | None, dice: Dice, rules: Ruleset) -> tuple[Explosion, ...]:
+def drop_to_zero(entity: Entity, dice: Dice, rules: Ruleset) -> Aftermath:
+    """What follows when something other than a hit has taken the last hit point."""
+    if entity.kind == "varan":
+        entity = drugs.forced_dose(entity, dice, rules)
+    wreck = () if entity.alive else _die(entity, None, dice, rules)
+    return Aftermath(entity, dice.until(_explode_next, _Chain(entity, wreck), _is_over, (None, rules)).exploded)
+
+
+def _die(entity: Entity, by: str | None, dice: Dice, rules: Ruleset) -> tuple[Explosion, ...]:
     """An entity at 0 hit points dies, or is destroyed. Returns the explosion of its wreck, if there is one."""
     dice.note("is destroyed" if entity.kind == "vehicle" else "dies", who=entity.name, kind="death", by=by)
     return explosions.wreck_explosion(entity, dice, rules)

@@ -9,7 +9,7 @@ from neotroops.common.checks import several
 from neotroops.common.errors import InvalidValueError
 from neotroops.common.value import changed
 from neotroops.model.entity import Entity
-from neotroops.model.hit import Explosion, Hit
+from neotroops.model.hit import Explosion, Hit, tagged
 from neotroops.model.ruleset import Ruleset
 
 
@@ -31,7 +31,7 @@ def hit_from(cloud: Cloud, entity: Entity, dice: Dice, rules: Ruleset) -> Hit | 
         dice.note("is {distance} m from a {blast}", who=entity.name, kind="blast", blast=blast, distance=distance)
     elif blast.shape == "shrapnel" and distance <= blast.danger_radius_under(rules):
         struck = dice.count_at_least(1, numbers.stray_target, who=entity.name, reason="being hit by stray shrapnel")
-        hit = Hit(numbers.stray_power, numbers.stray_damage) if struck else None
+        hit = Hit(numbers.stray_power, numbers.stray_damage, tags=blast.tags) if struck else None
     return hit
 
 
@@ -55,7 +55,8 @@ def wreck_explosion(entity: Entity, dice: Dice, rules: Ruleset) -> tuple[Explosi
 def combine_explosions(explosions: Sequence[Explosion]) -> Explosion:
     """One explosion for several in one place: the largest whole, half the second, a third of the third and so on.
 
-    Power, shape and kind are the largest's. Electric explosions do not add, so they are refused among others.
+    Power, shape and kind are the largest's, and it has the tags of all. Electric explosions do not add, so they are
+    refused among others.
     """
     # Kind and shape only break ties, so that the order given does not matter.
     ranked = sorted(several("explosions", explosions, Explosion), key=_size, reverse=True)
@@ -67,7 +68,8 @@ def combine_explosions(explosions: Sequence[Explosion]) -> Explosion:
         raise InvalidValueError("electric explosions do not add up; take each one separately")
     whole = math.lcm(*range(1, len(ranked) + 1))
     damage = sum(explosion.damage * whole // place for place, explosion in enumerate(ranked, 1)) // whole
-    return changed(ranked[0], damage=damage) if damage <= MOST_DICE else ranked[0].updated(damage=damage)
+    largest = tagged(ranked[0], [tag for explosion in ranked[1:] for tag in explosion.tags])
+    return changed(largest, damage=damage) if damage <= MOST_DICE else largest.updated(damage=damage)
 
 
 def gathered(explosions: tuple[Explosion, ...]) -> tuple[Explosion, ...]:

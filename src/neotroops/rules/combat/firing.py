@@ -12,7 +12,7 @@ from neotroops.model.entity import Entity
 from neotroops.model.hit import Explosion, Hit
 from neotroops.model.ruleset import Ruleset
 from neotroops.model.standard import STANDARD
-from neotroops.rules.combat.ammo import explosions_fired
+from neotroops.rules.combat.ammo import explosions_fired, hit_of
 from neotroops.rules.combat.dodging import dodges
 from neotroops.rules.combat.explosions import gathered
 from neotroops.rules.combat.planning import AttackPlan, after_firing, readied_for
@@ -62,8 +62,8 @@ def roll_attack(plan: AttackPlan, dice: Dice) -> Shot:
     elif plan.rapid == "average":
         hits *= numbers.rapid_average
     attacker = after_firing(plan)
-    if weapon.hit:
-        return Shot(attacker, (weapon.hit,) * hits)
+    if hit := hit_of(weapon):
+        return Shot(attacker, (hit,) * hits)
     fired = explosions_fired(plan.attacker, ready, plan.shots)
     impacts = [Impact(explosion) for explosion in fired[:hits]]
     for explosion, alike in groupby(fired[hits:]):

@@ -17,6 +17,7 @@ from neotroops.model.ruleset import Ruleset
 from neotroops.model.standard import rules_of
 from neotroops.rules.combat import circumstances, dodging
 from neotroops.rules.combat.ammo import Readied, readied, ready_weapon, use_ammo
+from neotroops.rules.combat.mechanics import modifiers_from
 from neotroops.rules.combat.signatures import turns_to_cool
 from neotroops.rules.combat.situation import AttackOptions as AttackOptions
 from neotroops.rules.combat.situation import Position, Situation, situation_of
@@ -249,6 +250,8 @@ def plan(
     parts = attributes.attack_modifiers(attacker, skill, rules.attributes)
     parts += circumstances.modifiers_of(attacker, ready, defender, distance, situation, rules)
     parts += situation.modifiers
+    if rules.mechanics:
+        parts += modifiers_from(rules, "attack", attacker, weapon, defender, distance)
     modifiers = tuple([modifier_of(value, reason) for value, reason in parts if value])
 
     rapid: Literal["no", "rolled", "average"] = "no"

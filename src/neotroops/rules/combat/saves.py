@@ -2,15 +2,16 @@
 
 from neotroops.chance.dice import Dice
 from neotroops.common.checks import instance, whole
-from neotroops.common.value import Record, frozen
+from neotroops.common.value import Record, changed, frozen
 from neotroops.files.house_rules import rules_for
 from neotroops.model import attributes
-from neotroops.model.catalogue import UNARMORED
+from neotroops.model.catalogue import NO_BONUS, UNARMORED
 from neotroops.model.entity import Entity
 from neotroops.model.hit import Hit
 from neotroops.model.ruleset import Ruleset
 from neotroops.model.standard import STANDARD
 from neotroops.rules.combat.blow import Blow
+from neotroops.rules.combat.mechanics import modifiers_from
 
 
 @frozen
@@ -27,11 +28,15 @@ def armor_save(
     """Save against one hit: a single test of its damage against its power.
 
     Partial `cover` is 1 or 2. Give `agility` for a fall or the like. Electricity ignores an armor bonus.
+    A mechanic of the `rules` sees a base entity with this armor as the defender.
     """
     instance("hit", hit, Hit)
     armor_bonus, agility = whole("armor_bonus", armor_bonus), whole("agility", agility)
-    cover = checked_cover(cover, rules_for(rules, STANDARD))
-    saved = _saved(hit, armor_bonus, {"cover": cover, "agility": agility}, "", instance("dice", dice, Dice))
+    rules = rules_for(rules, STANDARD)
+    others = [(checked_cover(cover, rules), "cover"), (agility, "agility")]
+    if rules.mechanics:
+        others += modifiers_from(rules, "save", Entity("Defender", armor=changed(NO_BONUS, save=armor_bonus)), hit)
+    saved = _saved(hit, armor_bonus, others, "", instance("dice", dice, Dice))
     return Save(saved, hit.damage - saved)
 
 
@@ -47,13 +52,17 @@ def unsaved_damage(entity: Entity, blow: Blow, dice: Dice, rules: Ruleset) -> in
             dice.note("has no armor against a {hit} hit", who=entity.name, kind="unarmored", hit=hit)
             return hit.damage
         armor = min(armor, UNARMORED.save)
-    others = {"cover": blow.cover} if blow.cover else {}
+    others = [(blow.cover, "cover")] if blow.cover else []
     if blow.agility_enhanced:
-        others["agility"] = attributes.agility(entity, rules.attributes)
+        others.append((attributes.agility(entity, rules.attributes), "agility"))
+    if rules.mechanics:
+        others += modifiers_from(rules, "save", entity, hit)
     return hit.damage - _saved(hit, armor, others, entity.name, dice)
 
 
-def _saved(hit: Hit, armor: int, others: dict[str, int], who: str, dice: Dice) -> int:
-    modifier = {"armor": min(armor, 0) if hit.kind == "electric" else armor, **others}
+def _saved(hit: Hit, armor: int, others: list[tuple[int, str]], who: str, dice: Dice) -> int:
+    modifier = {"armor": min(armor, 0) if hit.kind == "electric" else armor}
+    for value, why in others:
+        modifier[why] = modifier.get(why, 0) + value
     reason = ("an armor save of a", hit, "hit")
     return dice.count_at_least(hit.damage, hit.power, modifier=modifier, who=who, reason=reason)

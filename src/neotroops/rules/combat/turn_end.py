@@ -4,7 +4,8 @@ from neotroops.chance.dice import Dice
 from neotroops.common.checks import whole
 from neotroops.model.entity import Entity, altered, with_item
 from neotroops.model.ruleset import Ruleset
-from neotroops.rules.combat.damage import Aftermath, rules_for_damage, take_blow
+from neotroops.rules.combat import mechanics
+from neotroops.rules.combat.damage import Aftermath, drop_to_zero, rules_for_damage, take_blow
 from neotroops.rules.combat.fire import roll_burning
 from neotroops.rules.varans.healing import rest_a_turn
 
@@ -17,7 +18,7 @@ def end_turn(
     A fire is first checked at the close of the turn after it caught. `helpers` are the others who fight it; the
     entity counts itself if it can act. After `first_aid`, the turn counts as rest.
 
-    Dice: the burning roll, then a hit as in `take_hit`.
+    Dice: the burning roll, then a hit as in `take_hit`; then those of each mechanic.
     """
     rules = rules_for_damage(rules, entity, dice)
     helpers, extinguishers = whole("helpers", helpers, 0, 1_000), whole("extinguishers", extinguishers, 0, 1_000)
@@ -33,6 +34,10 @@ def close_turn(entity: Entity, helpers: int, extinguishers: int, dice: Dice, rul
         after = take_blow(entity, burn, dice, rules) if burn else Aftermath(altered(entity, burning=False))
     elif condition.regenerating and not condition.burning:
         after = Aftermath(rest_a_turn(entity, dice, rules))
+    if rules.mechanics and after.entity.alive:
+        entity = mechanics.affected(rules, "end_turn", after.entity, by=None, dice=dice)
+        last = Aftermath(entity) if entity.alive else drop_to_zero(entity, dice, rules)
+        after = Aftermath(last.entity, after.explosions + last.explosions)
     entity = _worn_off(after.entity)
     return after if entity is after.entity else Aftermath(entity, after.explosions)
 

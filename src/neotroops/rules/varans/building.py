@@ -80,7 +80,7 @@ def checked_boost_ups(boost_ups: Sequence[str | BoostUp], rules: Ruleset, faults
     return found
 
 
-def assemble(name: str, build: Build, items: Sequence[Item], rules: Ruleset) -> Entity:
+def assemble(name: str, build: Build, items: Sequence[Item], rules: Ruleset, tags: Sequence[str] = ()) -> Entity:
     """A fresh varan from checked choices. Its natural weapons go last, in place of any among the items."""
     numbers, armament = rules.varans, rules.varans.armament(build.armament)
 
@@ -120,4 +120,5 @@ def assemble(name: str, build: Build, items: Sequence[Item], rules: Ruleset) -> 
         origin="house" if house_rules_of(rules) is None else "user",
         build=build.updated(naked_weight=naked),
         house_rules=house_rules_of(rules),
+        tags=tags,
     )

@@ -62,7 +62,8 @@ def add_boost_up(varan: Entity, boost_up: str | BoostUp, *, rules: Ruleset | Non
         boost_up = look_up("boost-up", boost_up, rules.boost_ups)
     boost_ups = checked_boost_ups([*build.boost_ups, boost_up], rules, faults)
     faults.raise_any(varan.name)
-    fresh = assemble(varan.name, build.updated(boost_ups=boost_ups, missions=build.missions + 1), varan.items, rules)
+    build = build.updated(boost_ups=boost_ups, missions=build.missions + 1)
+    fresh = assemble(varan.name, build, varan.items, rules, tags=varan.base_tags)
     condition = varan.condition
     hurt = altered(
         in_condition(fresh, condition),
@@ -99,7 +100,7 @@ def refit(
     items += [item for item in varan.items if item.arm] if tools is None else tool_items(tools, rules, faults)
     check_loadout(items, build.armament, rules.varans.armament(build.armament).slots, faults)
     faults.raise_any(varan.name)
-    return assemble(varan.name, build, items, rules)
+    return assemble(varan.name, build, items, rules, tags=varan.base_tags)
 
 
 def build_of(varan: Entity, deed: str) -> Build:
