@@ -40,6 +40,11 @@ def test_version_1_samples(name, value):
     assert nt.to_dict(value)["data"] == json.loads(saved)["data"]
 
 
+def test_a_stored_fight():
+    fight = ab.Fight({"novas": [ZOE], "police": [ab.Character("Cop")] * 2}, initiative=["Cop 2", "Zoë", "Cop 1"])
+    assert nt.from_json((SAMPLES / "fight-v2.json").read_bytes()) == fight
+
+
 def test_the_stored_replay():
     account = (SAMPLES / "replay.txt").read_text("utf-8").splitlines()
     faces = [int(face) for rolled in re.findall(r": ([\d ]+) ->", "\n".join(account)) for face in rolled.split()]

@@ -128,6 +128,14 @@ def test_any_entity_has_a_sheet_with_all_it_carries(entity):
         assert all(name in page for name in entity.equipment)
 
 
+def test_what_house_mechanics_read_is_shown():
+    dart = nt.Weapon("Dart", range=5, hit=nt.Hit(), tags=["poison"])
+    troll = nt.Entity("Troll", weapons=[dart], tags=["troll"]).with_counter("venom", 2).with_condition(cooling=3)
+    shown = lines(troll)
+    assert {"Tags: troll", "Counters: venom 2", "State: in action, hot for 3 turns"} <= set(shown)
+    assert shown[-1] == "Dart | 5 | 1 | 4/1 | poison"
+
+
 def test_an_xplorers_suit():
     ada = xp.Unit("Ada", max_hit_points=7, agility=13, ports=True, at=(3, 4))
     bazooka = xp.Weapon("bazooka", "2d6", scale="vehicle", range=80, handheld=True)

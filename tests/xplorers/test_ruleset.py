@@ -64,6 +64,17 @@ def test_a_fight_stored_in_version_1_ends_the_same():
     assert xp.play(loaded, dice=nt.Dice(1)) == xp.play(fight, dice=nt.Dice(1))
 
 
+def test_a_stored_fight_with_positions():
+    boat = xp.build("heavy vehicle", name="Boat", systems=["aquatic system", "passenger compartment"])
+    ada = xp.Unit("Ada", max_hit_points=5, weapons=[GUN.updated(range=30)])
+    sides = {
+        "red": [boat.updated(at=(5, 5), altitude=-2), ada.updated(aboard="Boat")],
+        "blue": [ada.updated(at=(20, 0))],
+    }
+    fight = xp.Fight(sides, terrain=[xp.Area((0, 0), (10, 10), "water"), xp.Area((12, 0), (13, 9), height=3)])
+    assert nt.from_json(SAMPLE.with_name("fight_v2.json").read_bytes()) == fight
+
+
 def test_a_bad_saved_unit_is_refused():
     saved = json.loads(SAMPLE.read_text())
     saved["data"]["condition"]["damage"] = 8

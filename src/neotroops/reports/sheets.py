@@ -29,7 +29,7 @@ def sheet(entity: Value, *, format: str = "text", rules: Rules | None = None) ->
 @contents.register(Entity)
 def _entity(entity: Entity, rules: Ruleset | None) -> Sheet:
     known = None if rules is None and entity.house_rules else rules_for(rules, STANDARD)
-    equipment = [["Place", "Item", "Range", "ROF", "Hit", "Ammo", "State"], *_equipment(entity, known)]
+    equipment = [["Place", "Item", "Range", "ROF", "Hit", "Ammo", "State", "Tags"], *_equipment(entity, known)]
     return Sheet(entity.name, list(_facts(entity)), [_attribute_table(entity), equipment])
 
 
@@ -40,6 +40,7 @@ def _facts(entity: Entity) -> Iterator[tuple[str, list[str]]]:
         traits.append(f"{entity.weapons_per_turn} weapons a turn")
     lift = [] if entity.lift is None else [f"lifts {entity.lift:,.13g} kg"]
     yield "Kind", [entity.kind, *traits, f"{entity.weight:,.13g} kg", *lift]
+    yield "Tags", list(entity.tags)
     yield "Rules", [entity.house_rules.name] if entity.house_rules else []
     if build:
         role = [f"{build.role} role"] if build.role else []
@@ -49,6 +50,7 @@ def _facts(entity: Entity) -> Iterator[tuple[str, list[str]]]:
     yield "Hit points", [f"{entity.hit_points}/{entity.max_hit_points}"]
     yield "Armor", ["unarmored"] if armor.unarmored and not armor.points else list(_armor(entity))
     yield "State", list(_states(entity))
+    yield "Counters", [f"{name} {count}" for name, count in entity.condition.counters.items()]
     yield "Damage", list(_damage(entity))
 
 
@@ -73,6 +75,8 @@ def _states(entity: Entity) -> Iterator[str]:
         yield "cloaked" if entity.cloaked else "cloak off" if condition.cloak_off else "cloak not working"
     if condition.doses or condition.dosed:
         yield f"{counted(condition.doses, 'dose')} of drugs taken" + (" (one this turn)" if condition.dosed else "")
+    if condition.cooling:
+        yield f"hot for {counted(condition.cooling, 'turn')}"
     if condition.regenerating:
         yield "regenerating" + (f" ({counted(condition.rested, 'minute')} rested)" if condition.rested else "")
 
@@ -113,12 +117,13 @@ def _attributes(entity: Entity) -> dict[str, str]:
 
 def _equipment(entity: Entity, rules: Ruleset | None) -> list[list[str]]:
     """Slots in order, then arms, then the rest. The sort is stable, so warheads stay under their launcher."""
-    rows = [
-        (_order(item), ["" if item.loaded else _place(item, entity), name, *_numbers(item, state), _state(item, state)])
-        for name, (item, state) in entity.equipment.items()
-    ]
+    rows = []
+    for name, (item, state) in entity.equipment.items():
+        place, tagged = "" if item.loaded else _place(item, entity), item.explosion or item.weapon
+        tags = ", ".join(tagged.tags) if tagged else ""
+        rows.append((_order(item), [place, name, *_numbers(item, state), _state(item, state), tags]))
     if entity.build:
-        filled, blank = {slot for item in entity.items for slot in slots_filled(item)}, ["(empty)", *[""] * 5]
+        filled, blank = {slot for item in entity.items for slot in slots_filled(item)}, ["(empty)", *[""] * 6]
         slots = rules.varans.armament(entity.build.armament).slots if rules else max(filled, default=0)
         rows += [((0, slot), [f"slot {slot}", *blank]) for slot in range(1, slots + 1) if slot not in filled]
         arms = {item.arm for item in entity.items}
