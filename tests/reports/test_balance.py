@@ -52,7 +52,8 @@ def test_turns_count_ammo_and_fire():
 
 def test_a_launcher_without_a_magazine_fires_its_whole_rate():
     mortar = nt.Weapon("Mortar", range=50, rate_of_fire=2, fires="grenade", blast=nt.Explosion(4, 1, shape="shaped"))
-    assert nt.balance_table([mortar], ["trooper"], turns=2, trials=1)["he mortar", "trooper"].chance == 1 - F(3, 4) ** 4
+    # Each turn at least one of two hits, two add up to the same 4/1, and half of those are saved.
+    assert nt.balance_table([mortar], ["trooper"], turns=2, trials=1)["he mortar", "trooper"].chance == 1 - F(5, 8) ** 2
 
 
 def test_a_cell_past_the_budget_is_simulated_around_the_truth():

@@ -23,7 +23,8 @@ _EXPLOSIONS = st.builds(
     shape=st.sampled_from(["plain", "shaped", "shrapnel"]),
     kind=st.sampled_from([kind for kind in get_args(Kind) if kind != "electric"]),
 ) | st.builds(Explosion, _POWERS, st.integers(1, 3), kind=st.just("electric"), radius=st.integers(0, 10))
-_TRAITS = some_of(energy=_YES, super_safe=_YES, heat_susceptible=_YES, electric_susceptible=_YES, heavy=_YES)
+TAGS = st.lists(st.sampled_from(["piercing", "poison", "troll"]), min_size=1, max_size=2)
+_TRAITS = some_of(energy=_YES, super_safe=_YES, heat_susceptible=_YES, electric_susceptible=_YES, heavy=_YES, tags=TAGS)
 _FLIGHTS = st.sampled_from([{}, {"thrown": True}, {"slow": True}, {"slow": True, "tracking": True}])
 
 

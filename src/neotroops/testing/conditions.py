@@ -19,6 +19,7 @@ _SENSORS = st.lists(st.just("sensors"), min_size=1, max_size=3)
 _ANYONE = [
     st.fixed_dictionaries({"burning": _YES, "just_ignited": st.booleans()}),
     st.just({"disabled": True}),
+    some_of(cooling=st.integers(1, 6), counters=some_of(poison=_LEVELS)),
     some_of(
         **dict.fromkeys(["agility_change", "sensors_change", "attacks_change"], st.integers(-2, 2)),
         move_change=st.integers(-20, 10),

@@ -16,7 +16,7 @@ from neotroops.model.stowing import items_for, with_hands
 from neotroops.model.tables import DAMAGE_TABLES
 from neotroops.rules.varans.building import build_varan
 from neotroops.rules.varans.loadout import ARMS
-from neotroops.testing.arms import invented_weapons, warheads_of
+from neotroops.testing.arms import TAGS, invented_weapons, warheads_of
 from neotroops.testing.basics import fresh_or_hurt, names, one_of_these, some_of, with_what_fits
 from neotroops.testing.conditions import hurt
 
@@ -31,6 +31,7 @@ _STATS = some_of(
     target=st.integers(1, 6),
     weight=st.sampled_from([20, 149, 150, 2_000]),
     weapons_per_turn=st.just(2),
+    tags=TAGS,
 )
 
 

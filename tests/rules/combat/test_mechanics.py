@@ -143,7 +143,10 @@ def test_an_end_turn_mechanic_is_logged_and_solved():
     rules, troll = rules_with(end_turn=knit), nt.Entity("Troll", max_hit_points=5, tags=["troll"])
     hurt = troll.with_condition(hit_points=1)
     assert told([], nt.end_turn, troll, rules=rules) == []
-    assert told([5], nt.end_turn, hurt, rules=rules)[1:] == ["[mechanic] Troll is affected by odd: hit points 1 -> 2"]
+    assert told([5], nt.end_turn, hurt, rules=rules) == [
+        "Troll rolls 1d6 for odd against 5: 5 -> 1 success",
+        "[mechanic] Troll is affected by odd: hit points 1 -> 2",
+    ]
 
     def turn(entity, *, dice):
         return nt.end_turn(entity, dice=dice, rules=rules).entity
@@ -224,5 +227,24 @@ def test_a_mechanic_that_returns_the_wrong_thing_is_named(point, returned, fault
 
 def test_a_mechanic_can_ask_the_table_for_dice():
     hurt = nt.Entity("Troll", max_hit_points=5, tags=["troll"]).with_condition(hit_points=1)
-    with pytest.raises(nt.NeedDice):
+    with pytest.raises(nt.NeedDice, match="1d6 more for Troll: odd$"):
         nt.end_turn(hurt, dice=nt.ScriptedDice([]), rules=rules_with(end_turn=knit))
+
+
+def test_every_kind_of_roll_is_open_to_a_mechanic_and_logged_under_its_name():
+    table, used = nt.Table({"1-6": 1}), {"recording", "set_witnesses"}
+
+    def gamble(entity, *, dice):
+        dice.note("gambles", who=entity.name)
+        rolls = [dice.roll(), dice.total(), dice.keep(1, 1), dice.count_at_least(1, 1), dice.pick(table)]
+        rolls += [dice.pick_many(table, 1), nt.roll_test(dice=dice), dice.roll(who="Fate", reason="luck")]
+        again = dice.repeat(lambda n, dice: n + 1, dice.until(lambda n, dice: n + 1, 0, bool), 2)
+        return entity.with_counter("rolls", len(rolls) + again)
+
+    used |= {*gamble.__code__.co_names}
+    assert {name for name in dir(nt.Dice) if not name.startswith("_")} <= used
+    dice = nt.RecordingDice(nt.Dice(1))
+    assert nt.end_turn(POST, dice=dice, rules=rules_with(end_turn=gamble)).entity.counter("rolls") == 11
+    rolls = [(event.who, event.reason) for event in dice.log if event.kind == "roll"]
+    assert rolls[:6] == [("Post", "odd")] * 6
+    assert rolls[7:] == [("Fate", "luck")]
