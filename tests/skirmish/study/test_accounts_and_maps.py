@@ -1,9 +1,10 @@
 """The account and the map."""
 
+from itertools import combinations
 from xml.etree import ElementTree
 
 import pytest
-from skirmish.kit import GUARD, POST, begun, blue, bomber, red, shoot, told
+from skirmish.kit import GUARD, POST, TANK, begun, blue, bomber, red, shoot, told, varan
 
 import neotroops as nt
 from neotroops import skirmish as sk
@@ -11,7 +12,19 @@ from neotroops.skirmish import Order
 
 
 def shapes(svg, tag):
-    return list(ElementTree.fromstring(svg).iter(f"{{http://www.w3.org/2000/svg}}{tag}"))
+    """Those of the map itself, without the key."""
+    root = ElementTree.fromstring(svg)
+    for group in root.findall("*[@class='key']"):
+        root.remove(group)
+    return list(root.iter(f"{{http://www.w3.org/2000/svg}}{tag}"))
+
+
+def key(svg):
+    return [group[-1].text for group in ElementTree.fromstring(svg).findall("*[@class='key']")]
+
+
+def words(svg):
+    return [text.text for text in shapes(svg, "text")]
 
 
 def test_an_account_tells_each_turn():
@@ -54,6 +67,24 @@ def test_a_map_is_to_scale_with_north_up():
 def test_notebooks_show_maps():
     battle = begun(red(), blue())
     assert battle._repr_svg_() == sk.draw(battle.scenario)._repr_svg_() == sk.draw(battle)
+    scenario = sk.Scenario([red(), blue(arrives=sk.Arrival(turn=3))], name="<b>")
+    assert words(scenario._repr_svg_())[:3] == ["<b>", "R", "B"] and "<b>" not in scenario._repr_svg_()
+    assert key(scenario._repr_svg_()) == ["unit", "to come"]
+
+
+def test_the_key_explains_what_is_drawn_and_no_more():
+    units = red(varan()), red(TANK, (0, 9), "T"), blue(POST.with_condition(hit_points=0)), blue(name="C", at=(90, 9))
+    after, log = told(begun(*units), Order("T", "move", to=(0, 12)))
+    assert key(sk.draw(after, log=log)) == ["varan", "vehicle", "unit", "hidden", "out of action", "move"]
+
+
+def test_labels_in_a_crowd_keep_apart_and_on_the_page():
+    crowd = sk.squad("Guard", "red", GUARD, (0, 0), count=9)
+    labels = [it for it in shapes(sk.draw(sk.Scenario([*crowd, blue(at=(150, 40))])), "text") if "Guard" in it.text]
+    places = [(float(label.get("x")), float(label.get("y"))) for label in labels]
+    # "Guard 1" is about 44 pixels by 11.
+    assert len(places) == 9 and min(x for x, _ in places) >= 22
+    assert all(abs(a[0] - b[0]) >= 44 or abs(a[1] - b[1]) >= 11 for a, b in combinations(places, 2))
 
 
 @pytest.mark.parametrize("name", ["<script>", "=1+1", '"/><script>alert(1)</script>', "{x} &amp; ]]>"])
@@ -66,9 +97,8 @@ def test_a_name_stays_text(name):
     )
     dice = nt.RecordingDice(nt.Dice(1))
     svg = sk.draw(sk.play(scenario, dice=dice), log=dice.log)
-    texts = [text.text for text in shapes(svg, "text")]
     assert not shapes(svg, "script") and "<script" not in svg
-    assert {f"{name}: after turn 1", f"Won by {name} on turn 1: objectives met", name[:24]} <= set(texts)
+    assert {f"{name}: after turn 1", f"Won by {name} on turn 1: objectives met", name} <= set(words(svg))
     assert f"Objective met by {name}: hold {name}" in sk.account(dice.log)
 
 
@@ -82,3 +112,9 @@ def test_every_side_is_told_apart_and_in_the_legend(count):
     assert len({text.get("fill") for text in legend}) == len({text.text[0] for text in legend}) == count
     height = float(ElementTree.fromstring(svg).get("height"))
     assert all(float(text.get("x")) + 6.2 * len(text.text) < 900 and float(text.get("y")) < height for text in legend)
+
+
+def test_a_side_named_for_a_colour_has_it():
+    units = [sk.Unit("G", "guards", POST, (0, 9)), red(), blue()]
+    fills = [bytes.fromhex(token.get("fill")[1:]) for token in shapes(sk.draw(sk.Scenario(units)), "circle")]
+    assert [fill.index(max(fill)) for fill in fills] == [1, 0, 2]

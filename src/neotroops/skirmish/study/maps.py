@@ -4,7 +4,7 @@ from neotroops.chance.log import Log
 from neotroops.common.checks import instance
 from neotroops.skirmish.study.accounts import by_turn
 from neotroops.skirmish.turn.phases import start
-from neotroops.skirmish.world.battle import Battle
+from neotroops.skirmish.world.battle import Battle, scene_of
 from neotroops.skirmish.world.picture import picture
 from neotroops.skirmish.world.scenario import Scenario
 
@@ -23,6 +23,4 @@ def draw(battle: Battle | Scenario, *, log: Log | None = None) -> str:
     """
     battle = start(battle) if isinstance(battle, Scenario) else instance("battle", battle, Battle)
     notes = [] if log is None else by_turn(instance("log", log, Log)).get(battle.turn, [])
-    scenario, strikes = battle.scenario, [strike.at for strike in battle.pending]
-    heading, starts = (scenario.name, battle.turn, battle.outcome), [unit.at for unit in scenario.units]
-    return Svg(picture(*heading, scenario.field, battle.units, strikes=strikes, notes=notes, extent=starts))
+    return Svg(picture(scene_of(battle)._replace(notes=notes)))

@@ -11,7 +11,7 @@ from neotroops.model.hit import Explosion, Hit
 from neotroops.model.standard import rules_of
 from neotroops.skirmish.world.geometry import Point
 from neotroops.skirmish.world.objectives import Objective
-from neotroops.skirmish.world.picture import picture
+from neotroops.skirmish.world.picture import Scene, picture
 from neotroops.skirmish.world.scenario import Scenario, index_of
 from neotroops.skirmish.world.units import Unit
 
@@ -131,9 +131,15 @@ class Battle(Value):
         return f"<Battle {self.scenario.name!r}: {self.outcome or f'after turn {self.turn}'}>"
 
     def _repr_svg_(self) -> str:
-        strikes, extent = [it.at for it in self.pending], [unit.at for unit in self.scenario.units]
-        name, field = self.scenario.name, self.scenario.field
-        return str(picture(name, self.turn, self.outcome, field, self.units, strikes=strikes, extent=extent))
+        return picture(scene_of(self))
+
+
+def scene_of(battle: Battle) -> Scene:
+    """The whole battle, for a map."""
+    scenario, when = battle.scenario, f"after turn {battle.turn}" if battle.turn else "the start"
+    starts, strikes = [unit.at for unit in scenario.units], [strike.at for strike in battle.pending]
+    heading = f"{scenario.name}: {when}"
+    return Scene(heading, scenario.field, scenario.sides, battle.units, battle.outcome, starts, strikes)
 
 
 def place_of(battle: Battle, name: str) -> int:

@@ -1,173 +1,170 @@
 """A field and its units as an SVG map."""
 
 from collections.abc import Iterator, Sequence
-from html import escape
-from typing import Any
+from typing import Any, NamedTuple
 
 from neotroops.chance.log import Note
+from neotroops.common.names import normal
+from neotroops.skirmish.world.canvas import EDGE, INK, PAPER, WIDTH, Canvas, tag, text, title, width_of, wrapped
 from neotroops.skirmish.world.field import Field
 from neotroops.skirmish.world.geometry import Point
+from neotroops.skirmish.world.symbols import FIRE, KEY, STROKES, sample, token
 from neotroops.skirmish.world.units import Unit
 
-_WIDTH, _TALLEST, _MARGIN, _HEADER, _ROW = 900, 620, 45, 50, 17
 # Colour-blind readers can tell the first six apart (Okabe-Ito). With more sides, tokens carry a letter too.
 _CLEAR_COLOURS = 6
 _COLOURS = "0072b2 d55e00 009e73 cc79a7 e69f00 56b4e9 000000 800000 7b2fbe 808000 e6194b 000075 469990 9a6324 f032e6"
 _COLOURS += " 3cb44b 707070 4363d8 14532d b08bd9"
-_LETTER_WIDTH, _LINE_HEIGHT, _MOST_LABELLED = 6.6, 12, 200
-_LABEL_PLACES = ((0, -11), (0, 19), (1, 4), (-1, 4), (1, -8), (-1, -8), (1, 16), (-1, 16), (0, -23), (0, 31))
+_COLOUR_NAMES = ("blue", "red", "green", "pink", "yellow", "cyan", "black", "brown", "purple")
+_ROW, _MOST_LABELLED = 18, 200
+_GROUND: dict[str, Any] = {"fill": "#6b6752", "font_style": "italic"}
 
 
-def picture(
-    name: str,
-    turn: int,
-    outcome: object,
-    field: Field,
-    units: Sequence[Unit],
-    *,
-    strikes: Sequence[Point] = (),
-    notes: Sequence[Note] = (),
-    extent: Sequence[Point] = (),
-) -> str:
-    """The map, with the moves and shots in `notes`. It takes in the points of `extent`, to keep still between turns."""
-    heading = f"{name}: {f'after turn {turn}' if turn else 'the start'}"
-    return "\n".join(_Map(field, units, extent).parts(heading, outcome, strikes, notes))
+class Scene(NamedTuple):
+    """All that a map shows, to everybody or to one side, the `viewer`.
+
+    `sides` are dealt their colours in order. The map takes in the points of `extent`, to keep still between turns.
+    """
+
+    heading: str
+    field: Field
+    sides: Sequence[str]
+    units: Sequence[Unit]
+    outcome: object = None
+    extent: Sequence[Point] = ()
+    strikes: Sequence[Point] = ()
+    notes: Sequence[Note] = ()
+    viewer: str | None = None
+    leads: Sequence[Point] = ()
 
 
-def _tag(name: str, content: str = "", **attributes: Any) -> str:
-    listed = " ".join(
-        f'{key.replace("_", "-")}="{f"{value:.1f}" if isinstance(value, float) else escape(str(value))}"'
-        for key, value in attributes.items()
-    )
-    return f"<{name} {listed}>{content}</{name}>" if content else f"<{name} {listed}/>"
+def picture(scene: Scene) -> str:
+    return _Map(scene).svg()
 
 
-def _text(text: str, x: float, y: float, **attributes: Any) -> str:
-    return _tag("text", escape(text), x=x, y=y, **attributes)
+def _colours(sides: Sequence[str]) -> dict[str, str]:
+    """A side that is named for a colour has it."""
+    palette = [f"#{colour}" for colour in _COLOURS.split()]
+    named = {side: palette[_COLOUR_NAMES.index(normal(side))] for side in sides if normal(side) in _COLOUR_NAMES}
+    rest = (colour for colour in palette if colour not in named.values())
+    return {side: named.get(side) or next(rest) for side in sides}
 
 
 class _Map:
-    def __init__(self, field: Field, units: Sequence[Unit], extent: Sequence[Point]) -> None:
-        self.field, self.units = field, units
-        sides = list(dict.fromkeys(unit.side for unit in units))
-        self.colours = {side: f"#{colour}" for side, colour in zip(sides, _COLOURS.split(), strict=False)}
-        self.letters = {side: chr(ord("A") + n) for n, side in enumerate(sides)} if len(sides) > _CLEAR_COLOURS else {}
-        points = [*extent, *(unit.at for unit in units), *(end for it in field.walls for end in (it.start, it.end))]
-        for zone in field.zones.values():
-            points += [(zone.at[0] + sign * zone.radius, zone.at[1] + sign * zone.radius) for sign in (-1, 1)]
-        xs, ys = zip(*points, strict=True)
-        across, up = max(xs) - min(xs), max(ys) - min(ys)
-        self.scale: float = min((_WIDTH - 2 * _MARGIN) / max(across, 20), _TALLEST / max(up, 20))
-        self.middle, self.top = (max(xs) + min(xs)) / 2, max(ys)
-        self.foot = round(up * self.scale) + 2 * _MARGIN + _HEADER + 10
-        self.height = self.foot + _ROW * ((len(sides) + 2) // 3) + 13
-        self.taken: list[tuple[float, float, float, float]] = []
+    def __init__(self, scene: Scene) -> None:
+        self.scene, self.field = scene, scene.field
+        self.colours = _colours(scene.sides)
+        many = len(scene.sides) > _CLEAR_COLOURS
+        self.letters = {side: chr(ord("A") + place) if many else "" for place, side in enumerate(scene.sides)}
+        # The fallen are drawn first, under those who stand.
+        self.shown = sorted((it for it in scene.units if it.status != "extracted"), key=lambda it: it.active)
+        self.heading = [(line, 16) for line in wrapped(scene.heading, WIDTH - 2 * EDGE, 18)]
+        self.heading += [(line, 12) for line in wrapped(str(scene.outcome or ""), WIDTH - 2 * EDGE, 12)]
+        self.canvas = Canvas(self.points(), top=10 + 20 * len(self.heading))
+        # What has been drawn, for the key.
+        self.used: set[str] = set()
 
-    def pixel(self, point: Point) -> tuple[float, float]:
-        across, down = (point[0] - self.middle) * self.scale, (self.top - point[1]) * self.scale
-        return _WIDTH / 2 + across, _HEADER + _MARGIN + down
-
-    def line(self, a: Point, b: Point, **attributes: Any) -> str:
-        (x1, y1), (x2, y2) = self.pixel(a), self.pixel(b)
-        return _tag("line", x1=x1, y1=y1, x2=x2, y2=y2, stroke_linecap="round", **attributes)
-
-    def circle(self, centre: Point, metres: float, **attributes: Any) -> str:
-        x, y = self.pixel(centre)
-        return _tag("circle", cx=x, cy=y, r=metres * self.scale, **attributes)
-
-    def parts(self, heading: str, outcome: object, strikes: Sequence[Point], notes: Sequence[Note]) -> Iterator[str]:
-        yield (
-            f'<svg xmlns="http://www.w3.org/2000/svg" width="{_WIDTH}" height="{self.height}" '
-            f'viewBox="0 0 {_WIDTH} {self.height}" font-family="sans-serif" font-size="11" role="img">'
-        )
-        yield f"<title>{escape(heading)}</title>"
-        yield _tag("rect", width=_WIDTH, height=self.height, fill="#fbfaf6")
-        yield _text(heading, 14, 24, font_size=16, font_weight="bold")
-        if outcome:
-            yield _text(str(outcome), 14, 42, font_size=12)
+    def points(self) -> Iterator[Point]:
+        scene = self.scene
+        yield from (*scene.extent, *scene.strikes, *scene.leads, *(unit.at for unit in scene.units))
+        yield from (end for wall in self.field.walls for end in (wall.start, wall.end))
         for zone in self.field.zones.values():
-            fill = "#cfdcb8" if zone.cover else "#e4d9ee" if zone.tight else "#f3e7b3"
-            yield self.circle(zone.at, zone.radius, fill=fill, fill_opacity="0.6", stroke="#a9a58f")
-        for wall in self.field.walls:
-            yield self.line(wall.start, wall.end, stroke="#333", stroke_width=4)
-        yield from self.events(notes)
-        for strike in strikes:
-            yield self.circle(strike, 4 / self.scale, fill="#e69f00", stroke="#333")
-        shown = sorted((unit for unit in self.units if unit.status != "extracted"), key=lambda unit: unit.active)
-        self.taken += [(x - 7, y - 7, x + 7, y + 7) for x, y in (self.pixel(unit.at) for unit in shown)]
-        for unit in shown:
-            yield self.token(unit)
-            if self.letters and unit.entity.in_action:
-                (x, y), ink = self.pixel(unit.at), "#333" if unit.entity.cloaked and not unit.seen_by else "#fff"
-                yield _text(self.letters[unit.side], x, y + 3.5, fill=ink, font_size=9, text_anchor="middle")
-        if len(shown) + len(self.field.zones) <= _MOST_LABELLED:
-            yield from self.labels(shown)
-        yield from self.legend()
-        yield "</svg>"
+            yield from ((zone.at[0] + sign * zone.radius, zone.at[1] + sign * zone.radius) for sign in (-1, 1))
 
-    def events(self, notes: Sequence[Note]) -> Iterator[str]:
-        colours = {unit.name: self.colours[unit.side] for unit in self.units}
-        for note in notes:
-            x0, y0, x, y, radius = (_number(note, key) for key in ("x0", "y0", "x", "y", "radius"))
-            colour = colours.get(note.who, "#333")
-            if note.kind == "leg":
-                yield self.line((x0, y0), (x, y), stroke=colour, stroke_width=2, stroke_dasharray="1 5", opacity="0.7")
-            elif note.kind == "line of fire":
-                yield self.line((x0, y0), (x, y), stroke=colour, opacity="0.55")
-            elif note.kind == "cloud":
-                yield self.circle((x, y), radius, fill="#e69f00", fill_opacity="0.3", stroke="#e69f00")
+    def svg(self) -> str:
+        parts = [
+            text(line, EDGE, 24 + 20 * row, font_size=size, font_weight="bold" if size > 12 else "normal")
+            for row, (line, size) in enumerate(self.heading)
+            if line
+        ]
+        parts += [*self.ground(), *self.events(), *self.tokens()]
+        if len(self.shown) + len(self.field.zones) <= _MOST_LABELLED:
+            parts.append(tag("g", "".join(self.labels()), text_anchor="middle"))
+        legend, height = self.legend()
+        parts = [title(self.scene.heading), tag("rect", width=WIDTH, height=height, fill=PAPER), *parts, *legend]
+        page = {"width": WIDTH, "height": height, "viewBox": f"0 0 {WIDTH} {height}", "role": "img"}
+        content = "\n".join(["", *parts, ""])
+        return tag("svg", content, xmlns="http://www.w3.org/2000/svg", **page, font_family="sans-serif", font_size=11)
 
-    def token(self, unit: Unit) -> str:
-        (x, y), colour, entity = self.pixel(unit.at), self.colours[unit.side], unit.entity
-        title = f"<title>{escape(str(entity))}</title>"
-        if not entity.in_action:
-            cross = f"M{x - 4:.1f} {y - 4:.1f}l8 8m0 -8l-8 8"
-            return _tag("path", title, d=cross, stroke=colour, stroke_width=2, opacity="0.6")
-        hidden = entity.cloaked and not unit.seen_by
-        style = {"fill": "#fff" if hidden else colour, "stroke": "#e69f00" if entity.condition.burning else colour}
-        style |= {"stroke_width": "2", "opacity": "0.3" if unit.status == "waiting" else "1"}
-        if entity.kind == "vehicle":
-            return _tag("rect", title, x=x - 7, y=y - 7, width=14, height=14, **style)
-        if entity.kind == "varan":
-            return _tag("path", title, d=f"M{x:.1f} {y - 7:.1f}l7 7l-7 7l-7 -7z", **style)
-        return _tag("circle", title, cx=x, cy=y, r=6.5 if self.letters else 4.5, **style)
+    def line(self, what: str, start: Point, end: Point, tip: str = "", **style: Any) -> str:
+        self.used.add(what)
+        return self.canvas.line(start, end, tip and title(tip), **STROKES[what] | style)
 
-    def labels(self, units: list[Unit]) -> Iterator[str]:
+    def mark(self, what: str, at: Point) -> str:
+        self.used.add(what)
+        self.canvas.reserve(at)
+        return sample(what, *self.canvas.pixel(at))
+
+    def ground(self) -> Iterator[str]:
         for name, zone in self.field.zones.items():
-            text = name[:24] + (f", cover {zone.cover}" if zone.cover else "") + (", tight" if zone.tight else "")
-            x, y = self.pixel((zone.at[0], zone.at[1] + zone.radius))
-            yield self.label(text, x, y + 4, fill="#6b6752", font_style="italic")
-        for unit in reversed(units):
+            fill = "#cfdcb8" if zone.cover else "#e4d9ee" if zone.tight else "#f3e7b3"
+            yield self.canvas.circle(zone.at, zone.radius, title(name), fill=fill, fill_opacity="0.6", stroke="#a9a58f")
+        for wall in self.field.walls:
+            self.canvas.avoid(wall.start, wall.end)
+            yield self.line("wall", wall.start, wall.end)
+
+    def events(self) -> Iterator[str]:
+        colours = {unit.name: self.colours[unit.side] for unit in self.scene.units}
+        for note in self.scene.notes:
+            x0, y0, x, y, radius = (_number(note, key) for key in ("x0", "y0", "x", "y", "radius"))
+            if what := {"leg": "move", "line of fire": "shot"}.get(note.kind):
+                yield self.line(what, (x0, y0), (x, y), stroke=colours.get(note.who, INK))
+            elif note.kind == "cloud":
+                self.used.add("blast")
+                yield self.canvas.circle((x, y), radius, fill=FIRE, fill_opacity="0.3", stroke=FIRE)
+        yield from (self.mark("lead", at) for at in self.scene.leads)
+
+    def tokens(self) -> Iterator[str]:
+        for unit in self.shown:
+            entity = unit.entity
+            looks: list[str] = [entity.kind if entity.kind in ("varan", "vehicle") else "unit"]
+            looks += ["hidden"] * (entity.cloaked and not unit.seen_by) + ["burning"] * bool(entity.condition.burning)
+            looks = looks + ["to come"] * (unit.status == "waiting") if entity.in_action else ["out of action"]
+            self.used.update(looks)
+            self.canvas.reserve(unit.at)
+            yield token(
+                looks, *self.canvas.pixel(unit.at), self.colours[unit.side], self.letters[unit.side], str(entity)
+            )
+        yield from (self.mark("about to strike", at) for at in self.scene.strikes)
+
+    def labels(self) -> Iterator[str]:
+        """What finds no room goes without, since it has a tooltip."""
+        for name, zone in self.field.zones.items():
+            words = name + (f", cover {zone.cover}" if zone.cover else "") + (", tight" if zone.tight else "")
+            yield self.canvas.label(words, (zone.at[0], zone.at[1] + zone.radius), **_GROUND)
+        for unit in reversed(self.shown):
             entity = unit.entity
             if entity.in_action:
                 hurt = f" {entity.hit_points}/{entity.max_hit_points}" * (entity.hit_points < entity.max_hit_points)
-                due = " (to come)" if unit.status == "waiting" else ""
-                yield self.label(f"{unit.name[:24]}{hurt}{due}", *self.pixel(unit.at), fill=self.colours[unit.side])
+                yield self.canvas.label(unit.name + hurt, unit.at, fill=self.colours[unit.side])
 
-    def label(self, text: str, x: float, y: float, **attributes: Any) -> str:
-        """Text in the first free place round a point; nothing if there is none, as the token has a tooltip."""
-        half = len(text) * _LETTER_WIDTH / 2
-        for side, down in _LABEL_PLACES:
-            middle = min(_WIDTH - half - 2, max(half + 2, x + side * (half + 10)))
-            left, top, right, bottom = box = (middle - half, y + down - _LINE_HEIGHT + 3, middle + half, y + down + 2)
-            if not any(left < x1 and x0 < right and top < y1 and y0 < bottom for x0, y0, x1, y1 in self.taken):
-                self.taken.append(box)
-                return _text(text, middle, y + down, text_anchor="middle", **attributes)
-        return ""
+    def legend(self) -> tuple[list[str], int]:
+        """The sides, the key and the scale, and the height of the page with them."""
+        parts, x, y = [], float(EDGE), round(self.canvas.bottom) + 10
 
-    def legend(self) -> Iterator[str]:
-        for index, (side, colour) in enumerate(self.colours.items()):
-            own = [unit for unit in self.units if unit.side == side]
-            text = f"{side[:24]}: {sum(unit.entity.in_action for unit in own)} of {len(own)} in action"
-            text = f"{self.letters[side]}. {text}" if self.letters else text
-            yield _text(text, 14 + 295 * (index % 3), self.foot + _ROW * (index // 3), fill=colour, font_weight="bold")
-        y = self.height - 13
-        key = "Diamond: varan. Square: vehicle. Hollow: hidden. Cross: out of action. Dotted: move. Line: shot."
-        yield _text(key, 14, y, fill="#666")
-        metres = max(m for power in range(8) for digit in (1, 2, 5) if (m := digit * 10**power) * self.scale <= 150)
-        left = _WIDTH - 14 - metres * self.scale
-        yield _tag("path", d=f"M{left:.1f} {y - 2}v5H{_WIDTH - 14}v-5", fill="none", stroke="#333")
-        yield _text(f"{metres:,} m", (left + _WIDTH - 14) / 2, y - 2, text_anchor="middle")
+        def place(width: float, right: float) -> float:
+            nonlocal x, y
+            if x > EDGE and x + width > right:
+                x, y = EDGE, y + _ROW
+            x += width + 16
+            return x - width - 16
+
+        for side, colour in self.colours.items():
+            for line in wrapped(self.strength(side), WIDTH - 2 * EDGE, 12.5) if self.strength(side) else ():
+                parts.append(text(line, place(width_of(line, 12.5), WIDTH - EDGE), y, fill=colour, font_weight="bold"))
+        x, y = EDGE, y + _ROW + 4
+        for what in sorted(self.used, key=KEY.index):
+            left = place(24 + width_of(what), WIDTH - 170)
+            parts.append(tag("g", sample(what, left + 9, y - 4) + text(what, left + 24, y, fill="#666"), class_="key"))
+        return [*parts, self.canvas.ruler(y)], y + 13
+
+    def strength(self, side: str) -> str:
+        own = [unit for unit in self.scene.units if unit.side == side]
+        standing, name = sum(it.entity.in_action for it in own), f"{self.letters[side]}. {side}".removeprefix(". ")
+        if self.scene.viewer not in (None, side):
+            return f"{name}: {standing} in view" if own else ""
+        gone = sum(unit.status == "extracted" for unit in own)
+        return f"{name}: {standing} of {len(own)} in action" + f", {gone} extracted" * bool(gone)
 
 
 def _number(note: Note, key: str) -> float:

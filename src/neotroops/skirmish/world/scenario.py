@@ -17,6 +17,7 @@ from neotroops.model.standard import STANDARD, rules_of
 from neotroops.skirmish.world.field import Field
 from neotroops.skirmish.world.geometry import Point
 from neotroops.skirmish.world.objectives import Objective
+from neotroops.skirmish.world.picture import Scene, picture
 from neotroops.skirmish.world.terrain import Wall, Zone
 from neotroops.skirmish.world.units import MOST_UNITS, Unit
 
@@ -116,6 +117,10 @@ class Scenario(Value):
 
     def __repr__(self) -> str:
         return f"<Scenario {self.name!r}: {len(self.units)} units>"
+
+    def _repr_svg_(self) -> str:
+        units = [changed(unit, status="waiting") if unit.arrives else unit for unit in self.units]
+        return picture(Scene(self.name, self.field, self.sides, units))
 
 
 class Index:
