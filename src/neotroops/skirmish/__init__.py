@@ -1,8 +1,10 @@
 """Scripted scenarios: a field, the reactive turn, objectives, tactics and reports."""
 
 from neotroops.skirmish.study.accounts import account
+from neotroops.skirmish.study.comparisons import Comparison, compare
+from neotroops.skirmish.study.difference import Difference
 from neotroops.skirmish.study.maps import draw
-from neotroops.skirmish.study.reports import Comparison, Report, compare, report
+from neotroops.skirmish.study.reports import Report, records, report
 from neotroops.skirmish.table.playing import play, turns
 from neotroops.skirmish.tactics import advance, assault, hold, pursue_objectives
 from neotroops.skirmish.turn.knowledge import Contact, Tactics, View, view
@@ -21,6 +23,7 @@ __all__ = [
     "Battle",
     "Comparison",
     "Contact",
+    "Difference",
     "Door",
     "Field",
     "Objective",
@@ -44,6 +47,7 @@ __all__ = [
     "load_scenario",
     "play",
     "pursue_objectives",
+    "records",
     "report",
     "squad",
     "start",

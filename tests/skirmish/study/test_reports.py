@@ -4,9 +4,10 @@ import csv
 import io
 from fractions import Fraction
 from functools import partial
+from xml.etree import ElementTree
 
 import pytest
-from skirmish.kit import GUARD, GUN, POST, armed, blaze_away, blue, red
+from skirmish.kit import GUARD, GUN, POST, armed, blaze_away, blue, red, shoot, stepped
 
 import neotroops as nt
 from neotroops import skirmish as sk
@@ -68,6 +69,64 @@ def test_a_report_agrees_with_the_exact_odds():
     assert report.endings[None, "no side left in action"] == report.winners[None]
 
 
+def test_a_report_from_the_middle_of_a_battle():
+    tough = sk.Scenario([red(GUARD.updated(max_hit_points=2)), blue(GUARD.updated(max_hit_points=2))], max_turns=2)
+    # Red hits and blue fails to save, so red alone can win on the one turn that is left: on 1/4.
+    battle = stepped(sk.start(tough), shoot(), faces=[6, 1])
+    report = sk.report(battle, trials=300, seed=1, tactics=blaze_away)
+    assert report.winners["red"] == pytest.approx(1 / 4, abs=0.06) and report.winners["blue"] == 0
+    assert (report.from_turn, set(report.turns)) == (1, {2}) and "Skirmish, after turn 1" in str(report)
+    won = report.winners.dice_for(report.winners.find(lambda side: side == "red"))
+    assert dict(sk.report(sk.play(battle, tactics=blaze_away, dice=won), trials=3).winners) == {"red": 1}
+
+
+def test_records_are_the_trials_of_a_report():
+    import pandas
+
+    frame = pandas.DataFrame(sk.records(DUEL, trials=40, seed=3, tactics=blaze_away))
+    report = sk.report(DUEL, trials=40, seed=3, tactics=blaze_away)
+    assert list(frame.trial) == list(range(40)) and frame.turns.value_counts().to_dict() == report.turns.counts
+    assert (frame.winner == "red").sum() == report.winners.counts["red"]
+    assert frame["blue lost"].sum() == (~frame["B in action"]).sum() == report.losses["B"].counts[True]
+
+
+def test_a_record_is_flat_and_comes_when_it_is_asked_for():
+    assert next(sk.records(massacre(), trials=10**12, seed=5)) == {
+        "trial": 0,
+        "seed": 5,
+        "winner": "red",
+        "ending": "last side in action",
+        "reason": "last side in action",
+        "turns": 1,
+        "red lost": 0,
+        "blue lost": 1,
+        "R in action": True,
+        "R hit points": 1,
+        "B in action": False,
+        "B hit points": 0,
+    }
+
+
+def test_tactics_that_raise_stop_iteration_do_not_end_a_study_quietly():
+    def exhausted(view, unit):
+        return next(iter(()))
+
+    with pytest.raises(StopIteration, match="in trial 0 of seed 1"):
+        sk.report(DUEL, seed=1, tactics=exhausted)
+    with pytest.raises(RuntimeError, match="StopIteration"):
+        list(sk.records(DUEL, tactics=exhausted))
+
+
+def test_notebooks_show_tables_in_which_names_stay_text():
+    name = "<img src=x onerror=alert(1)> & co"
+    scenario = massacre(name).updated(name=name)
+    for study, tables in ((sk.report(scenario, trials=2), 4), (sk.compare({name: scenario}, trials=2), 1)):
+        page = ElementTree.fromstring(f"<div>{study._repr_html_()}</div>")
+        cells = ["".join(cell.itertext()) for cell in page.iter("td")]
+        assert len(list(page.iter("table"))) == tables and not list(page.iter("img"))
+        assert name in cells and "100.00%" in cells
+
+
 @pytest.fixture(scope="module")
 def hunt():
     scenario = sk.load_scenario("ed-hunt")
@@ -80,6 +139,8 @@ def test_counts_are_identical_on_every_executor(request, hunt, name):
     scenario, serial = hunt
     report = sk.report(scenario, trials=21, seed=5, executor=request.getfixturevalue(name))
     assert report.to_dict() == serial.to_dict()
+    rows = sk.records(scenario, trials=4, seed=5, executor=request.getfixturevalue(name))
+    assert list(rows) == list(sk.records(scenario, trials=4, seed=5))
     assert report.turns.counts == serial.turns.counts and len(serial.turns) > 1
 
 
@@ -141,6 +202,8 @@ def test_names_stay_text_in_tables():
     [
         (lambda: sk.report(DUEL, trials=0), "trials: must be a whole number of 1 or more"),
         (lambda: sk.report("checkpoint"), "must be a Scenario"),
+        (lambda: sk.records(DUEL, trials=0), "trials: must be a whole number of 1 or more"),
+        (lambda: sk.records(DUEL, executor=4), "executor: must be"),
         (lambda: sk.compare({}), "one or more scenarios"),
         (lambda: sk.compare({"a": DUEL, "A": DUEL}, trials=10**9), "is given twice"),
         (lambda: sk.report(DUEL, trials=1).render("pdf"), "unknown format 'pdf'"),

@@ -28,10 +28,6 @@ U = TypeVar("U")
 _Z_95 = 1.959963984540054
 
 
-class Facts(tuple[tuple[Any, Any], ...]):
-    """A trial's (topic, outcome) pairs. Each is counted alone, since their combinations would grow with the trials."""
-
-
 class _Counts(dict[T, int]):
     """A dict that cannot be changed. Unlike a MappingProxyType, it pickles."""
 
@@ -101,15 +97,6 @@ def simulation_of(counts: dict[T, int], firsts: dict[T, int], seed: int | str) -
     return Simulation(Weighed(counts, sum(counts.values())), firsts, seed)
 
 
-def by_topic(facts: Simulation[Any]) -> dict[Any, Simulation[Any]]:
-    """A simulation of a function that returns Facts, as one simulation for each topic."""
-    topics: dict[Any, tuple[dict[Any, int], dict[Any, int]]] = {}
-    for fact, count in facts.counts.items():
-        counts, firsts = topics.setdefault(fact[0], ({}, {}))
-        counts[fact[1]], firsts[fact[1]] = count, facts.find(fact.__eq__)
-    return {topic: simulation_of(counts, firsts, facts.seed) for topic, (counts, firsts) in topics.items()}
-
-
 def simulate(
     fn: Callable[..., T],
     *,
@@ -146,11 +133,9 @@ def _tallies(fn: Callable[..., T], seed: int | str, start: int, stop: int) -> li
     for trial, dice in enumerate(dice_of_trials(seed, start, stop), start):
         try:
             outcome = fn(dice=dice)
-            for each in outcome if isinstance(outcome, Facts) else (outcome,):
-                number = outcomes.number(each)
-                if number == len(tallies):
-                    tallies.append([outcomes.values[number], 0, trial])
-                tallies[number][1] += 1
+            if (number := outcomes.number(outcome)) == len(tallies):
+                tallies.append([outcome, 0, trial])
+            tallies[number][1] += 1
         except Exception as error:
             note_trial(error, seed, trial)
             raise
