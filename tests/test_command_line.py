@@ -57,6 +57,20 @@ def test_a_report_and_the_replay_of_a_trial(run):
     assert replay == sk.play(HUNT, dice=report.winners.dice_for(4))
 
 
+def test_the_best_build(capsys, tmp_path):
+    varan = 'name = "A1"\nside = "red"\nat = [0, 0]\nvaran = { boost_ups = ["body", "body", "biotech"] }'
+    target = 'side = "blue"\nat = [60, 0]\nentity = "scientist"'
+    (path := tmp_path / "range.toml").write_text(f"max_turns = 1\n[[units]]\n{varan}\n[[units]]\n{target}")
+    fixed = {"armor": ["scout", "combat"], "slots": ["patches", ...], "tools": [], "keep": ["boost_ups"]}
+    best = sk.optimize(sk.load_scenario(path), "A1", battles=50, seed=1, gear=["nailer", "rail gun"], **fixed)
+    args = [str(path), *["--optimize", "a1", "--battles", "50", "--seed", "1", "--keep", "Boost-Ups", "--armor", "scout", "--armor", "combat"]]
+    args += ["--slots", "patches, ...", "--tools", "", "--gear", "Nailer,rail gun,"]
+    assert main([*args, "--json"]) == 0
+    data = json.loads(capsys.readouterr().out)
+    assert nt.build_varan("A1", **data["build"]) == best.varan and data["comparison"] == best.comparison.to_dict()
+    assert main([*args, "--format", "markdown"]) == 0 and f"| {best.gain} " in capsys.readouterr().out
+
+
 @pytest.mark.skipif(os.name != "posix", reason="needs a pseudo-terminal")
 @pytest.mark.slow
 def test_workers_give_the_same_report_with_a_progress_bar_on_a_terminal():
@@ -84,6 +98,10 @@ def test_workers_give_the_same_report_with_a_progress_bar_on_a_terminal():
         (["ed-hunt", "--trials", "0"], "trials: must be a whole number of 1 or more"),
         (["ed-hunt", "--trials", "5", "--workers", "0"], "must be a whole number from 1 to 256"),
         (["ed-hunt", "--seed", "1", "--trial", "-1"], "of 0 or more"),
+        (["ed-hunt", "--optimize", "ED 1"], "must be a varan, but ED 1 is a"),
+        (["ed-hunt", "--optimize", "Hunter", "--battles", "0"], "battles: must be a whole number of 50 or more"),
+        (["ed-hunt", "--optimize", "Hunter", "--gear", "..."], "gear: must be"),
+        (["ed-hunt", "--optimize", "Hunter", "--armor", "..."], "armor"),
         (["ed-hunt", "--maps", __file__], "test_command_line.py"),
     ],
 )
@@ -98,6 +116,9 @@ def test_bad_input_gives_a_message(capsys, args, message):
     [
         ("--workers 2", "--workers needs --trials"),
         ("--trials 5 --maps here", "--maps is for one battle"),
+        ("--optimize Hunter --brief", "--brief is for one battle, not for --optimize"),
+        ("--optimize Hunter --trials 5", "give --trials or --optimize, not both"),
+        ("--trials 5 --boost-ups body", "--boost-ups needs --optimize"),
         ("--trial 3", "needs the report's --seed"),
         ("--trials 5 --json --format csv", "not both"),
         ("--trials many", "invalid int value"),

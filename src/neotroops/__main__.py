@@ -1,4 +1,4 @@
-"""python -m neotroops SCENARIO: one battle with its account, or a report of many."""
+"""neotroops SCENARIO: one battle with its account, a report of many, or the best build for a varan."""
 
 import argparse
 import io
@@ -13,20 +13,23 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
+from typing import Any
 
 import neotroops as nt
 from neotroops import skirmish
 from neotroops.chance.sampled.executors import trial_dice
 from neotroops.common.checks import whole
 from neotroops.skirmish.study.accounts import by_turn
+from neotroops.skirmish.study.builds import PARTS
 from neotroops.skirmish.world.scenario_files import SHIPPED
 
 _MOST_WORKERS = 256
 _INTERRUPTED = 130
+_BUILD_OPTIONS = ("battles", *PARTS, "keep", "gear")
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser("python -m neotroops", description="Play a scenario.", allow_abbrev=False)
+    parser = argparse.ArgumentParser("neotroops", description="Play or study a scenario.", allow_abbrev=False)
     add = parser.add_argument
     add("scenario", help=f"a TOML file, or one of: {', '.join(SHIPPED)}")
     add("--seed", type=int, help="repeats a run; by default one is drawn and shown")
@@ -37,32 +40,65 @@ def _parser() -> argparse.ArgumentParser:
     add("--maps", type=Path, metavar="FOLDER", help="write an SVG map of each turn")
     add = parser.add_argument_group("many battles").add_argument
     add("--trials", type=int, metavar="N", help="report on N battles")
-    add("--workers", type=int, metavar="N", help="share them among N processes")
-    add("--format", choices=("text", "markdown", "csv"), type=str.lower, help="the report's format")
+    add("--optimize", metavar="UNIT", help="find the best build for this varan")
+    add("--workers", type=int, metavar="N", help="share the battles among N processes")
+    add("--format", choices=("text", "markdown", "csv"), type=str.lower, help="the format of the tables")
+    add = parser.add_argument_group("the best build", "A LIST is names with commas between them.").add_argument
+    add("--battles", type=int, metavar="N", help="play at most N battles (default: 5000)")
+    for option, text in {
+        "armor": "the armors to choose from",
+        "armament": "light, heavy or both",
+        "boost-ups": "the boost-ups it must have; end with ... to leave the rest open",
+        "slots": "its weapons and packs, likewise",
+        "tools": "its tools, likewise",
+        "keep": "the parts that stay as the varan has them, of the five above",
+        "gear": "what open slots and arms are filled from (default: the catalogue)",
+    }.items():
+        add(f"--{option}", type=_names, action="extend", metavar="LIST", help=text)
     return parser
 
 
-def main(argv: Sequence[str] | None = None) -> int:
+def _names(listed: str) -> list[Any]:
+    names = filter(None, map(str.strip, listed.split(",")))
+    return [... if name in ("...", "\N{HORIZONTAL ELLIPSIS}") else name for name in names]
+
+
+def _arguments(argv: Sequence[str] | None) -> argparse.Namespace:
     parser = _parser()
     args = parser.parse_args(argv)
-    for option in ("workers", "format") if args.trials is None else ("trial", "brief", "maps"):
-        if getattr(args, option) is not parser.get_default(option):
-            parser.error(f"--{option} {'needs' if args.trials is None else 'is for one battle, not for'} --trials")
-    if args.json and args.format:
-        parser.error("give --json or --format, not both")
+
+    def given(*options: str) -> list[str]:
+        return [f"--{it.replace('_', '-')}" for it in options if getattr(args, it) is not parser.get_default(it)]
+
+    many = given("trials", "optimize")
+    for rivals in (many, given("json", "format")):
+        if len(rivals) > 1:
+            parser.error(f"give {' or '.join(rivals)}, not both")
+    for option in given("trial", "brief", "maps") if many else ():
+        parser.error(f"{option} is for one battle, not for {many[0]}")
+    for option in () if many else given("workers", "format"):
+        parser.error(f"{option} needs --trials or --optimize")
+    for option in () if given("optimize") else given(*_BUILD_OPTIONS):
+        parser.error(f"{option} needs --optimize")
     if args.trial is not None and args.seed is None:
         parser.error("--trial needs the report's --seed")
+    return args
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    args = _arguments(argv)
     seed = secrets.randbits(32) if args.seed is None else args.seed
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
         scenario = skirmish.load_scenario(args.scenario)
-        print(_one(scenario, seed, args) if args.trials is None else _many(scenario, seed, args), flush=True)
+        run = _one if args.trials is None and args.optimize is None else _many
+        print(run(scenario, seed, args), flush=True)
     except BrokenPipeError:
         # The reader has had enough. Python would complain again as it flushes on exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except (nt.NeoTroopsError, OSError, BrokenExecutor) as error:
-        print(f"error: {error}", file=sys.stderr)
+        print(f"error: {error}", *getattr(error, "__notes__", ()), sep="\n", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         print("interrupted", file=sys.stderr)
@@ -94,8 +130,14 @@ def _one(scenario: skirmish.Scenario, seed: int, args: argparse.Namespace) -> st
 def _many(scenario: skirmish.Scenario, seed: int, args: argparse.Namespace) -> str:
     workers = 1 if args.workers is None else whole("--workers", args.workers, 1, _MOST_WORKERS)
     with _pool(workers) if workers > 1 else nullcontext() as pool:
-        report = skirmish.report(scenario, trials=args.trials, seed=seed, executor=pool, progress=sys.stderr.isatty())
-    return json.dumps(report.to_dict(), indent=2) if args.json else report.render(args.format or "text").rstrip("\n")
+        options: dict[str, Any] = {"seed": seed, "executor": pool, "progress": sys.stderr.isatty()}
+        options |= {option: value for option in _BUILD_OPTIONS if (value := getattr(args, option)) is not None}
+        study = (
+            skirmish.report(scenario, trials=args.trials, **options)
+            if args.optimize is None
+            else skirmish.optimize(scenario, args.optimize, **options)
+        )
+    return json.dumps(study.to_dict(), indent=2) if args.json else study.render(args.format or "text")
 
 
 @contextmanager

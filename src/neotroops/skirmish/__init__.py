@@ -4,6 +4,7 @@ from neotroops.skirmish.study.accounts import account
 from neotroops.skirmish.study.comparisons import Comparison, compare
 from neotroops.skirmish.study.difference import Difference
 from neotroops.skirmish.study.maps import draw
+from neotroops.skirmish.study.optimizing import BestBuild, optimize
 from neotroops.skirmish.study.reports import Report, records, report
 from neotroops.skirmish.table.playing import play, turns
 from neotroops.skirmish.tactics import advance, assault, hold, pursue_objectives
@@ -21,6 +22,7 @@ from neotroops.skirmish.world.units import Arrival, Unit, squad
 __all__ = [
     "Arrival",
     "Battle",
+    "BestBuild",
     "Comparison",
     "Contact",
     "Difference",
@@ -45,6 +47,7 @@ __all__ = [
     "draw",
     "hold",
     "load_scenario",
+    "optimize",
     "play",
     "pursue_objectives",
     "records",
