@@ -63,8 +63,8 @@ def test_the_best_build(capsys, tmp_path):
     (path := tmp_path / "range.toml").write_text(f"max_turns = 1\n[[units]]\n{varan}\n[[units]]\n{target}")
     fixed = {"armor": ["scout", "combat"], "slots": ["patches", ...], "tools": [], "keep": ["boost_ups"]}
     best = sk.optimize(sk.load_scenario(path), "A1", battles=50, seed=1, gear=["nailer", "rail gun"], **fixed)
-    args = [str(path), *["--optimize", "a1", "--battles", "50", "--seed", "1", "--keep", "Boost-Ups", "--armor", "scout", "--armor", "combat"]]
-    args += ["--slots", "patches, ...", "--tools", "", "--gear", "Nailer,rail gun,"]
+    args = [str(path), "--optimize=a1", "--battles=50", "--seed=1", "--keep=Boost-Ups", "--armor=scout"]
+    args += ["--armor=combat", "--slots", "patches, ...", "--tools", "", "--gear", "Nailer,rail gun,"]
     assert main([*args, "--json"]) == 0
     data = json.loads(capsys.readouterr().out)
     assert nt.build_varan("A1", **data["build"]) == best.varan and data["comparison"] == best.comparison.to_dict()

@@ -2,7 +2,7 @@
 
 import textwrap
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from html import escape
 from itertools import product
 from typing import Any
@@ -78,10 +78,6 @@ class Canvas:
     def circle(self, centre: Point, metres: float, content: str = "", **attributes: Any) -> str:
         x, y = self.pixel(centre)
         return tag("circle", content, cx=x, cy=y, r=metres * self.scale, **attributes)
-
-    def outline(self, corners: Sequence[Point], **attributes: Any) -> str:
-        steps = "L".join(f"{x:.1f} {y:.1f}" for x, y in map(self.pixel, corners))
-        return tag("path", d=f"M{steps}z", **attributes)
 
     def reserve(self, point: Point) -> None:
         """Keep labels off a token."""

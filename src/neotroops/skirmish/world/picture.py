@@ -1,21 +1,20 @@
 """A field and its units as an SVG map."""
 
+import math
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from neotroops.chance.log import Note
-from neotroops.common.names import normal
+from neotroops.model.standard import STANDARD
 from neotroops.skirmish.world.canvas import EDGE, INK, PAPER, WIDTH, Canvas, tag, text, title, width_of, wrapped
 from neotroops.skirmish.world.field import Field
 from neotroops.skirmish.world.geometry import Point
-from neotroops.skirmish.world.symbols import FIRE, KEY, STROKES, sample, token
+from neotroops.skirmish.world.symbols import FIRE, KEY, STROKES, sample, side_colours, token
+from neotroops.skirmish.world.terrain import Door, Wall, edges
 from neotroops.skirmish.world.units import Unit
 
-# Colour-blind readers can tell the first six apart (Okabe-Ito). With more sides, tokens carry a letter too.
+# With more sides than this, tokens carry a letter too.
 _CLEAR_COLOURS = 6
-_COLOURS = "0072b2 d55e00 009e73 cc79a7 e69f00 56b4e9 000000 800000 7b2fbe 808000 e6194b 000075 469990 9a6324 f032e6"
-_COLOURS += " 3cb44b 707070 4363d8 14532d b08bd9"
-_COLOUR_NAMES = ("blue", "red", "green", "pink", "yellow", "cyan", "black", "brown", "purple")
 _ROW, _MOST_LABELLED = 18, 200
 _GROUND: dict[str, Any] = {"fill": "#6b6752", "font_style": "italic"}
 
@@ -42,18 +41,10 @@ def picture(scene: Scene) -> str:
     return _Map(scene).svg()
 
 
-def _colours(sides: Sequence[str]) -> dict[str, str]:
-    """A side that is named for a colour has it."""
-    palette = [f"#{colour}" for colour in _COLOURS.split()]
-    named = {side: palette[_COLOUR_NAMES.index(normal(side))] for side in sides if normal(side) in _COLOUR_NAMES}
-    rest = (colour for colour in palette if colour not in named.values())
-    return {side: named.get(side) or next(rest) for side in sides}
-
-
 class _Map:
     def __init__(self, scene: Scene) -> None:
         self.scene, self.field = scene, scene.field
-        self.colours = _colours(scene.sides)
+        self.colours = side_colours(scene.sides)
         many = len(scene.sides) > _CLEAR_COLOURS
         self.letters = {side: chr(ord("A") + place) if many else "" for place, side in enumerate(scene.sides)}
         # The fallen are drawn first, under those who stand.
@@ -67,7 +58,9 @@ class _Map:
     def points(self) -> Iterator[Point]:
         scene = self.scene
         yield from (*scene.extent, *scene.strikes, *scene.leads, *(unit.at for unit in scene.units))
-        yield from (end for wall in self.field.walls for end in (wall.start, wall.end))
+        barriers: list[Wall | Door] = [*self.field.walls, *self.field.doors.values()]
+        yield from (end for it in barriers for end in (it.start, it.end))
+        yield from self.field.bounds or ()
         for zone in self.field.zones.values():
             yield from ((zone.at[0] + sign * zone.radius, zone.at[1] + sign * zone.radius) for sign in (-1, 1))
 
@@ -99,9 +92,15 @@ class _Map:
         for name, zone in self.field.zones.items():
             fill = "#cfdcb8" if zone.cover else "#e4d9ee" if zone.tight else "#f3e7b3"
             yield self.canvas.circle(zone.at, zone.radius, title(name), fill=fill, fill_opacity="0.6", stroke="#a9a58f")
-        for wall in self.field.walls:
+        yield from (self.line("bounds", *edge) for edge in (edges(self.field.bounds) if self.field.bounds else ()))
+        low = (self.field.rules or STANDARD).skirmish.low_wall
+        for wall in sorted(self.field.walls, key=lambda wall: wall.height or math.inf):
+            what = "wall" if wall.height is None else "low wall" if wall.height < low else "high wall"
             self.canvas.avoid(wall.start, wall.end)
-            yield self.line("wall", wall.start, wall.end)
+            yield self.line(what, wall.start, wall.end, f"{wall.height:g} m high" if wall.height else "")
+        for name, door in self.field.doors.items():
+            self.canvas.avoid(door.start, door.end)
+            yield self.line(f"{door.state} door", door.start, door.end, f"{name}, {door.state}")
 
     def events(self) -> Iterator[str]:
         colours = {unit.name: self.colours[unit.side] for unit in self.scene.units}
@@ -137,6 +136,11 @@ class _Map:
             if entity.in_action:
                 hurt = f" {entity.hit_points}/{entity.max_hit_points}" * (entity.hit_points < entity.max_hit_points)
                 yield self.canvas.label(unit.name + hurt, unit.at, fill=self.colours[unit.side])
+        for name, door in self.field.doors.items():
+            yield self.canvas.label(name, _middle(door), **_GROUND)
+        for wall in self.field.walls:
+            if wall.height:
+                yield self.canvas.label(f"{wall.height:g} m high", _middle(wall), near=True, **_GROUND)
 
     def legend(self) -> tuple[list[str], int]:
         """The sides, the key and the scale, and the height of the page with them."""
@@ -165,6 +169,10 @@ class _Map:
             return f"{name}: {standing} in view" if own else ""
         gone = sum(unit.status == "extracted" for unit in own)
         return f"{name}: {standing} of {len(own)} in action" + f", {gone} extracted" * bool(gone)
+
+
+def _middle(barrier: Wall | Door) -> Point:
+    return (barrier.start[0] + barrier.end[0]) / 2, (barrier.start[1] + barrier.end[1]) / 2
 
 
 def _number(note: Note, key: str) -> float:
