@@ -57,6 +57,29 @@ def test_a_report_and_the_replay_of_a_trial(run):
     assert replay == sk.play(HUNT, dice=report.winners.dice_for(4))
 
 
+def test_house_rules_reach_the_units(run, tmp_path):
+    (path := tmp_path / "house.toml").write_bytes(b'\xef\xbb\xbf[weapons."Chain Gun"]\r\nrate_of_fire = 8\r\n')
+    battle = nt.from_dict(json.loads(run("--seed", 1, "--rules", path, "--json"))["battle"])
+    items = battle.scenario.units[0].entity.items
+    assert {item.weapon.rate_of_fire for item in items if item.name == "Chain Gun"} == {8}
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (b"[weapons\n", "line 1"),
+        (b"[weapons.nailer]\nrange = -1", "weapons.nailer.range: must be"),
+        (b"[[units]]\nside = 'red'", "units"),
+        (b"\x89PNG\r\n\x1a\n\x00", "UTF-8"),
+    ],
+)
+def test_a_bad_rules_file_is_named(capsys, tmp_path, content, message):
+    (path := tmp_path / "house.toml").write_bytes(content)
+    assert main(["ed-hunt", "--rules", str(path)]) == 1
+    out, err = capsys.readouterr()
+    assert out == "" and err.startswith(f"error: {path}: ") and message in err
+
+
 def test_the_best_build(capsys, tmp_path):
     varan = 'name = "A1"\nside = "red"\nat = [0, 0]\nvaran = { boost_ups = ["body", "body", "biotech"] }'
     target = 'side = "blue"\nat = [60, 0]\nentity = "scientist"'
@@ -95,6 +118,8 @@ def test_workers_give_the_same_report_with_a_progress_bar_on_a_terminal():
     [
         (["ed-hnt"], "did you mean 'ed-hunt'?"),
         (["gone.toml"], "gone.toml: cannot be read"),
+        (["ed-hunt", "--rules", "gone.toml"], "gone.toml: cannot be read"),
+        (["ed-hunt", "--rules", ""], "cannot be read"),
         (["ed-hunt", "--trials", "0"], "trials: must be a whole number of 1 or more"),
         (["ed-hunt", "--trials", "5", "--workers", "0"], "must be a whole number from 1 to 256"),
         (["ed-hunt", "--seed", "1", "--trial", "-1"], "of 0 or more"),

@@ -32,6 +32,7 @@ def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser("neotroops", description="Play or study a scenario.", allow_abbrev=False)
     add = parser.add_argument
     add("scenario", help=f"a TOML file, or one of: {', '.join(SHIPPED)}")
+    add("--rules", metavar="FILE", help="house rules in TOML; the scenario's own are laid over them")
     add("--seed", type=int, help="repeats a run; by default one is drawn and shown")
     add("--json", action="store_true", help="print JSON")
     add = parser.add_argument_group("one battle").add_argument
@@ -91,7 +92,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        scenario = skirmish.load_scenario(args.scenario)
+        rules = None if args.rules is None else nt.load_rules(args.rules)
+        scenario = skirmish.load_scenario(args.scenario, rules=rules)
         run = _one if args.trials is None and args.optimize is None else _many
         print(run(scenario, seed, args), flush=True)
     except BrokenPipeError:
