@@ -1,26 +1,29 @@
 #!/usr/bin/env bash
-# Mutation testing, on a copy: tests/mutate.sh chance|rules FOLDER. Needs the `dev` extra and mutmut 3.
-# Run it again on the same folder to go on where it stopped; further arguments go to `mutmut run`.
+# Mutation testing, on a copy: tests/mutate.sh chance|rules|turn FOLDER [COUNT [SEED]].
+# Tries a seeded sample of COUNT mutants (200, or "all"), one at a time. Needs the `dev` extra and mutmut 3.
+# Run it again on the same folder to try the same sample with the tests as they are now; the source is copied once.
 set -euo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
-case $1 in
-    chance) files='"*/chance/*"' suites="chance" ;;
-    rules) files='"*/rules/*", "*/model/hit.py", "*/model/attributes.py"' suites="combat varans" ;;
-    *) echo "choose chance or rules" >&2; exit 2 ;;
+case ${1:-} in
+    chance) files='"*/chance/*"' suites='"tests/chance"' ;;
+    rules) files='"*/rules/*", "*/model/hit.py", "*/model/attributes.py"' suites='"tests/rules", "tests/model"' ;;
+    turn) files='"*/skirmish/turn/*"' suites='"tests/skirmish/turn", "tests/skirmish/table"' ;;
+    *) echo "usage: $0 chance|rules|turn FOLDER [COUNT [SEED]]" >&2; exit 2 ;;
 esac
-mkdir -p "$2"/tests && cd "$2"
+count=${3:-200} seed=${4:-1}
+mkdir -p "${2:?name a folder for the copy}" && cd "$2"
 if [ ! -d src ]; then
     cp -rp "$root"/src .
     # mutmut skips decorated functions, and a cache would hide mutants.
-    sed -i '/^@lru_cache/d' src/neotroops/{rules,chance}/*.py
+    find src/neotroops/{chance,rules} -name '*.py' -exec sed -i '/^@lru_cache/d; /^@per_rules/d' {} +
     # Importing the package would run the mutated dice before any test does.
-    [ "$1" = rules ] || : > src/neotroops/__init__.py
+    [ "$1" != chance ] || : > src/neotroops/__init__.py
 fi
-for part in $suites conftest.py oracle.py; do cp -rp "$root/tests/$part" tests; done
-rm -f tests/combat/test_{properties,odds}.py
+cp -rp "$root"/tests .
 cat > pyproject.toml <<END
 [tool.pytest.ini_options]
 pythonpath = ["tests"]
+markers = ["slow"]
 
 [tool.mutmut]
 source_paths = ["src/neotroops"]
@@ -29,14 +32,35 @@ timeout_multiplier = 2.0
 pytest_add_cli_args = [
     "--tb=no", "--assert=plain", "--import-mode=importlib", "-p", "no:hypothesispytest", "-p", "no:cacheprovider",
 ]
-pytest_add_cli_args_test_selection = ["tests"]
+pytest_add_cli_args_test_selection = [$suites]
 END
 cat >> tests/conftest.py <<'END'
+
+
 def pytest_collection_modifyitems(items):
-    slow = ("dask", "process", "hash_seed", "lambda_runs", "test_any_", "memory_does_not_grow", "all_are_legal", "any_career")
-    items[:] = [item for item in items if not any(word in item.name for word in slow)]
+    """Leaves out what is slow, draws its own examples, or starts another process, where no mutant is active."""
+    words = ("dask", "process", "hash_seed", "lambda_runs", "combat/test_odds")
+    items[:] = [
+        item
+        for item in items
+        if not (item.get_closest_marker("slow") or hasattr(item.function, "hypothesis"))
+        and not any(word in item.nodeid for word in words)
+    ]
 END
-shift 2
 ulimit -v 4000000
-OPENBLAS_NUM_THREADS=1 nice mutmut run "$@"
-mutmut results --all true | awk -F': ' '{ count[$2]++ } END { for (fate in count) print count[fate], fate }'
+export OPENBLAS_NUM_THREADS=1
+# mutmut has no command that only makes its mutants. Given a name that none has, it makes them all and then fails.
+[ -d mutants ] || nice -n 15 mutmut run --max-children 1 none > making.log 2>&1 || true
+mutmut results --all true | awk -F': ' '{ print $1 }' | python -c '
+import random, sys
+names = sorted(sys.stdin.read().split())
+if not names:
+    sys.exit("no mutants were made; see making.log")
+count = len(names) if sys.argv[1] == "all" else min(len(names), int(sys.argv[1]))
+print(*random.Random(sys.argv[2]).sample(names, count), sep="\n")
+print(count, "of", len(names), "mutants", file=sys.stderr)' "$count" "$seed" > sample.txt
+xargs nice -n 15 mutmut run --max-children 1 < sample.txt > running.log || { tail -n 20 running.log >&2; exit 1; }
+mutmut results --all true | awk -F': ' '
+    NR == FNR { sampled["    " $1]; next }
+    $1 in sampled { count[$2]++; if ($2 != "killed" && $2 != "timeout") print }
+    END { for (fate in count) print count[fate], fate }' sample.txt -

@@ -13,7 +13,7 @@ from neotroops.model.catalogue import Weapon
 from neotroops.model.entity import Entity
 from neotroops.model.hit import Explosion, Hit
 from neotroops.model.ruleset import Ruleset
-from neotroops.model.standard import rules_of
+from neotroops.model.standard import STANDARD, rules_of
 from neotroops.rules.combat import planning
 from neotroops.rules.combat.blow import Blow
 from neotroops.rules.combat.damage import Aftermath, rules_for_damage, take_blow, take_blows, take_cloud
@@ -72,7 +72,7 @@ def attack(
         raise refusal("defender", "an Entity (for several, use attack_group)", defender)
     # `odds` and `simulate` make one attack over and over, so the very same frozen arguments are planned once.
     given = (attacker, weapon, defender, distance, rules, *options, *options.values())
-    recent, key = _recent_plans(rules_of(rules, attacker, "attacker")), tuple(map(id, given))
+    recent, key = _recent_plans(rules if isinstance(rules, Ruleset) else STANDARD), tuple(map(id, given))
     plan, _ = recent.get(key) or (None, None)
     if plan is None or options.get("modifiers") is not None:
         plan = checked_plan(attacker, weapon, defender, distance, options, rules)
@@ -80,11 +80,12 @@ def attack(
             recent.clear()
         recent[key] = plan, given
     shot = roll_attack(plan, instance("dice", dice, Dice))
-    if plan.weapon.hit:
-        hit = shot.hits[0] if shot.hits else plan.weapon.hit
-        after = take_blow(defender, Blow(hit, plan.cover, by=attacker.name), dice, plan.rules, times=len(shot.hits))
-        return AttackResult(shot.attacker, after.entity, shot.hits, after.explosions)
-    return _land(defender, [plan], [shot], dice)
+    if shot.impacts:
+        return _land(defender, [plan], [shot], dice)
+    if not shot.hits:
+        return AttackResult(shot.attacker, defender, ())
+    after = take_blow(defender, _blow(shot.hits[0], plan), dice, plan.rules, times=len(shot.hits))
+    return AttackResult(shot.attacker, after.entity, shot.hits, after.explosions)
 
 
 @per_rules

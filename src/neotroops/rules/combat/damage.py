@@ -110,7 +110,7 @@ def take_blows(entity: Entity, blows: Sequence[Blow], dice: Dice, rules: Ruleset
 
 
 def take_blow(entity: Entity, blow: Blow, dice: Dice, rules: Ruleset, times: int = 1) -> Aftermath:
-    return dice.repeat(_take_next, Aftermath(entity), times, (blow, rules)) if times else Aftermath(entity)
+    return dice.repeat(_take_next, Aftermath(entity), times, (blow, rules))
 
 
 def _take_next(so_far: Aftermath, blow: Blow, rules: Ruleset, *, dice: Dice) -> Aftermath:
@@ -160,9 +160,9 @@ def _take_damage(
 
     if entity.kind == "varan" and not doomed and (entity.hit_points == 0 or "head" in harm.wounds):
         entity = drugs.forced_dose(entity, dice, rules)
-    if not entity.alive:
+    if entity.condition.hit_points == 0:
         set_off += _die(entity, blow.by, dice, rules)
-    return entity, explosions.gathered(set_off)
+    return entity, set_off and explosions.gathered(set_off)
 
 
 def drop_to_zero(entity: Entity, dice: Dice, rules: Ruleset) -> Aftermath:

@@ -5,6 +5,7 @@ from typing import Any, Literal, NamedTuple
 
 from neotroops.chance.dice import MOST_DICE, Dice
 from neotroops.common.value import changed
+from neotroops.files.house_rules import per_rules
 from neotroops.model.catalogue import System
 from neotroops.model.condition import in_order
 from neotroops.model.entity import Entity, altered, inventory_of, with_item
@@ -91,13 +92,11 @@ def _damage_item(
         return entity, ()
     explosion = _explodes_as(item)
     explosive = ("explodes", "explodes if susceptible") if _is_susceptible(item, blow.hit) else ("explodes",)
-    rolled = zip(_pieces(before), _roll_effects(entity, index, times, dice, rules), strict=True)
-    pieces = [_affected(piece, effects, explosive if explosion else ()) for piece, effects in rolled]
-    after = _state_of(pieces, before)
+    rolled = tuple(_roll_effects(entity, index, times, dice, rules))
+    after, exploded = _all_affected(rules, before, rolled, explosive if explosion else ())
     if after.pieces and after != before:
         _note_damage(entity, index, after, blow.by, dice)
     entity = with_item(entity, index, after)
-    exploded = [piece for piece in pieces if piece.status == "exploded"]
     if not (exploded and explosion):
         return entity, ()
     if item.weapon and item.weapon.mount != "pack":
@@ -110,7 +109,7 @@ def _damage_item(
 def _roll_effects(entity: Entity, index: int, times: int, dice: Dice, rules: Ruleset) -> list[tuple[str, ...]]:
     """The effects on each piece: every unused warhead rolls separately. A super-safe weapon, unless charged, has -1."""
     weapon, state, table = entity.items[index].weapon, entity.condition.items[index], rules.tables["equipment_effect"]
-    who, reason = entity.name, f"the effect on its {inventory_of(entity).names[index]}"
+    who, reason = entity.name, ("the effect on its", inventory_of(entity).names[index])
     if weapon and weapon.super_safe and state.power != "charged" and rules.damage.super_safe:
         modifier = {"super-safe": rules.damage.super_safe}
         return [tuple(dice.pick(table, modifier=modifier, who=who, reason=reason) for _ in range(times))]
@@ -144,20 +143,22 @@ def _affected(piece: _Piece, effects: Sequence[str], explosive: Sequence[str]) -
     return _MALFUNCTIONING if piece == _READY and "malfunction" in effects else piece
 
 
-def _pieces(state: ItemCondition) -> list[_Piece]:
-    """The soundest first."""
-    sound = [_READY] * state.ready + [_MALFUNCTIONING] * state.malfunctioning
-    return sound + [_Piece("damaged", hits) for hits in state.damaged] + [_BEYOND_REPAIR] * state.beyond_repair
-
-
-def _state_of(pieces: list[_Piece], before: ItemCondition) -> ItemCondition:
-    return changed(
-        before,
+@per_rules
+def _all_affected(
+    rules: Ruleset, state: ItemCondition, rolled: Sequence[Sequence[str]], explosive: Sequence[str]
+) -> tuple[ItemCondition, Sequence[_Piece]]:
+    """The item after each piece, the soundest first, has had its effects; and the pieces that exploded."""
+    pieces = [_READY] * state.ready + [_MALFUNCTIONING] * state.malfunctioning
+    pieces += [_Piece("damaged", hits) for hits in state.damaged] + [_BEYOND_REPAIR] * state.beyond_repair
+    pieces = [_affected(piece, effects, explosive) for piece, effects in zip(pieces, rolled, strict=True)]
+    after = changed(
+        state,
         ready=pieces.count(_READY),
         malfunctioning=pieces.count(_MALFUNCTIONING),
-        damaged=tuple(sorted([piece.hits for piece in pieces if piece.status == "damaged"])),
+        damaged=tuple(sorted(piece.hits for piece in pieces if piece.status == "damaged")),
         beyond_repair=pieces.count(_BEYOND_REPAIR),
     )
+    return after, [piece for piece in pieces if piece.status == "exploded"]
 
 
 def _note_damage(entity: Entity, index: int, state: ItemCondition, by: str | None, dice: Dice) -> None:

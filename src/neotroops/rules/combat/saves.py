@@ -33,10 +33,9 @@ def armor_save(
     instance("hit", hit, Hit)
     armor_bonus, agility = whole("armor_bonus", armor_bonus), whole("agility", agility)
     rules = rules_for(rules, STANDARD)
-    others = [(checked_cover(cover, rules), "cover"), (agility, "agility")]
-    if rules.mechanics:
-        others += modifiers_from(rules, "save", Entity("Defender", armor=changed(NO_BONUS, save=armor_bonus)), hit)
-    saved = _saved(hit, armor_bonus, others, "", instance("dice", dice, Dice))
+    modifier = {"armor": armor_bonus, "cover": checked_cover(cover, rules), "agility": agility}
+    defender = Entity("Defender", armor=changed(NO_BONUS, save=armor_bonus)) if rules.mechanics else None
+    saved = _saved(defender, hit, modifier, "", instance("dice", dice, Dice), rules)
     return Save(saved, hit.damage - saved)
 
 
@@ -52,17 +51,19 @@ def unsaved_damage(entity: Entity, blow: Blow, dice: Dice, rules: Ruleset) -> in
             dice.note("has no armor against a {hit} hit", who=entity.name, kind="unarmored", hit=hit)
             return hit.damage
         armor = min(armor, UNARMORED.save)
-    others = [(blow.cover, "cover")] if blow.cover else []
+    modifier = {"armor": armor}
+    if blow.cover:
+        modifier["cover"] = blow.cover
     if blow.agility_enhanced:
-        others.append((attributes.agility(entity, rules.attributes), "agility"))
+        modifier["agility"] = attributes.agility(entity, rules.attributes)
+    return hit.damage - _saved(entity, hit, modifier, entity.name, dice, rules)
+
+
+def _saved(defender: Entity | None, hit: Hit, modifier: dict[str, int], who: str, dice: Dice, rules: Ruleset) -> int:
+    if hit.kind == "electric":
+        modifier = modifier | {"armor": min(modifier["armor"], 0)}
     if rules.mechanics:
-        others += modifiers_from(rules, "save", entity, hit)
-    return hit.damage - _saved(hit, armor, others, entity.name, dice)
-
-
-def _saved(hit: Hit, armor: int, others: list[tuple[int, str]], who: str, dice: Dice) -> int:
-    modifier = {"armor": min(armor, 0) if hit.kind == "electric" else armor}
-    for value, why in others:
-        modifier[why] = modifier.get(why, 0) + value
+        for value, why in modifiers_from(rules, "save", defender, hit):
+            modifier = modifier | {why: modifier.get(why, 0) + value}
     reason = ("an armor save of a", hit, "hit")
     return dice.count_at_least(hit.damage, hit.power, modifier=modifier, who=who, reason=reason)
