@@ -6,10 +6,14 @@ from neotroops.skirmish.study.difference import Difference
 from neotroops.skirmish.study.maps import draw
 from neotroops.skirmish.study.optimizing import BestBuild, optimize
 from neotroops.skirmish.study.reports import Report, records, report
-from neotroops.skirmish.table.playing import play, turns
+from neotroops.skirmish.table.advice import can_order, legal_orders, preview, suggest
+from neotroops.skirmish.table.campaign import carry_over
+from neotroops.skirmish.table.fog import witnessed
+from neotroops.skirmish.table.pausing import Turn, declare, resolve
+from neotroops.skirmish.table.playing import play, step, turns
 from neotroops.skirmish.tactics import advance, assault, hold, pursue_objectives
 from neotroops.skirmish.turn.knowledge import Contact, Tactics, View, view
-from neotroops.skirmish.turn.phases import start, step
+from neotroops.skirmish.turn.phases import start
 from neotroops.skirmish.world.battle import Battle, Outcome, Side, Strike
 from neotroops.skirmish.world.field import Field
 from neotroops.skirmish.world.objectives import Objective
@@ -17,7 +21,7 @@ from neotroops.skirmish.world.orders import Order
 from neotroops.skirmish.world.scenario import Scenario
 from neotroops.skirmish.world.scenario_files import load_scenario
 from neotroops.skirmish.world.terrain import Door, Wall, Zone
-from neotroops.skirmish.world.units import Arrival, Unit, squad
+from neotroops.skirmish.world.units import Arrival, Job, Unit, squad
 
 __all__ = [
     "Arrival",
@@ -28,6 +32,7 @@ __all__ = [
     "Difference",
     "Door",
     "Field",
+    "Job",
     "Objective",
     "Order",
     "Outcome",
@@ -36,6 +41,7 @@ __all__ = [
     "Side",
     "Strike",
     "Tactics",
+    "Turn",
     "Unit",
     "View",
     "Wall",
@@ -43,18 +49,26 @@ __all__ = [
     "account",
     "advance",
     "assault",
+    "can_order",
+    "carry_over",
     "compare",
+    "declare",
     "draw",
     "hold",
+    "legal_orders",
     "load_scenario",
     "optimize",
     "play",
+    "preview",
     "pursue_objectives",
     "records",
     "report",
+    "resolve",
     "squad",
     "start",
     "step",
+    "suggest",
     "turns",
     "view",
+    "witnessed",
 ]

@@ -52,7 +52,7 @@ def test_two_who_surely_kill_each_other_draw():
 def test_swapping_the_sides_mirrors_the_odds():
     strong, weak = armed("smg", max_hit_points=2, enhanced=True), armed(GUN, cloak=True)
     first, second = (
-        nt.odds(partial(winner, sk.Scenario([red(one), blue(other)], max_turns=3)))
+        nt.odds(partial(winner, sk.Scenario([red(one, (-15, 0)), blue(other, (15, 0))], max_turns=3)))
         for one, other in ((strong, weak), (weak, strong))
     )
     assert (first["red"], first["blue"], first[None]) == (second["blue"], second["red"], second[None])

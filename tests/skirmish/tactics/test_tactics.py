@@ -150,8 +150,8 @@ def test_a_reaction_that_wants_another_weapon_leaves_the_order_standing():
     [
         ("hold", "must be a function"),
         ({"rde": idle}, "unknown unit or side 'rde'"),
-        (lambda view, unit: "wait", "must be an Order"),
-        (lambda view, unit: Order("B"), "the tactics of R gave an order for B"),
+        (lambda view, unit: "wait", "must return an Order"),
+        (lambda view, unit: Order("B"), "the tactics of R on turn 1 gave an order for B"),
     ],
 )
 def test_bad_tactics_are_refused(tactics, message):

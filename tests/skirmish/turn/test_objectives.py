@@ -27,6 +27,8 @@ def test_a_unit_arrives_in_time_to_act_on_its_turn():
 
 def test_reserves_wait_for_their_own_sides_alarm():
     units = red(armed(GUN, cloak=True)), blue(), blue(name="Late", arrives=sk.Arrival(after_alarm=3))
+    assert stepped(begun(*units), shoot(), faces=KILL).sides[1].alarm is None
+    units += (blue(at=(30, 9), name="Witness"),)
     battle = stepped(waited(begun(*units), 4), shoot(), faces=KILL)
     assert (battle.finished, battle.sides[1].alarm) == (False, 5)
     assert [waited(battle, turns).unit("Late").active for turns in (1, 2)] == [False, True]
@@ -113,7 +115,7 @@ def test_objectives_met_together_are_a_draw():
 
 
 def test_a_hack_with_no_computer_and_a_quarry_that_escaped_are_out_of_reach():
-    broken = varan().with_condition(damaged_systems=["computer"])
+    broken = varan().with_condition(lost_systems=["computer"])
     ending = mission(Objective("red", "hack", "home"), units=(red(broken), blue())).outcome
     assert ending == Outcome("blue", "objective out of reach; red did not hack home", 0, ("R", "B"))
     objectives = Objective("red", "extract", "home", count=2), Objective("blue", "eliminate", units=["R"])

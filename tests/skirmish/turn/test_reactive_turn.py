@@ -9,7 +9,6 @@ from skirmish.kit import (
     begun,
     blue,
     lost,
-    modifiers,
     notes,
     red,
     refused,
@@ -57,7 +56,7 @@ def test_a_varan_may_change_its_target_but_not_its_weapon():
     assert (lost(after, "B"), lost(after, "C")) == (0, 2)
     for other in (shoot(weapon="nailer"), Order("R", "run", to=(1, 1))):
         refused(battle, "but not its action or weapon", order, react=lambda view, unit, other=other: other)
-    refused(battle, "cannot react with an order for B", order, react=lambda view, unit: Order("B"))
+    refused(battle, "gave an order for B", order, react=lambda view, unit: Order("B"))
 
 
 def test_a_unit_killed_this_turn_still_fires():
@@ -128,13 +127,6 @@ def test_a_cloak_hides_again_out_of_sight_and_leaves_a_lead():
     battle = stepped(battle, Order("R", "move", to=(12, 0)))
     assert (seen(battle, "blue"), sk.view(battle, "blue").leads) == ([], ((12, 9),))
     assert seen(stepped(battle, Order("R", "move", to=(6, 8))), "blue") == []
-
-
-def test_a_side_out_of_sight_may_hear_an_attack_at_any_range():
-    units = red(SHADE), blue(at=(0, 30)), sk.Unit("G", "green", GUARD, (900, 0))
-    after, log = told(begun(*units, walls=SCREEN), shoot(), faces=[1, 1, 1, 6])
-    assert modifiers(rolls(log, "spotting")[0]) == {"signature": 2}
-    assert (seen(after, "green"), sk.view(after, "green").leads) == (["B"], ((0, 0),))
 
 
 def test_a_blade_is_not_heard():

@@ -114,7 +114,8 @@ def test_scatter_and_the_hurled_stop_at_a_wall():
 
 def test_being_hurled_is_no_escape_from_a_simultaneous_blast():
     battle = begun(red(BOMBER), red(BOMBER, (0, 9), "S"), blue(POST.updated(weight=80), (32, 0)))
-    orders = [Order(name, "attack", "bomb", at=(30, 0)) for name in "RS"]
+    # Each 5/8 is 2 m off and deals 4/4. Had the first hurled it at once, to (34, 0), the second would deal less.
+    orders = Order("R", "attack", "bomb", at=(30, 0)), Order("S", "attack", "bomb", at=(32, 2))
     after = stepped(battle, *orders, faces=[4, 4] + [1] * 8)
     assert (lost(after, "B"), after.unit("B").at) == (8, (34, 0))
 

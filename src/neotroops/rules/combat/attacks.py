@@ -5,8 +5,6 @@ from typing import Unpack
 
 from neotroops.chance.dice import Dice, merged
 from neotroops.common.checks import instance, number, refusal, several
-from neotroops.common.errors import IllegalActionError
-from neotroops.common.names import counted
 from neotroops.common.value import Record, frozen
 from neotroops.files.house_rules import per_rules
 from neotroops.model.catalogue import Weapon
@@ -22,10 +20,8 @@ from neotroops.rules.combat.firing import Impact, Shot, roll_attack
 from neotroops.rules.combat.planning import (
     AttackOptions,
     AttackPlan,
-    Defender,
     after_firing,
     checked_plan,
-    readied_for,
     ready_together,
 )
 from neotroops.rules.combat.situation import situation_of
@@ -155,23 +151,6 @@ def attack_group(
 def dealt(hits: tuple[Hit, ...], place: int, group_size: int) -> tuple[Hit, ...]:
     """One member's share of a burst: everyone takes one before anyone takes a second."""
     return hits[place::group_size]
-
-
-Aim = tuple[str | Weapon, Defender, float, AttackOptions]
-
-
-def plan_together(attacker: Entity, aims: Sequence[Aim], rules: Ruleset | None) -> list[AttackPlan]:
-    """Plans for one turn's weapons, each starting from the ammo that the last leaves."""
-    if len(aims) > attacker.weapons_per_turn:
-        most = counted(attacker.weapons_per_turn, "weapon")
-        raise IllegalActionError(f"{attacker.name} can use {most} a turn, not {len(aims)}")
-    plans: list[AttackPlan] = []
-    for weapon, defender, distance, options in aims:
-        if plans:
-            attacker = after_firing(plans[-1])
-            weapon = planning.on_a_free_arm(attacker, weapon, [readied_for(plan).item for plan in plans])
-        plans.append(checked_plan(attacker, weapon, defender, distance, options, rules))
-    return plans
 
 
 def _land(defender: Entity, plans: Sequence[AttackPlan], shots: Sequence[Shot], dice: Dice) -> AttackResult:

@@ -34,10 +34,14 @@ def dodges(defender: Entity, hits: int, modifiers: tuple[Modifier, ...], dice: D
     return dice.count_at_least(hits, rules.dodge.target, modifier=modifier, who=defender.name, reason="a dodge")
 
 
+def is_distinct(target: Entity) -> bool:
+    return target.large or not target.cloaked
+
+
 def check_tracking(weapon: Weapon, defender: Entity | None) -> None:
     if not weapon.tracking:
         raise IllegalActionError(f"the {weapon.name} is not a tracking weapon")
-    if defender is None or (defender.cloaked and not defender.large):
+    if defender is None or not is_distinct(defender):
         raise IllegalActionError("tracking needs an easily distinguished target: large, or not cloaked")
 
 

@@ -17,7 +17,7 @@ from neotroops.skirmish.study.charts import interval_chart
 from neotroops.skirmish.study.difference import Difference, paired, unpaired
 from neotroops.skirmish.study.reports import Counts, Format, Report, Row, in_percent
 from neotroops.skirmish.study.trials import Setup, Trials, set_up
-from neotroops.skirmish.table.playing import OwnTactics
+from neotroops.skirmish.table.commanding import OwnTactics
 from neotroops.skirmish.world.battle import Battle
 from neotroops.skirmish.world.scenario import Scenario, spellings
 

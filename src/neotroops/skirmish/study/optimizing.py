@@ -27,7 +27,7 @@ from neotroops.skirmish.study.racing import Tally, race, scout
 from neotroops.skirmish.study.recipes import Recipe, described
 from neotroops.skirmish.study.reports import Format, Row, in_percent
 from neotroops.skirmish.study.trials import finish, set_up
-from neotroops.skirmish.table.playing import OwnTactics
+from neotroops.skirmish.table.commanding import OwnTactics
 from neotroops.skirmish.world.battle import Battle
 from neotroops.skirmish.world.scenario import Scenario, index_of
 

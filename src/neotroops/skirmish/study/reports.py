@@ -15,7 +15,7 @@ from neotroops.common.catalog import Catalog
 from neotroops.common.names import choose
 from neotroops.common.tabular import html_table, render
 from neotroops.skirmish.study.trials import Result, Trials, set_up
-from neotroops.skirmish.table.playing import OwnTactics
+from neotroops.skirmish.table.commanding import OwnTactics
 from neotroops.skirmish.world.battle import Battle
 from neotroops.skirmish.world.scenario import Scenario
 

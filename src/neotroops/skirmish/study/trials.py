@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from neotroops.chance.sampled.executors import checked_run, in_order, note_trial, progress_bar, trial_dice
 from neotroops.common.checks import refusal, whole
-from neotroops.skirmish.table.playing import OwnTactics, play, tactics_by_unit
+from neotroops.skirmish.table.commanding import OwnTactics, tactics_by_unit
+from neotroops.skirmish.table.playing import play
 from neotroops.skirmish.turn.phases import start
 from neotroops.skirmish.world.battle import Battle, Outcome
 from neotroops.skirmish.world.scenario import Scenario

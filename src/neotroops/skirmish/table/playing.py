@@ -1,23 +1,38 @@
-"""Whole battles, with orders from tactics."""
+"""A turn, and a whole battle."""
 
-from collections.abc import Iterator, Mapping
-from functools import partial
+from collections.abc import Iterable, Iterator
 
 from neotroops.chance.dice import Dice
-from neotroops.common.catalog import look_up
-from neotroops.common.checks import instance, refusal
-from neotroops.common.errors import IllegalActionError
-from neotroops.common.names import normal
-from neotroops.skirmish.tactics import SHIPPED
-from neotroops.skirmish.turn.knowledge import Briefing, Tactics, View
-from neotroops.skirmish.turn.legality import keeps_to
-from neotroops.skirmish.turn.phases import start, step
-from neotroops.skirmish.world.battle import Battle, place_of
+from neotroops.common.checks import instance
+from neotroops.skirmish.table.commanding import OwnTactics, asked, declared, reaction, tactics_by_unit
+from neotroops.skirmish.turn.knowledge import Tactics
+from neotroops.skirmish.turn.phases import play_turn, start
+from neotroops.skirmish.world.battle import Battle
 from neotroops.skirmish.world.orders import Order
-from neotroops.skirmish.world.scenario import Scenario, index_of, spellings
-from neotroops.skirmish.world.units import Unit
+from neotroops.skirmish.world.scenario import Scenario
 
-OwnTactics = Tactics | Mapping[str, Tactics] | None
+
+def step(
+    battle: Battle,
+    orders: Iterable[Order] = (),
+    *,
+    auto: Iterable[str] = (),
+    tactics: OwnTactics = None,
+    react: Tactics | None = None,
+    dice: Dice,
+) -> Battle:
+    """Play one turn. A bad order is refused before any dice are used.
+
+    A unit without an order waits, unless it or its side is named in `auto` or in a mapping of `tactics`: then it plays
+    and reacts as in `play`. For the rest, `react(view, unit)` is asked for each varan once the others have moved, and
+    then for each enhanced unit. It may return `view.declared` with another target or path, or None.
+
+    Dice, each in the order of the units: drugs; every attack with its scatter; the damage and blasts of each;
+    burning; repairs, transfers and locks; a hack; spotting.
+    """
+    instance("dice", dice, Dice)
+    intents, playing = declared(battle, orders, auto, tactics)
+    return play_turn(battle, intents, {}, reaction(battle, playing, react), dice)
 
 
 def play(scenario: Scenario | Battle, *, tactics: OwnTactics = None, dice: Dice) -> Battle:
@@ -47,44 +62,10 @@ def _begun(scenario: Scenario | Battle, tactics: OwnTactics) -> tuple[Battle, tu
     return battle, tactics_by_unit(battle.scenario, tactics)
 
 
-def tactics_by_unit(scenario: Scenario, tactics: OwnTactics) -> tuple[Tactics, ...]:
-    given = (
-        tactics if isinstance(tactics, Mapping) else {} if tactics is None else dict.fromkeys(scenario.sides, tactics)
-    )
-    own, known = {}, spellings([*scenario.sides, *(unit.name for unit in scenario.units)] if given else ())
-    for name, function in given.items():
-        if not callable(function):
-            raise refusal("tactics", "a function of a view and a unit", function)
-        own[normal(look_up("unit or side", name, known))] = function
-    return tuple(
-        own.get(normal(unit.name))
-        or own.get(normal(unit.side))
-        or SHIPPED[unit.tactics or ("pursue objectives" if index_of(scenario).missions[unit.side] else "advance")]
-        for unit in scenario.units
-    )
-
-
 def _finished(battle: Battle) -> bool:
     return battle.outcome is not None
 
 
 def _next_turn(battle: Battle, chosen: tuple[Tactics, ...], *, dice: Dice) -> Battle:
-    briefings = {side.name: Briefing(battle, side.name) for side in battle.sides}
-    orders = []
-    for index, unit in enumerate(battle.units):
-        if unit.active:
-            if (order := briefings[unit.side].ask(chosen[index], unit.name)) is not None:
-                if place_of(battle, instance("the result of tactics", order, Order).unit) != index:
-                    raise IllegalActionError(f"the tactics of {unit.name} gave an order for {order.unit}")
-                # Tactics need not know that a creature on fire can only run.
-                if unit.entity.can_act or order.action in ("move", "run"):
-                    orders.append(order)
-            briefings[unit.side].heed(unit.name, order)
-    return step(battle, orders, react=partial(_reaction, battle, chosen), dice=dice)
-
-
-def _reaction(battle: Battle, chosen: tuple[Tactics, ...], view: View, unit: Unit) -> Order | None:
-    revised = chosen[place_of(battle, unit.name)](view, unit)
-    if isinstance(revised, Order) and view.declared and not keeps_to(view.declared, revised, unit):
-        return None
-    return revised
+    playing = dict(enumerate(chosen))
+    return play_turn(battle, asked(battle, playing, {}), {}, reaction(battle, playing, None), dice)

@@ -14,8 +14,8 @@ from neotroops.rules.combat.circumstances import reach
 from neotroops.rules.combat.planning import plan_attack
 from neotroops.skirmish.tactics.estimates import expected_hits, harm, menace, toughness
 from neotroops.skirmish.turn.actions.attacks import is_planted
+from neotroops.skirmish.turn.aiming import switching
 from neotroops.skirmish.turn.knowledge import Contact, View, notes_of
-from neotroops.skirmish.turn.legality import switching
 from neotroops.skirmish.world.geometry import Point, distance
 from neotroops.skirmish.world.orders import Order
 from neotroops.skirmish.world.units import Unit

@@ -1,32 +1,64 @@
-"""The working copy of a battle while one turn is played. It never leaves `step`."""
+"""The working copy of a battle while one turn is played. It never leaves the turn."""
 
 from collections import Counter
-from typing import Any
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
 
 from neotroops.chance.dice import Dice
+from neotroops.common.catalog import Catalog
 from neotroops.common.value import changed
 from neotroops.model.entity import Entity
-from neotroops.skirmish.world.battle import Battle
+from neotroops.rules.combat.ammo import Readied
+from neotroops.rules.combat.situation import Situation
+from neotroops.skirmish.world.battle import Battle, field_with
+from neotroops.skirmish.world.field import seen_from_any
 from neotroops.skirmish.world.geometry import Neighbours, Point
 from neotroops.skirmish.world.orders import Order
 from neotroops.skirmish.world.scenario import index_of
-from neotroops.skirmish.world.units import Unit
+from neotroops.skirmish.world.terrain import DoorState
+from neotroops.skirmish.world.units import Unit, hidden_from
+
+
+class Armed(NamedTuple):
+    """The weapons that an order has readied, its options, and the `spot` aimed at, if it is no unit."""
+
+    weapons: Sequence[Readied]
+    situation: Situation
+    spot: Point | None
+
+
+class Intent(NamedTuple):
+    """An order that has been checked, with what the check worked out. The `path` is over the field as it is known."""
+
+    order: Order
+    path: tuple[Point, ...]
+    targets: tuple[int, ...]
+    armed: Armed | None
 
 
 class Board:
-    def __init__(self, battle: Battle, turn: int, orders: dict[int, Order], dice: Dice) -> None:
-        self.battle, self.turn, self.orders, self.dice = battle, turn, orders, dice
-        self.scenario = battle.scenario
-        self.field, self.rules = battle.scenario.field, index_of(battle.scenario).rules
+    """Units are referred to by their index."""
+
+    def __init__(self, battle: Battle, turn: int, intents: dict[int, Intent], dice: Dice) -> None:
+        self.battle, self.turn, self.intents, self.dice = battle, turn, intents, dice
+        self.scenario, self.field, self.rules = battle.scenario, battle.field, index_of(battle.scenario).rules
         self.units = list(battle.units)
         self.sides = {side.name: side for side in battle.sides}
-        self.pending = list(battle.pending)
+        self.pending, self.doors = list(battle.pending), battle.doors
+        self.paths: dict[int, tuple[Point, ...]] = {}
+        # Where a side saw a unit earlier in this turn.
+        self.glimpsed: dict[tuple[int, str], Point] = {}
+        # Who has a hand on which door, and who works on which job.
+        self.handles: dict[str, list[int]] = {}
+        self.worked: set[object] = set()
+        self.hackers: list[Unit] = []
+        # Those who were shot at or caught in a blast, hurt or not.
+        self.attacked: set[int] = set()
         # How far, and to where, blasts have hurled units. They come down once everything has landed.
         self.hurled: dict[int, tuple[float, Point]] = {}
         # For each burning unit, the others who fight its fire, and the extinguishers in use.
         self.helpers, self.extinguishers = Counter[int](), Counter[int]()
-        self.hackers: list[Unit] = []
-        self._trees: dict[str | None, Neighbours[int]] = {}
+        self._members: dict[str | None, Neighbours[int]] = {}
 
     def change(self, index: int, **changes: Any) -> None:
         self.units[index] = changed(self.units[index], **changes)
@@ -36,35 +68,65 @@ class Board:
             self.change(index, entity=entity)
 
     def place(self, index: int, at: Point) -> None:
-        self.change(index, at=at)
-        self._trees.clear()
+        if at != self.units[index].at:
+            self.change(index, at=at)
+            self._members.clear()
+
+    def set_door(self, name: str, state: DoorState) -> None:
+        states = {**self.doors, name: state}
+        self.doors = Catalog((key, it) for key, it in states.items() if it != self.scenario.doors[key].state)
+        self.field = field_with(self.scenario, self.doors)
 
     def regroup(self) -> None:
         """Units have come or gone, or fallen."""
-        self._trees.clear()
+        self._members.clear()
 
     def members(self, side: str | None) -> Neighbours[int]:
-        """The indexes of a side's active units, or with None of all who are alive on the field, by place."""
-        if side not in self._trees:
-            self._trees[side] = Neighbours(
+        """A side's active units, or with None all who are alive on the field, by place."""
+        if side not in self._members:
+            self._members[side] = Neighbours(
                 (unit.at, index)
                 for index, unit in enumerate(self.units)
                 if (unit.side == side and unit.active)
                 or (side is None and unit.status == "present" and unit.entity.alive)
             )
-        return self._trees[side]
+        return self._members[side]
+
+    def in_sight_of(self, side: str, point: Point) -> bool:
+        """Whether any active unit of a side has a line of sight to a point."""
+        return seen_from_any(self.field, self.members(side), point)
+
+    def sees(self, side: str, index: int) -> bool:
+        unit = self.units[index]
+        return unit.side == side or (not hidden_from(unit, side) and self.in_sight_of(side, unit.at))
 
     def action(self, index: int) -> str:
-        return self.orders[index].action if index in self.orders else "wait"
+        return self.intents[index].order.action if index in self.intents else "wait"
+
+    def about(self, *indexes: int) -> None:
+        """What is logged next is witnessed by the sides that see all of these units."""
+        if self.dice.recording:
+            self.dice.set_witnesses(tuple(it for it in self.sides if all(self.sees(it, i) for i in indexes)))
+
+    def note(self, index: int, kind: str, text: str, /, **details: object) -> None:
+        """Log what a unit does, for all who see it."""
+        self.about(index)
+        self.dice.note(text, who=self.units[index].name, kind=kind, **details)
+
+    def tell(self, side: str, kind: str, text: str, /, who: str = "", **details: object) -> None:
+        """Log what only one side knows."""
+        self.dice.set_witnesses((side,))
+        self.dice.note(text, who=who, kind=kind, **details)
 
     def raise_alarm(self, side: str) -> None:
         if self.sides[side].alarm is None:
             self.sides[side] = changed(self.sides[side], alarm=self.turn)
-            self.dice.note("The alarm is raised among {side}", kind="alarm", side=side)
+            self.tell(side, "alarm", "The alarm is raised among {side}", side=side)
 
-    def frozen(self) -> Battle:
-        units, sides, pending = tuple(self.units), tuple(self.sides.values()), tuple(self.pending)
-        return changed(self.battle, units=units, sides=sides, turn=self.turn, pending=pending)
+    def frozen(self, **changes: Any) -> Battle:
+        """The battle as it stands. Until the turn has closed, it counts as not yet played."""
+        now: Mapping[str, Any] = {"units": tuple(self.units), "sides": tuple(self.sides.values()), "doors": self.doors}
+        return changed(self.battle, **now, pending=tuple(self.pending), **changes)
 
 
 def reacts(unit: Unit) -> bool:

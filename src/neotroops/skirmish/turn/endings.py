@@ -4,7 +4,9 @@ from neotroops.common.value import changed
 from neotroops.skirmish.turn.board import Board
 from neotroops.skirmish.turn.goals import GOALS
 from neotroops.skirmish.world.battle import Outcome, next_objective
+from neotroops.skirmish.world.objectives import Objective
 from neotroops.skirmish.world.scenario import index_of
+from neotroops.skirmish.world.units import Unit
 
 
 def pursue(board: Board) -> None:
@@ -14,7 +16,7 @@ def pursue(board: Board) -> None:
         while objective and GOALS[objective.kind].met(board, objective):
             board.sides[name] = changed(board.sides[name], met=board.sides[name].met + 1, progress=0)
             text = "Objective met by {side}: {objective}"
-            board.dice.note(text, kind="objective", side=name, objective=str(objective))
+            board.tell(name, "objective", text, side=name, objective=str(objective))
             objective = next_objective(board.scenario, board.sides[name])
             if objective and GOALS[objective.kind].takes_time:
                 break
@@ -22,17 +24,22 @@ def pursue(board: Board) -> None:
 
 def arrive(board: Board) -> bool:
     """Place those who act on the coming turn, and say whether there were any."""
-    anyone = False
-    for index, unit in enumerate(board.units):
-        if unit.status == "waiting" and unit.arrives is not None:
-            due, alarm = unit.arrives.turn, board.sides[unit.side].alarm
-            if unit.arrives.after_alarm is not None and alarm is not None:
-                due = alarm + unit.arrives.after_alarm
-            if due is not None and due <= board.turn + 1:
-                board.change(index, status="present")
-                board.dice.note("arrives at ({x}, {y})", who=unit.name, kind="arrival", x=unit.at[0], y=unit.at[1])
-                anyone = True
-    return anyone
+    arrived = [index for index, unit in enumerate(board.units) if unit.status == "waiting" and _is_due(board, unit)]
+    for index in arrived:
+        board.change(index, status="present")
+        board.regroup()
+    for index in arrived:
+        x, y = board.units[index].at
+        board.note(index, "arrival", "arrives at ({x}, {y})", x=x, y=y)
+    return bool(arrived)
+
+
+def _is_due(board: Board, unit: Unit) -> bool:
+    assert unit.arrives is not None
+    due, alarm = unit.arrives.turn, board.sides[unit.side].alarm
+    if unit.arrives.after_alarm is not None and alarm is not None:
+        due = alarm + unit.arrives.after_alarm
+    return due is not None and due <= board.turn + 1
 
 
 def outcome(board: Board) -> Outcome | None:
@@ -40,7 +47,7 @@ def outcome(board: Board) -> Outcome | None:
     todo = {name: next_objective(scenario, side) for name, side in board.sides.items()}
     done = [name for name in board.sides if index_of(scenario).missions[name] and todo[name] is None]
     standing = {unit.side for unit in board.units if unit.status != "extracted" and unit.entity.in_action}
-    hopeless = [name for name, it in todo.items() if name in standing and it and GOALS[it.kind].out_of_reach(board, it)]
+    hopeless = {name: found for name in board.sides if name in standing and (found := _out_of_reach(board, name))}
     left = [name for name in board.sides if name in standing and name not in hopeless]
     # The last side in action must still meet its own objectives, and live through what is in flight.
     decided = not left or (len(left) == 1 and todo[left[0]] is None and not board.pending)
@@ -55,5 +62,17 @@ def outcome(board: Board) -> Outcome | None:
         winner, reason = scenario.winner_on_timeout, "time ran out"
     else:
         return None
-    reason += "".join(f"; {name} did not {objective}" for name, objective in todo.items() if objective)
+    for name, objective in todo.items():
+        if objective:
+            reason += f"; {name} did not {objective}"
+            if name in hopeless and (later := hopeless[name])[0] is not objective:
+                reason += f", and cannot {later[0]}: {later[1]}"
     return Outcome(winner, reason, board.turn, [unit.name for unit in board.units if unit.entity.in_action])
+
+
+def _out_of_reach(board: Board, side: str) -> tuple[Objective, str] | None:
+    """The first objective still ahead of a side that it can never meet, and why."""
+    for objective in index_of(board.scenario).missions[side][board.sides[side].met :]:
+        if obstacle := GOALS[objective.kind].obstacle(board, objective):
+            return objective, obstacle
+    return None

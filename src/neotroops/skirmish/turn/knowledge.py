@@ -12,7 +12,7 @@ from neotroops.model.entity import Entity
 from neotroops.model.hit import Explosion
 from neotroops.model.ruleset import Ruleset
 from neotroops.skirmish.turn.legality import pace
-from neotroops.skirmish.world.battle import Battle, Strike, next_objective
+from neotroops.skirmish.world.battle import Battle, Side, Strike, known_field, next_objective
 from neotroops.skirmish.world.field import Field
 from neotroops.skirmish.world.geometry import Neighbours, Point, distance
 from neotroops.skirmish.world.objectives import Objective
@@ -93,7 +93,8 @@ class _Notes:
     def enter(self, rank: int, order: Order) -> None:
         unit = self._view.friends[self.ranks[order.unit]]
         end = (unit.at, *(self._view.field.walk(unit.at, order.to, pace(unit, order)) if order.to else ()))[-1]
-        self.claims[order.target].append(rank)
+        for target in order.targets:
+            self.claims[target].append(rank)
         self.taken[end[0] // SPACING, end[1] // SPACING].insert(0, (rank, end))
 
     def crowded(self, point: Point, view: View) -> bool:
@@ -171,17 +172,24 @@ def _view(battle: Battle, side: str) -> View:
     return View(
         battle.turn + 1,
         side,
-        scenario.field,
+        known_field(battle, side),
         index.rules,
         tuple([_as_known(unit, in_view) for unit in units if unit.side == side and unit.active]),
         enemies,
         tuple([at for unit in units for seer, at in unit.last_seen if seer == side]),
-        index.landmarks[state.searched % len(index.landmarks)],
+        _landmark(battle, state, enemies),
         next_objective(scenario, state),
         state.alarm is not None,
         state.alarm is not None and any(other.alarm is not None for other in sides if other is not state),
         tuple([strike for strike in battle.pending if strike.side == side]),
     )
+
+
+def _landmark(battle: Battle, side: Side, enemies: object) -> Point:
+    survey, field = index_of(battle.scenario).survey, known_field(battle, side.name)
+    scout = next((unit for unit in battle.units if unit.side == side.name and unit.active), None)
+    places = field.nearest(scout.at, survey.unsearched(side.looked), by=scout) if scout and not enemies else ()
+    return next((place for _, place in places), scout.at if scout else survey.bounds[0])
 
 
 def _as_known(unit: Unit, in_view: set[str]) -> Unit:

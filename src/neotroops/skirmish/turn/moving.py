@@ -1,66 +1,80 @@
-"""Steps 2 and 3 of the turn: the others move, the varans react and move, and the enhanced react to that."""
+"""Steps 2 and 3 of the turn: the others move, the varans react and move, and the enhanced react to that.
 
+No dice are used and nothing is logged until all have moved, so a reaction that is refused costs nothing.
+"""
+
+from collections.abc import Callable, Iterable, Mapping
 from itertools import pairwise
 
-from neotroops.common.checks import instance
-from neotroops.common.errors import IllegalActionError
-from neotroops.common.value import changed
-from neotroops.skirmish.turn.board import Board
-from neotroops.skirmish.turn.knowledge import Briefing, Tactics
-from neotroops.skirmish.turn.legality import checked_order, keeps_to, pace
+from neotroops.skirmish.turn.board import Board, Intent
 from neotroops.skirmish.turn.sighting import look
-from neotroops.skirmish.world.battle import place_of
-from neotroops.skirmish.world.geometry import Point, distance
-from neotroops.skirmish.world.orders import Order
+from neotroops.skirmish.world.battle import Battle, known_field
+from neotroops.skirmish.world.field import Field, ground_of
+from neotroops.skirmish.world.geometry import Point, distance, toward
+from neotroops.skirmish.world.routes import CLEARANCE
+
+# Given the battle as some units of one side see it, and their intents, it returns those that they change.
+Reaction = Callable[[Battle, Mapping[int, Intent]], Mapping[int, Intent]]
 
 
-def move_all(board: Board, react: Tactics | None) -> None:
-    """No dice are used here, so a reaction that is refused wastes none."""
-    varans = [index for index in board.orders if board.units[index].entity.kind == "varan"]
-    others = [index for index in board.orders if board.units[index].entity.kind != "varan"]
-    enhanced = [index for index in others if board.units[index].entity.enhanced]
-    paths = {index: _move(board, index) for index in others}
+def move_the_others(board: Board) -> None:
+    _move(board, (index for index in board.intents if board.units[index].entity.kind != "varan"))
+
+
+def move_all(board: Board, revised: Mapping[int, Intent], react: Reaction | None) -> None:
+    move_the_others(board)
+    board.intents |= revised
+    varans = [index for index in board.intents if board.units[index].entity.kind == "varan"]
+    enhanced = [index for index in board.intents if board.units[index].entity.enhanced and index not in varans]
     for group in (varans, enhanced):
-        if react is not None and group:
-            for index in group:
-                board.place(index, board.battle.units[index].at)
-            _adjust(board, group, react)
-        paths |= {index: _move(board, index) for index in group}
+        if group and react is not None:
+            board.intents |= react(paused(board, group), {index: board.intents[index] for index in group})
+        _move(board, group)
+    board.dice.set_witnesses(board.sides)
     board.dice.note("Turn {turn}", kind="turn", turn=board.turn)
-    for index, path in paths.items():
+    for index, path in board.paths.items():
         if path:
             _note_path(board, index, path)
 
 
-def _move(board: Board, index: int) -> tuple[Point, ...]:
-    unit, order = board.battle.units[index], board.orders[index]
-    path = () if order.to is None else board.field.walk(unit.at, order.to, pace(unit, order))
-    if path:
-        board.place(index, path[-1])
-    return path
-
-
-def _adjust(board: Board, group: list[int], react: Tactics) -> None:
-    briefings = {}
-    for side in dict.fromkeys(board.units[index].side for index in group):
-        look(board, side)
-        briefings[side] = Briefing(changed(board.battle, units=board.units, sides=[*board.sides.values()]), side)
+def paused(board: Board, group: Iterable[int], sides: Iterable[str] = ()) -> Battle:
+    """The battle as a group sees it before its own move. Its sides, and any others given, look round."""
+    looking = dict.fromkeys(sides)
     for index in group:
-        unit, declared = board.units[index], board.orders[index]
-        revised = briefings[unit.side].ask(react, unit.name, declared)
-        if revised is not None and revised != declared:
-            if place_of(board.battle, instance("a reaction", revised, Order).unit) != index:
-                raise IllegalActionError(f"{unit.name} cannot react with an order for {revised.unit}")
-            if not keeps_to(declared, revised, unit):
-                raise IllegalActionError(f"{unit.name} may change its target and path, but not its action or weapon")
-            board.orders[index] = checked_order(board.battle, board.units, index, revised)
-        briefings[unit.side].heed(unit.name, board.orders[index])
+        board.place(index, board.battle.units[index].at)
+        looking[board.units[index].side] = None
+    for side in looking:
+        look(board, side)
+    return board.frozen()
+
+
+def _move(board: Board, group: Iterable[int]) -> None:
+    for index in group:
+        unit, path = board.battle.units[index], board.intents[index].path
+        if path and board.scenario.doors and known_field(board.battle, unit.side) is not board.field:
+            path = _up_to_a_door(board.field, unit.at, path)
+        if path or index in board.paths:
+            board.paths[index] = path
+            board.place(index, path[-1] if path else unit.at)
+
+
+def _up_to_a_door(field: Field, start: Point, path: tuple[Point, ...]) -> tuple[Point, ...]:
+    """A door that was thought open may have been shut."""
+    for legs, (here, corner) in enumerate(pairwise((start, *path))):
+        if doors := ground_of(field).shut.met(here, corner):
+            metres = doors[0][0] * distance(here, corner) - CLEARANCE
+            stop = toward(here, corner, metres)
+            return (*path[:legs], stop) if metres > 0 and field.can_stand(stop) else path[:legs]
+    return path
 
 
 def _note_path(board: Board, index: int, path: tuple[Point, ...]) -> None:
     unit, verb = board.battle.units[index], "runs" if board.action(index) == "run" else "moves"
+    if board.dice.recording:
+        watching = (side for side in unit.seen_by if all(board.in_sight_of(side, point) for point in path))
+        board.dice.set_witnesses((unit.side, *watching))
     legs = list(pairwise((unit.at, *path)))
     for (x0, y0), (x, y) in legs:
         board.dice.note("heads for ({x}, {y})", who=unit.name, kind="leg", x0=x0, y0=y0, x=x, y=y)
     text = verb + " {metres} m" + (" round walls" if len(legs) > 1 else "") + " to ({x}, {y})"
-    board.dice.note(text, who=unit.name, kind="move", metres=sum(distance(*leg) for leg in legs), x=x, y=y)
+    board.dice.note(text, who=unit.name, kind="move", metres=sum([distance(*leg) for leg in legs]), x=x, y=y)

@@ -1,19 +1,26 @@
 """A battle between turns."""
 
-from collections.abc import Iterator, Sequence
-from typing import Annotated, Literal, get_args
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Annotated, Literal, Self, get_args
 
+import attrs
+
+from neotroops.common.catalog import Catalog, look_up
 from neotroops.common.checks import Between, Count, Name
-from neotroops.common.errors import Fault, Faults
+from neotroops.common.errors import Fault, Faults, IllegalActionError
 from neotroops.common.names import normal, unknown
-from neotroops.common.value import Value, frozen
+from neotroops.common.value import Value, changed, frozen
+from neotroops.model.entity import Entity
 from neotroops.model.hit import Explosion, Hit
 from neotroops.model.standard import rules_of
-from neotroops.skirmish.world.geometry import Point
+from neotroops.skirmish.world.field import Field, seen_from_any
+from neotroops.skirmish.world.geometry import Neighbours, Point
 from neotroops.skirmish.world.objectives import Objective
 from neotroops.skirmish.world.picture import Scene, picture
-from neotroops.skirmish.world.scenario import Scenario, index_of
-from neotroops.skirmish.world.units import Unit
+from neotroops.skirmish.world.scenario import Scenario, check_place, index_of, swapped
+from neotroops.skirmish.world.survey import is_record
+from neotroops.skirmish.world.terrain import DoorState
+from neotroops.skirmish.world.units import Unit, as_new, hidden_from
 
 Ending = Literal[
     "objectives met",
@@ -47,7 +54,8 @@ class Outcome(Value):
 class Side(Value):
     """A side's progress: the turn of its `alarm`, objectives `met`, and turns of `progress` on the next.
 
-    `searched` counts the landmarks it has looked at for the enemy.
+    `searched` counts the places it has looked at for the enemy, and `looked` records which. `doors` are those that it
+    believes to stand otherwise than at the start.
     """
 
     name: Name
@@ -55,13 +63,19 @@ class Side(Value):
     met: Count = 0
     progress: Count = 0
     searched: Count = 0
+    looked: str = ""
+    doors: Mapping[str, DoorState] = attrs.field(default=Catalog())
+
+    def _faults(self) -> Iterator[str | Fault]:
+        if not is_record(self.looked):
+            yield Fault(("looked",), "is not the record of a search")
 
 
 @frozen
 class Strike(Value):
     """Hits or a blast from `origin`, which land on a turn: on a `target` wherever it is by then, or else `at` a spot.
 
-    What was delivered in `melee`, such as a charge, is stopped by no wall or cover.
+    What was delivered in `melee`, such as a charge, is stopped by no wall or cover. `by` is the attacker.
     """
 
     lands: Annotated[int, Between(0)]
@@ -73,6 +87,7 @@ class Strike(Value):
     blast: Explosion | None = None
     cover: Count = 0
     melee: bool = False
+    by: Name | None = None
 
 
 @frozen
@@ -80,6 +95,7 @@ class Battle(Value):
     """A battle after `turn` turns. It is a frozen value: save it, branch from it, or draw it.
 
     `pending` holds projectiles in flight and planted charges. `outcome` is None until it is `finished`.
+    `doors` are those that stand otherwise than at the start.
     """
 
     scenario: Scenario
@@ -88,6 +104,7 @@ class Battle(Value):
     turn: Count = 0
     pending: Sequence[Strike] = ()
     outcome: Outcome | None = None
+    doors: Mapping[str, DoorState] = attrs.field(default=Catalog())
 
     def _faults(self) -> Iterator[str | Fault]:
         scenario, faults = self.scenario, Faults()
@@ -97,13 +114,17 @@ class Battle(Value):
             faults.add("must be the scenario's sides, in order", "sides")
         if self.turn > (last := scenario.max_turns - (self.outcome is None)):
             faults.add(f"must be from 0 to {last:,}, not {self.turn:,}", "turn")
+        for door in (door for doors in (self.doors, *(side.doors for side in self.sides)) for door in doors):
+            with faults.at("doors"):
+                look_up("door", door, scenario.doors)
+        field = self.field if all(door in scenario.doors for door in self.doors) else scenario.field
         for index, unit in enumerate(self.units):
             with faults.at("units", index):
                 rules_of(scenario.rules, unit.entity)
             if not {*unit.seen_by, *dict(unit.last_seen)} <= {*scenario.sides} - {unit.side}:
                 faults.add("can be seen only by the scenario's other sides", "units", index)
-            if not scenario.field.in_sight(unit.at, unit.at):
-                faults.add(f"{unit.name} stands in a wall, at {list(unit.at)}", "units", index)
+            with faults.at("units", index):
+                check_place(unit, field)
         for index, strike in enumerate(self.pending):
             if strike.target is not None and strike.target not in index_of(scenario).places:
                 faults.add(f"there is no unit {strike.target!r}", "pending", index)
@@ -115,6 +136,32 @@ class Battle(Value):
     def finished(self) -> bool:
         """Whether it has an outcome."""
         return self.outcome is not None
+
+    @property
+    def field(self) -> Field:
+        """The ground as it is now."""
+        return field_with(self.scenario, self.doors)
+
+    def with_units(self, *units: Entity | Unit | Mapping[str, Entity]) -> Self:
+        """The battle with units changed or added, each given as in `Scenario.with_units`. All sides look again."""
+        if self.outcome is not None:
+            raise IllegalActionError(f"the battle is over. {self.outcome}")
+        placed, listed = swapped(self.units, units), list(self.scenario.units)
+        for index, unit in enumerate(placed):
+            check_place(unit, self.field)
+            if index == len(listed):
+                # In a doorway that was shut at the start, it is listed at a place that was free.
+                at = unit.at if self.scenario.field.can_stand(unit.at) else listed[0].at
+                listed.append(changed(as_new(unit), at=at))
+                placed[index] = changed(as_new(unit), status="waiting" if unit.arrives else "present")
+            listed[index] = changed(listed[index], name=unit.name, side=unit.side)
+        scenario = self.scenario.updated(units=listed)
+        placed = [changed(unit, side=entry.side) for unit, entry in zip(placed, scenario.units, strict=True)]
+        placed, known = _seen_anew(placed, scenario.sides, self.field), {side.name: side for side in self.sides}
+        sides = [known.get(name) or Side(name, self.turn if scenario.alarm else None) for name in scenario.sides]
+        if index_of(scenario).survey.bounds != index_of(self.scenario).survey.bounds:
+            sides = [changed(side, looked="", searched=0) for side in sides]
+        return self.updated(scenario=scenario, units=placed, sides=sides)
 
     def unit(self, name: str) -> Unit:
         """A unit by name, as it is now."""
@@ -139,7 +186,32 @@ def scene_of(battle: Battle) -> Scene:
     scenario, when = battle.scenario, f"after turn {battle.turn}" if battle.turn else "the start"
     starts, strikes = [unit.at for unit in scenario.units], [strike.at for strike in battle.pending]
     heading = f"{scenario.name}: {when}"
-    return Scene(heading, scenario.field, scenario.sides, battle.units, battle.outcome, starts, strikes)
+    return Scene(heading, battle.field, scenario.sides, battle.units, battle.outcome, starts, strikes)
+
+
+def _seen_anew(units: Sequence[Unit], sides: Sequence[str], field: Field) -> list[Unit]:
+    eyes = {side: Neighbours((it.at, it) for it in units if it.side == side and it.active) for side in sorted(sides)}
+
+    def seen(unit: Unit) -> Unit:
+        others = [side for side in eyes if side != unit.side]
+        there = unit.status == "present" and unit.entity.alive
+        shows = [side for side in others if there and not hidden_from(unit, side)]
+        seen_by = tuple(side for side in shows if seen_from_any(field, eyes[side], unit.at))
+        leads = tuple(lead for lead in unit.last_seen if lead[0] in others and lead[0] not in seen_by)
+        return changed(unit, seen_by=seen_by, last_seen=leads)
+
+    return list(map(seen, units))
+
+
+def field_with(scenario: Scenario, doors: Mapping[str, DoorState]) -> Field:
+    return index_of(scenario).field_with(doors) if scenario.doors and doors else scenario.field
+
+
+def known_field(battle: Battle, side: str) -> Field:
+    """The ground as a side believes it to be."""
+    if not battle.scenario.doors:
+        return battle.scenario.field
+    return field_with(battle.scenario, next(it.doors for it in battle.sides if it.name == side))
 
 
 def place_of(battle: Battle, name: str) -> int:

@@ -1,7 +1,7 @@
 """What a side must do to win."""
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import Literal
+from typing import Any, Literal
 
 from neotroops.common.checks import Name, Positive
 from neotroops.common.errors import Fault
@@ -23,20 +23,27 @@ class Objective(Value):
     - "eliminate": put the named `units` out of action; by default, every enemy.
     - "survive": stay in action for `turns` turns.
     - "extract": take all who can still move out through the zone, and at least `count`.
+    - "custom": your own, under a `name`. It is met when `met(battle)` is true as a turn closes.
+
+    For the other kinds, `units` are of the side itself. One of them must do a hack; all of them must reach, hold,
+    survive or be extracted, and then nobody else need be.
     """
 
     side: Name
-    kind: Literal["hack", "reach", "hold", "eliminate", "survive", "extract"]
+    kind: Literal["hack", "reach", "hold", "eliminate", "survive", "extract", "custom"]
     zone: Name | None = None
     target: Face = 4
     turns: Positive = 1
     count: Positive = 1
     units: Sequence[Name] = ()
+    name: Name | None = None
+    met: Callable[[Any], bool] | None = None
 
     def _faults(self) -> Iterator[str | Fault]:
         keys = KEYS[self.kind]
-        if "zone" in keys and self.zone is None:
-            yield Fault(("zone",), "is required")
+        for key in ("zone", "name", "met"):
+            if key in keys and getattr(self, key) is None:
+                yield Fault((key,), "is required")
         for field, _ in stated(self):
             if field.name not in ("side", "kind", *keys):
                 yield Fault((field.name,), f"does not apply to {self.kind}, which takes {', '.join(keys)}")

@@ -1,10 +1,13 @@
 """What a unit is told to do in one turn."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Literal, Protocol
+from typing import Annotated, Literal, Protocol
 
-from neotroops.common.checks import Bonus, Count, Name, Positive
+import attrs
+
+from neotroops.common.checks import Between, Bonus, Count, Name, Positive
 from neotroops.common.errors import Fault
+from neotroops.common.names import normal
 from neotroops.common.value import Value, frozen
 from neotroops.skirmish.world.geometry import Point
 
@@ -18,15 +21,40 @@ ActionName = Literal[
     "throw",
     "plant",
     "prepare",
-    "drugs",
-    "extinguish",
-    "hack",
-    "extract",
+    "parry",
     "shut down",
     "start up",
+    "cloak",
+    "uncloak",
+    "drugs",
+    "extinguish",
+    "first aid",
+    "repair",
+    "hand over",
+    "move slot",
+    "move ammo",
+    "open",
+    "shut",
+    "lock",
+    "hack",
+    "extract",
 ]
 
-_OPTIONAL = ("at", "cover", "modifiers", "shots", "spare_friends", "target", "to", "warhead", "weapon")
+# The fields that only some actions take, as they are worded.
+_WORDING = {
+    "item": "{}",
+    "door": "the door {}",
+    "target": "{}",
+    "at": "the spot {}",
+    "weapon": "with {}",
+    "warhead": "({})",
+    "replacing": "in place of {}",
+    "shots": "at ROF {}",
+    "cover": "against cover {}",
+    "modifiers": "at {}",
+    "spare_friends": "unless it hurts friends",
+    "to": "after a move towards {}",
+}
 
 
 class Form(Protocol):
@@ -35,35 +63,35 @@ class Form(Protocol):
     needs: tuple[str, ...]
     takes: tuple[str, ...]
     usual_weapon: str | None
+    shares_fire: bool
+    wording: Mapping[str, str]
 
 
 # Each action enters itself as it is defined, in turn/actions.
 FORMS: dict[str, Form] = {}
 
 
+def _single(target: str | Sequence[str] | None) -> str | Sequence[str] | None:
+    return target[0] if isinstance(target, tuple) and len(target) == 1 else target
+
+
 @frozen
 class Order(Value):
     """One unit's whole turn: `Order("A1", "attack", weapon="chain gun", target="Guard", to=(10, 0))`.
 
-    The unit goes round walls towards `to`, as far as its move allows, and then acts:
+    The unit goes towards `to` by the shortest way open to it, as far as its move allows, and then acts. The
+    skirmish page of the manual has a table of the actions and the fields that each takes.
 
-    - "move", "run" (non-combat move) and "wait" do no more.
-    - "attack", "throw" and "plant" use a weapon on a `target` or `at` a spot, or with neither, on the nearest enemy
-      it can. `weapon` may be a list for a unit that uses several. "aim" is one aimed shot, without moving.
-    - "track" spends the turn aiming a tracking weapon, so that next turn's shot at that target cannot be dodged.
-    - "prepare" stands ready, and fires at the nearest enemy even if it has only just shown itself.
-    - "drugs" takes a dose; `drugs=True` adds one to any order. "extinguish" fights the fire of a `target` within
-      reach, or its own. "shut down" and "start up" concern an energy weapon.
-    - "hack" and "extract" serve the side's next objective.
-
-    `shots`, `warhead` and `modifiers` are as in `plan_attack`. `cover` is the target's, if better than the field's.
-    With `spare_friends`, the unit holds its fire if the blast would reach its own side.
+    An attack is on a `target`, on a list of them that share the shots, `at` a spot or on a `door`; or else on the
+    nearest enemy it can reach. `weapon` may be a list for a unit that uses several. `shots`, `warhead` and
+    `modifiers` are as in `plan_attack`. `cover` is the target's, if better than the field's. With `spare_friends`,
+    the unit holds its fire if the blast would reach its own side. `drugs=True` adds a dose to any order.
     """
 
     unit: Name
     action: ActionName = "wait"
     weapon: Name | Sequence[Name] | None = None
-    target: Name | None = None
+    target: Name | Annotated[Sequence[Name], Between(0, 100)] | None = attrs.field(default=None, converter=_single)
     at: Point | None = None
     to: Point | None = None
     shots: Positive | None = None
@@ -72,10 +100,13 @@ class Order(Value):
     modifiers: Mapping[str, Bonus] | None = None
     drugs: bool = False
     spare_friends: bool = False
+    item: Name | None = None
+    door: Name | None = None
+    replacing: Name | None = None
 
     def _faults(self) -> Iterator[str | Fault]:
         form = FORMS[self.action]
-        for name in _OPTIONAL:
+        for name in _WORDING:
             if not getattr(self, name):
                 if name in form.needs:
                     yield Fault((name,), f"is needed to {self.action}")
@@ -83,9 +114,36 @@ class Order(Value):
                 yield Fault((name,), f"does not go with {self.action!r}")
         if self.target and self.at:
             yield "give a `target` or a spot to aim `at`, not both"
+        if self.door and (self.target or self.at):
+            yield "a `door` is attacked in place of a `target` or a spot to aim `at`"
+        if isinstance(self.target, tuple):
+            if not self.target:
+                yield Fault(("target",), "is an empty list; leave it out to attack the nearest enemy")
+            elif not form.shares_fire:
+                yield Fault(("target",), f"must be one unit to {self.action}")
+            elif len(set(map(normal, self.target))) < len(self.target):
+                yield Fault(("target",), "names a unit twice")
 
     @property
     def weapons(self) -> tuple[str, ...]:
         """The weapons named, or the usual one for a throw or a charge."""
         weapon = self.weapon or FORMS[self.action].usual_weapon or ()
         return (weapon,) if isinstance(weapon, str) else tuple(weapon)
+
+    @property
+    def targets(self) -> tuple[str, ...]:
+        """The targets named: none, one or several."""
+        return (self.target,) if isinstance(self.target, str) else tuple(self.target or ())
+
+    def __str__(self) -> str:
+        wording = {**_WORDING, **FORMS[self.action].wording}
+        parts = [text.format(_worded(held)) for name, text in wording.items() if (held := getattr(self, name))]
+        return " ".join([f"{self.unit}: {self.action}", *parts, *["and take a dose"] * self.drugs])
+
+
+def _worded(held: object) -> str:
+    if isinstance(held, Mapping):
+        return ", ".join(f"{value:+} {reason}" for reason, value in held.items())
+    if isinstance(held, tuple):
+        return " and ".join(held) if isinstance(held[0], str) else "({:g}, {:g})".format(*held)
+    return str(held)

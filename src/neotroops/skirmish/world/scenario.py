@@ -1,28 +1,31 @@
 """Everything about a battle before its first turn."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cached_property
-from typing import Annotated, Self
+from functools import cached_property, lru_cache, partial
+from typing import Annotated, Any, Self
 
 import attrs
 
 from neotroops.common.catalog import Catalog, look_up
 from neotroops.common.checks import MOST_FAULTS, Between, Name, instance
-from neotroops.common.errors import Fault, Faults
+from neotroops.common.errors import Fault, Faults, InvalidValueError
 from neotroops.common.names import normal, unknown
 from neotroops.common.value import Value, changed, frozen, using_earlier
+from neotroops.files.house_rules import rules_for
 from neotroops.model.entity import Entity
 from neotroops.model.ruleset import Ruleset
 from neotroops.model.standard import STANDARD, rules_of
+from neotroops.rules.combat.wounds import check_damage_table
+from neotroops.rules.other_rules import under_rules
 from neotroops.skirmish.world.field import Field
-from neotroops.skirmish.world.geometry import Point
 from neotroops.skirmish.world.objectives import Objective
 from neotroops.skirmish.world.picture import Scene, picture
-from neotroops.skirmish.world.terrain import Wall, Zone
-from neotroops.skirmish.world.units import MOST_UNITS, Unit
+from neotroops.skirmish.world.survey import Survey
+from neotroops.skirmish.world.terrain import MOST_DOORS, Bounds, Door, DoorState, Wall, Zone, inside, lowest_first
+from neotroops.skirmish.world.units import MOST_UNITS, Unit, as_new
 
 MOST_TURNS = 10_000
-_MOST = {"units": MOST_UNITS, "walls": 200, "zones": 1_000, "sides": 20, "objectives": 1_000}
+_MOST = {"units": MOST_UNITS, "walls": 200, "zones": 1_000, "doors": MOST_DOORS, "sides": 20, "objectives": 1_000}
 
 
 # Each side, zone and unit is spelled one way, so that the turn can compare names as they are.
@@ -59,6 +62,7 @@ class Scenario(Value):
 
     A side wins by meeting its `objectives` in order; one without any, by being the last in action. After
     `max_turns` the `winner_on_timeout` wins, or it is a draw. With `alarm`, every side starts alerted.
+    Nobody leaves the `bounds`, if there are any: two opposite corners of a rectangle.
     """
 
     units: Sequence[Unit] = attrs.field(converter=_sides_respelled)
@@ -71,11 +75,13 @@ class Scenario(Value):
     winner_on_timeout: Name | None = attrs.field(default=None, converter=using_earlier(_side_respelled))
     alarm: bool = False
     rules: Ruleset | None = attrs.field(default=None, converter=_unless_standard)
+    doors: Mapping[str, Door] = attrs.field(default=Catalog())
+    bounds: Bounds | None = attrs.field(default=None, converter=lowest_first)
 
     @cached_property
     def field(self) -> Field:
-        """The walls and zones."""
-        return Field(self.walls, self.zones)
+        """The ground as the battle begins."""
+        return Field(self.walls, self.zones, self.doors, self.bounds, self.rules)
 
     @cached_property
     def sides(self) -> tuple[str, ...]:
@@ -87,8 +93,8 @@ class Scenario(Value):
         return Index(self)
 
     def _faults(self) -> Iterator[str | Fault]:
-        counted = {"units": self.units, "walls": self.walls, "zones": self.zones, "objectives": self.objectives}
-        if excess := list(too_many(sides=len(self.sides), **{key: len(held) for key, held in counted.items()})):
+        sizes = {key: len(getattr(self, key)) for key in _MOST}
+        if excess := list(too_many(**sizes)):
             yield from excess
             return
         if len(self.sides) < 2 and not (self.sides and self.objectives):
@@ -96,24 +102,29 @@ class Scenario(Value):
         yield from misplaced(enumerate(self.units), self.field, self.rules)
         objectives, units = dict(enumerate(self.objectives)), [unit.name for unit in self.units]
         yield from dangling(objectives, self.winner_on_timeout, self.sides, self.zones, units)
+        yield from unheld_keys(self.doors, [*self.sides, *units])
+        yield from _misnamed(self.objectives, self.units)
+
+    def updated(self, /, **changes: Any) -> Self:
+        """A checked copy with some fields changed. Under other `rules`, its units follow them."""
+        if "rules" in changes and "units" not in changes:
+            old, new = self.rules or STANDARD, rules_for(changes["rules"], STANDARD)
+            faults, units = Faults(), []
+            for index, unit in enumerate(self.units):
+                with faults.at("units", index):
+                    units.append(changed(unit, entity=under_rules(unit.entity, old, new)))
+            faults.raise_any("Scenario")
+            changes["units"] = units
+        return Value.updated(self, **changes)
 
     def with_units(self, *units: Entity | Unit | Mapping[str, Entity]) -> Self:
         """The scenario with other loadouts.
 
         An Entity replaces that of the unit with its name, and a mapping does so for the units it names. A Unit
-        replaces the one with its name, or joins.
+        replaces the one with its name, or joins, without what an earlier battle has kept on it.
         """
-        placed = {normal(unit.name): unit for unit in self.units}
-        for given in units:
-            if isinstance(given, Unit):
-                placed[normal(given.name)] = given
-                continue
-            swaps = given if isinstance(given, Mapping) else {instance("units", given, Entity).name: given}
-            for name, entity in swaps.items():
-                if not isinstance(name, str) or normal(name) not in placed:
-                    raise unknown("unit", name, (unit.name for unit in placed.values()))
-                placed[normal(name)] = placed[normal(name)].updated(entity=entity)
-        return self.updated(units=tuple(placed.values()))
+        placed = swapped(self.units, [as_new(it) if isinstance(it, Unit) else it for it in units])
+        return self.updated(units=placed)
 
     def __repr__(self) -> str:
         return f"<Scenario {self.name!r}: {len(self.units)} units>"
@@ -131,18 +142,35 @@ class Index:
         # Each unit's place in the list, under its name as spelled and as compared.
         self.places = {key: place for place, it in enumerate(scenario.units) for key in (normal(it.name), it.name)}
         self.missions = {side: tuple(it for it in scenario.objectives if it.side == side) for side in scenario.sides}
-        centres = [zone.at for zone in scenario.zones.values()]
-        ends = [end for wall in scenario.walls for end in (wall.start, wall.end)]
-        xs, ys = zip(*(unit.at for unit in scenario.units), *ends, *centres, strict=True)
-        self.bounds = left, bottom, right, top = min(xs), min(ys), max(xs), max(ys)
-        # Where a side with no trace of the enemy looks, in turn: the middle, the zones, then all round.
-        xs, ys = (left, (left + right) / 2, right), (bottom, (bottom + top) / 2, top)
-        rounds = [(xs[x], ys[y]) for x, y in ((2, 1), (2, 2), (1, 2), (0, 2), (0, 1), (0, 0), (1, 0), (2, 0))]
-        self.landmarks: tuple[Point, ...] = tuple(dict.fromkeys([(xs[1], ys[1]), *centres, *rounds]))
+        self.survey = Survey(scenario.field, (unit.at for unit in scenario.units))
+        self.field_with = lru_cache(maxsize=64)(partial(_field_with, scenario.field))
+
+
+def _field_with(field: Field, states: Mapping[str, DoorState]) -> Field:
+    return field.with_doors(
+        {
+            name: changed(field.doors[name], open=state == "open", locked=state == "locked", blown=state == "blown")
+            for name, state in states.items()
+        }
+    )
 
 
 def index_of(scenario: Scenario) -> Index:
     return scenario._index  # noqa: SLF001
+
+
+def swapped(units: Sequence[Unit], given: Iterable[Entity | Unit | Mapping[str, Entity]]) -> list[Unit]:
+    placed = {normal(unit.name): unit for unit in units}
+    for each in given:
+        if isinstance(each, Unit):
+            placed[normal(each.name)] = each
+            continue
+        swaps = each if isinstance(each, Mapping) else {instance("units", each, Entity).name: each}
+        for name, entity in swaps.items():
+            if not isinstance(name, str) or normal(name) not in placed:
+                raise unknown("unit", name, (unit.name for unit in placed.values()))
+            placed[normal(name)] = placed[normal(name)].updated(entity=entity, jobs=())
+    return list(placed.values())
 
 
 def spellings(names: Iterable[str]) -> Catalog[str]:
@@ -165,14 +193,40 @@ def misplaced(units: Iterable[tuple[int, Unit]], field: Field, rules: Ruleset | 
         if normal(unit.name) in names:
             faults.add(f"two units are named {unit.name!r}", "units", index)
         names.add(normal(unit.name))
-        if not field.in_sight(unit.at, unit.at):
-            faults.add(f"{unit.name} stands in a wall, at {list(unit.at)}", "units", index)
         with faults.at("units", index):
-            rules_of(rules, unit.entity)
+            check_place(unit, field)
+        with faults.at("units", index):
+            check_damage_table(unit.entity, rules_of(rules, unit.entity))
     for name, zone in field.zones.items():
         if zone.cover > (most := (rules or STANDARD).attacks.most_cover):
             faults.add(f"must be from 0 to {most}, not {zone.cover}", "zones", name, "cover")
     return faults
+
+
+def check_place(unit: Unit, field: Field) -> None:
+    if not field.can_stand(unit.at):
+        where = "in a wall" if inside(field.bounds, unit.at) else "out of bounds"
+        raise InvalidValueError(f"{unit.name} stands {where}, at {list(unit.at)}")
+
+
+def unheld_keys(doors: Mapping[str, Door], holders: Iterable[str]) -> Faults:
+    faults, known = Faults(), spellings(holders)
+    for name, door in doors.items():
+        for key in door.keys[: MOST_FAULTS - min(len(faults), MOST_FAULTS)]:
+            with faults.at("doors", name, "keys"):
+                look_up("unit or side", key, known)
+    return faults
+
+
+def _misnamed(objectives: Sequence[Objective], units: Sequence[Unit]) -> Iterator[Fault]:
+    sides, tests = {unit.name: unit.side for unit in units}, dict[str, object]()
+    for index, it in enumerate(objectives):
+        strangers = [name for name in it.units if sides.get(name, it.side) != it.side]
+        if strangers and it.kind != "eliminate":
+            yield Fault(("objectives", index, "units"), f"must be of {it.side}, and {strangers[0]} is not")
+        # A save holds only the name.
+        if it.name and tests.setdefault(normal(it.name), it.met) != it.met:
+            yield Fault(("objectives", index, "name"), f"{it.name!r} is the name of another custom objective")
 
 
 def dangling(

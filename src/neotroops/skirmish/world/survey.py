@@ -28,6 +28,10 @@ def is_record(looked: str) -> bool:
     return _RECORD.fullmatch(looked) is not None
 
 
+def places_done(looked: str) -> int:
+    return int(looked[2:] or "0", 16).bit_count()
+
+
 def rounded_bounds(points: Iterable[Point]) -> Bounds:
     """A rectangle round some points, so coarse that it tells next to nothing about any of them."""
     xs, ys = zip(*points, strict=True)

@@ -15,6 +15,7 @@ from neotroops.skirmish.world.sight import OVERLAP
 MOST_DOORS = 100
 
 Bounds = tuple[Point, Point]
+DoorState = Literal["open", "shut", "locked", "blown"]
 
 
 @frozen
@@ -61,7 +62,7 @@ class Door(Value):
             yield "a door cannot be both `locked` and `open`"
 
     @property
-    def state(self) -> Literal["open", "shut", "locked", "blown"]:
+    def state(self) -> DoorState:
         """How it stands, in a word."""
         return "blown" if self.blown else "open" if self.open else "locked" if self.locked else "shut"
 

@@ -1,16 +1,16 @@
 """An entity on the field."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 from typing import Any, Literal
 
 import attrs
 
-from neotroops.common.checks import Count, Name, Positive, instance, number, whole
+from neotroops.common.checks import Count, Measure, Name, Positive, instance, number, whole
 from neotroops.common.errors import Fault, InvalidValueError
-from neotroops.common.value import Value, frozen, using_earlier
+from neotroops.common.value import Value, changed, frozen, using_earlier
 from neotroops.model.entity import Entity, inventory_of
-from neotroops.skirmish.world.field import Field
+from neotroops.skirmish.world.field import Field, open_between
 from neotroops.skirmish.world.geometry import Point, formation
 from neotroops.skirmish.world.terrain import Wall
 
@@ -33,6 +33,20 @@ class Arrival(Value):
             yield "give exactly one of `turn` and `after_alarm`"
 
 
+@frozen
+class Job(Value):
+    """Work of several turns that has been begun: its `action`, on `what` item or door, and with which `target`.
+
+    `seconds` have gone into it. Each of the `stages` ahead is the second at which it ends, and whether it succeeds.
+    """
+
+    action: Name
+    what: Name
+    target: Name | None = None
+    seconds: Measure = 0
+    stages: Sequence[tuple[Measure, bool]] = ()
+
+
 def _renamed(entity: Entity, unit: "Unit") -> Entity:
     return entity if entity.name == unit.name else entity.updated(name=unit.name)
 
@@ -45,7 +59,7 @@ class Unit(Value):
     A `prepared` unit is on its guard even before the alarm. A varan has a `computer` to hack with, and others may.
 
     The battle keeps the rest: its `status`; the sides that see it now (`seen_by`) and where others last did
-    (`last_seen`); the `last_weapon` it used; and whom it is `tracking`.
+    (`last_seen`); the `last_weapon` it used; whom it is `tracking`; and the `jobs` under way, repairs to it among them.
     """
 
     name: Name
@@ -61,10 +75,13 @@ class Unit(Value):
     last_seen: Sequence[tuple[Name, Point]] = ()
     last_weapon: Name | None = None
     tracking: Name | None = None
+    jobs: Sequence[Job] = ()
 
     def _faults(self) -> Iterator[str | Fault]:
         if self.status == "waiting" and self.arrives is None:
             yield Fault(("status",), "cannot be waiting without `arrives`")
+        if not all(job.stages for job in self.jobs):
+            yield Fault(("jobs",), "must each have a stage ahead")
 
     @property
     def active(self) -> bool:
@@ -83,6 +100,16 @@ class Unit(Value):
         return any(
             tool.extinguisher and states[index].ready for index, tool in inventory_of(self.entity).weapons.items()
         )
+
+
+def hidden_from(unit: Unit, side: str) -> bool:
+    """Whether its cloak hides it from a side, in sight or not."""
+    return unit.entity.cloak and side not in unit.seen_by and unit.entity.cloaked
+
+
+def as_new(unit: Unit) -> Unit:
+    """Without what a battle has kept on it."""
+    return changed(unit, status="present", seen_by=(), last_seen=(), last_weapon=None, tracking=None, jobs=())
 
 
 def squad(
@@ -105,9 +132,11 @@ def squad(
     return tuple(leader.updated(name=f"{name} {index}", at=place) for index, place in enumerate(places, 1))
 
 
-def spread(centre: Point, count: int, spacing: float, field: Field) -> list[Point]:
-    tried = islice(formation(centre, spacing), 10 * count + 100)
-    places = list(islice((place for place in tried if field.in_sight(centre, place)), count))
+def spread(
+    centre: Point, count: int, spacing: float, field: Field, free: Callable[[Point], bool] = bool
+) -> list[Point]:
+    tried = filter(free, islice(formation(centre, spacing), 10 * count + 100))
+    places = list(islice((it for it in tried if field.can_stand(it) and open_between(field, centre, it)), count))
     if len(places) < count:
         raise InvalidValueError(f"the walls leave no room for {count} at {list(centre)}, {spacing:g} m apart")
     return places

@@ -1,17 +1,24 @@
-"""Actions with a weapon. Those that fire are all rolled together, in turn/shooting.py."""
+"""Actions with a weapon. Those that fire are aimed in turn/aiming.py, and rolled together in turn/shooting.py."""
+
+from collections.abc import Iterator
+from itertools import combinations
+from typing import Any
 
 from neotroops.common.errors import IllegalActionError
+from neotroops.common.names import counted
 from neotroops.model.catalogue import Weapon
-from neotroops.model.entity import Entity
-from neotroops.rules.combat.attacks import plan_together
-from neotroops.rules.combat.planning import AttackOptions, plan_attack
+from neotroops.model.entity import Entity, inventory_of
+from neotroops.rules.combat.ammo import Readied
+from neotroops.rules.combat.circumstances import check_range, reach
+from neotroops.rules.combat.planning import plan_attack, ready_together
 from neotroops.rules.combat.signatures import shut_down, start_up
-from neotroops.skirmish.turn.actions.base import Action, Proposal
-from neotroops.skirmish.turn.board import Board
-from neotroops.skirmish.world.battle import place_of
-from neotroops.skirmish.world.geometry import distance
+from neotroops.rules.combat.situation import AttackOptions, situation_of
+from neotroops.skirmish.turn.actions.base import Action, Choices, Offers, Proposal
+from neotroops.skirmish.turn.board import Armed, Board
+from neotroops.skirmish.world.field import door_face
+from neotroops.skirmish.world.geometry import Point, distance
 from neotroops.skirmish.world.orders import Order
-from neotroops.skirmish.world.scenario import index_of
+from neotroops.skirmish.world.units import Unit
 
 _SHOT = ("weapon", "warhead", "cover", "modifiers", "spare_friends")
 
@@ -19,30 +26,50 @@ _SHOT = ("weapon", "warhead", "cover", "modifiers", "spare_friends")
 class Attack(Action):
     name = "attack"
     needs: tuple[str, ...] = ("weapon",)
-    takes: tuple[str, ...] = (*_SHOT, "target", "at", "shots", "to")
-    fires = True
+    takes: tuple[str, ...] = (*_SHOT, "target", "at", "door", "shots", "to")
+    shares_fire = True
 
-    def check(self, it: Proposal) -> None:
-        entity, (defender, metres) = it.unit.entity, _best_case(it)
-        aims = [(weapon, defender, metres, options_of(it.order)) for weapon in it.order.weapons]
-        for plan in plan_together(entity, aims, index_of(it.battle.scenario).rules):
-            if not self.suits(plan.weapon):
-                raise IllegalActionError(f"{entity.name} cannot {self.name} the {plan.weapon.name}; attack with it")
-            if plan.weapon.melee and it.target and it.target.entity.flies and not entity.flies:
-                raise IllegalActionError(f"{entity.name} cannot reach {it.target.name} in melee: it flies")
+    def offers(self, choices: Choices) -> Offers:
+        for weapons, fields in _weapons(choices.unit.entity):
+            if all(map(self.suits, weapons)):
+                yield fields
+                if "target" in self.takes:
+                    yield from ({**fields, "target": enemy} for enemy in choices.enemies)
+                if "door" in self.takes and not any(weapon.hit for weapon in weapons):
+                    yield from ({**fields, "door": door} for door in choices.doors)
 
     def suits(self, weapon: Weapon) -> bool:
         return True
 
+    def check(self, it: Proposal) -> Armed:
+        entity, situation = it.unit.entity, situation_of(_options(it.order), it.rules)
+        weapons, spot = ready_together(entity, it.order.weapons, situation), _spot(it)
+        for ready in weapons:
+            weapon = ready.weapon
+            if not self.suits(weapon):
+                raise IllegalActionError(f"{entity.name} cannot {self.name} the {weapon.name}; attack with it")
+            if spot and weapon.hit:
+                aim = "a door" if it.order.door else "a spot"
+                raise IllegalActionError(f"the {weapon.name} needs a defender; only an explosive can be aimed at {aim}")
+            check_range(weapon, distance(it.end, spot) if spot else 0, it.rules, aimed=situation.aimed)
+            if len(it.targets) > ready.shots:
+                raise it.refusal(f"the {weapon.name} has {counted(ready.shots, 'shot')} for {len(it.targets)} targets")
+            for target in it.targets:
+                _check_target(it, ready, target, aimed=situation.aimed)
+        return Armed(weapons, situation, spot)
+
 
 class Aim(Attack):
     name = "aim"
-    takes = (*_SHOT, "target", "at")
+    takes = (*_SHOT, "target", "at", "door")
+    wording = {"target": "at {}", "at": "at the spot {}", "door": "at the door {}"}  # noqa: RUF012
+    shares_fire = False
 
 
 class Throw(Attack):
     name = "throw"
     needs = ()
+    wording = Aim.wording
     usual_weapon = "Grenade"
 
     def suits(self, weapon: Weapon) -> bool:
@@ -52,6 +79,7 @@ class Throw(Attack):
 class Plant(Attack):
     name = "plant"
     needs = ()
+    wording = {"target": "on {}", "at": "on the spot {}", "door": "on the door {}"}  # noqa: RUF012
     usual_weapon = "Charge"
 
     def suits(self, weapon: Weapon) -> bool:
@@ -67,14 +95,19 @@ class Track(Action):
     name = "track"
     needs = ("weapon", "target")
 
+    def offers(self, choices: Choices) -> Offers:
+        tracking = dict.fromkeys(weapon.name for weapon in choices.unit.entity.weapons if weapon.tracking)
+        return ({"weapon": weapon, "target": enemy} for weapon in tracking for enemy in choices.enemies)
+
     def check(self, it: Proposal) -> None:
-        rules = index_of(it.battle.scenario).rules
         for weapon in it.order.weapons:
-            plan_attack(it.unit.entity, weapon, _best_case(it)[0], distance=0, tracked=True, rules=rules)
+            plan_attack(it.unit.entity, weapon, it.subject.entity, distance=0, tracked=True, rules=it.rules)
 
     def with_attacks(self, board: Board, index: int) -> None:
-        unit, target = board.units[index], board.units[place_of(board.battle, board.orders[index].target or "")]
+        (place,) = board.intents[index].targets
+        unit, target = board.units[index], board.units[place]
         if board.field.in_sight(unit.at, target.at):
+            board.about(index, place)
             board.dice.note("tracks {target}", who=unit.name, kind="track", target=target.name)
             board.change(index, tracking=target.name)
 
@@ -82,16 +115,22 @@ class Track(Action):
 class ShutDown(Action):
     name = "shut down"
     needs, takes = ("weapon",), ("to",)
+    wording = {"weapon": "{}"}  # noqa: RUF012
     text, switch = "shuts down its {weapon}", staticmethod(shut_down)
+
+    def offers(self, choices: Choices) -> Offers:
+        entity = choices.unit.entity
+        energy = dict.fromkeys(weapon.name for weapon in entity.weapons if weapon.energy)
+        return ({"weapon": weapon} for weapon in energy if self.switch(entity, weapon) != entity)
 
     def check(self, it: Proposal) -> None:
         for weapon in it.order.weapons:
             self.switch(it.unit.entity, weapon)
 
     def after_move(self, board: Board, index: int) -> None:
-        for weapon in board.orders[index].weapons:
+        for weapon in board.intents[index].order.weapons:
             board.set_entity(index, self.switch(board.units[index].entity, weapon))
-            board.dice.note(self.text, who=board.units[index].name, kind="power", weapon=weapon)
+            board.note(index, "power", self.text, weapon=weapon)
 
 
 class StartUp(ShutDown):
@@ -99,22 +138,51 @@ class StartUp(ShutDown):
     text, switch = "starts up its {weapon}", staticmethod(start_up)
 
 
-def _best_case(it: Proposal) -> tuple[Entity | None, float]:
-    """The defender and the distance. A target may yet come closer, so only what is sure to fail is refused."""
-    if it.target is not None:
-        defender = it.target.entity
-        return defender, max(0, distance(it.end, it.target.at) - max(defender.move, defender.run))
-    if it.order.at is None:
-        return it.unit.entity, 0
-    if not it.battle.scenario.field.in_sight(it.end, it.order.at):
-        raise IllegalActionError(f"{it.unit.name} will not see {list(it.order.at)}: a wall is in the way")
-    return None, distance(it.end, it.order.at)
-
-
 def is_planted(weapon: Weapon) -> bool:
     return weapon.melee and not weapon.hit
 
 
-def options_of(order: Order) -> AttackOptions:
-    aimed, modifiers = order.action == "aim", order.modifiers
-    return AttackOptions(shots=order.shots, aimed=aimed, warhead=order.warhead, cover=order.cover, modifiers=modifiers)
+def _options(order: Order) -> AttackOptions:
+    given = {"aimed": order.action == "aim", "shots": order.shots, "warhead": order.warhead, "cover": order.cover}
+    stated: Any = {key: held for key, held in (*given.items(), ("modifiers", order.modifiers)) if held}
+    return stated  # type: ignore[no-any-return]
+
+
+def _spot(it: Proposal) -> Point | None:
+    name, spot = it.order.door, it.order.at
+    if name is not None:
+        if not it.field.doors[name].closed:
+            raise it.refusal(f"the door {name} is {it.field.doors[name].state}")
+        if (spot := door_face(it.field, it.end, name)) is None:
+            raise IllegalActionError(f"{it.unit.name} will not see the door {name}: a wall is in the way")
+    elif spot is not None and not it.field.in_sight(it.end, spot):
+        raise IllegalActionError(f"{it.unit.name} will not see {list(spot)}: a wall is in the way")
+    return spot
+
+
+def _check_target(it: Proposal, ready: Readied, target: Unit, *, aimed: bool) -> None:
+    weapon, away = ready.weapon, distance(it.end, target.at)
+    if weapon.melee and target.entity.flies and not it.unit.entity.flies:
+        raise IllegalActionError(f"{it.unit.name} cannot reach {target.name} in melee: it flies")
+    if away > (furthest := reach(weapon, it.rules, aimed=aimed)) and it.closest(target) > furthest:
+        try:
+            check_range(weapon, round(away, 1), it.rules, aimed=aimed)
+        except IllegalActionError as error:
+            raise it.refusal(("" if it.end == it.unit.at else "after its move, ") + str(error), target.name) from None
+
+
+def _weapons(entity: Entity) -> Iterator[tuple[tuple[Weapon, ...], dict[str, Any]]]:
+    """Each weapon, with each warhead if it has a choice; then each set that it could use together."""
+    inventory = inventory_of(entity)
+    carried = {index: weapon for index, weapon in inventory.weapons.items() if weapon.offensive}
+    for index, weapon in carried.items():
+        warheads = dict.fromkeys(entity.items[stock].warhead for stock in inventory.supplies[index])
+        for warhead in warheads if len(warheads) > 1 else [None]:
+            yield (weapon,), {"weapon": inventory.names[index], "warhead": warhead}
+    for count in range(2, min(entity.weapons_per_turn, _MOST_LISTED_TOGETHER) + 1):
+        for indexes in combinations(carried, count):
+            yield tuple(carried[it] for it in indexes), {"weapon": [inventory.names[it] for it in indexes]}
+
+
+# Every larger set is legal too, but there would be no end of them.
+_MOST_LISTED_TOGETHER = 2

@@ -1,10 +1,14 @@
 """Actions that look after a unit or its friends."""
 
+from collections.abc import Sequence
+
 from neotroops.common.errors import IllegalActionError
-from neotroops.skirmish.turn.actions.base import Action, Proposal
+from neotroops.rules.varans.healing import first_aid
+from neotroops.rules.varans.repair import check_repair, mended, repairables, roll_repair
+from neotroops.skirmish.turn.actions.base import Action, Choices, Offers, Proposal, Work
 from neotroops.skirmish.turn.board import Board
-from neotroops.skirmish.world.battle import place_of
 from neotroops.skirmish.world.geometry import distance
+from neotroops.skirmish.world.units import Job
 
 
 class Drugs(Action):
@@ -14,20 +18,85 @@ class Drugs(Action):
     takes = ("to",)
 
 
-class Extinguish(Action):
-    name = "extinguish"
+class Care(Action):
+    """For a `target`, or else for the unit itself."""
+
     takes = ("to", "target")
     on_itself = True
 
+    def offers(self, choices: Choices) -> Offers:
+        return [{}, *({"target": friend.name} for friend in choices.friends)]
+
+
+def _patient(board: Board, index: int) -> int:
+    return (*board.intents[index].targets, index)[0]
+
+
+class Extinguish(Care):
+    name = "extinguish"
+
     def check(self, it: Proposal) -> None:
-        if not (it.target or it.unit).entity.condition.burning:
-            raise IllegalActionError(f"{(it.target or it.unit).name} is not on fire")
+        if not it.subject.entity.condition.burning:
+            raise IllegalActionError(f"{it.subject.name} is not on fire")
 
     def with_attacks(self, board: Board, index: int) -> None:
-        unit = board.units[index]
-        place = place_of(board.battle, board.orders[index].target or unit.name)
-        at = board.units[place].at
+        place = _patient(board, index)
+        unit, at = board.units[index], board.units[place].at
         if distance(unit.at, at) <= board.rules.attacks.melee_reach and board.field.in_sight(unit.at, at):
+            board.about(index, place)
             board.dice.note("fights the fire on {unit}", who=unit.name, kind="help", unit=board.units[place].name)
             board.helpers[place] += place != index
             board.extinguishers[place] += unit.can_extinguish
+
+
+class FirstAid(Care):
+    name = "first aid"
+    wording = {"target": "for {}"}  # noqa: RUF012
+
+    def check(self, it: Proposal) -> None:
+        it.check_friend_at_hand()
+        if it.subject.entity.condition.regenerating:
+            raise IllegalActionError(f"{it.subject.name} is already regenerating")
+        first_aid(it.subject.entity)
+
+    def at_close(self, board: Board, index: int) -> None:
+        if it := self.checked_again(board, index):
+            place = _patient(board, index)
+            board.set_entity(place, first_aid(it.subject.entity))
+            board.about(index, place)
+            text = "gives first aid to {unit}"
+            board.dice.note(text, who=it.unit.name, kind="first aid", unit=it.subject.name)
+
+
+class Repair(Work):
+    name = "repair"
+    needs, takes = ("item",), ("target",)
+    wording = {"target": "of {}"}  # noqa: RUF012
+    on_itself = True
+
+    def offers(self, choices: Choices) -> Offers:
+        yield from ({"item": item} for item in repairables(choices.unit.entity))
+        yield from ({"item": item, "target": it.name} for it in choices.friends for item in repairables(it.entity))
+
+    def check(self, it: Proposal) -> None:
+        if it.unit.entity.kind != "varan":
+            raise it.refusal("only a varan has the tools")
+        if it.unit.entity.condition.burning:
+            raise it.refusal("it is on fire")
+        it.check_friend_at_hand()
+        self.job(it)
+
+    def holder(self, board: Board, index: int) -> int:
+        return _patient(board, index)
+
+    def job(self, it: Proposal) -> Job:
+        return Job("repair", check_repair(it.subject.entity, it.order.item or ""))
+
+    def stages(self, board: Board, it: Proposal) -> Sequence[tuple[float, bool]]:
+        return roll_repair(it.subject.entity, self.job(it).what, board.dice, it.rules, who=it.unit.name)
+
+    def finish(self, board: Board, index: int, job: Job, *, succeeds: bool) -> None:
+        place = _patient(board, index)
+        board.set_entity(place, mended(board.units[place].entity, job.what, works=succeeds))
+        text = "has its {what} repaired" if succeeds else "has {what} damage that is beyond field repair"
+        board.note(place, "mended", text, what=job.what, succeeded=succeeds)

@@ -1,7 +1,8 @@
-"""Actions that are no more than a move."""
+"""Actions that are no more than a move or a stance."""
 
+from neotroops.model.entity import altered
 from neotroops.rules.varans.healing import exert
-from neotroops.skirmish.turn.actions.base import Action
+from neotroops.skirmish.turn.actions.base import Action, Proposal
 from neotroops.skirmish.turn.board import Board
 
 
@@ -13,6 +14,7 @@ class Wait(Action):
 class Move(Action):
     name = "move"
     needs = ("to",)
+    wording = {"to": "towards {}"}  # noqa: RUF012
     while_burning = True
 
 
@@ -21,5 +23,43 @@ class Run(Move):
 
     def after_move(self, board: Board, index: int) -> None:
         unit = board.units[index]
-        if unit.at != board.battle.units[index].at and unit.entity.condition.regenerating:
+        if unit.entity.condition.regenerating and board.paths.get(index):
             board.set_entity(index, exert(unit.entity))
+
+
+class Parry(Action):
+    """It counts in the plan of each melee attack on the unit."""
+
+    name = "parry"
+    takes = ("to",)
+
+    def check(self, it: Proposal) -> None:
+        if not any(weapon.melee and weapon.hit for weapon in it.unit.entity.weapons):
+            raise it.refusal("it has no melee weapon")
+
+    def after_move(self, board: Board, index: int) -> None:
+        board.note(index, "parry", "stands ready to parry")
+
+
+class Cloak(Action):
+    name = "cloak"
+    takes = ("to",)
+    on = True
+
+    def check(self, it: Proposal) -> None:
+        entity = it.unit.entity
+        if not entity.cloak:
+            raise it.refusal("it has no cloak")
+        if entity.condition.cloak_off != self.on:
+            raise it.refusal(f"its cloak is already {'on' if self.on else 'off'}")
+        if self.on and entity.condition.damage_to("cloak"):
+            raise it.refusal("its cloak is damaged")
+
+    def after_move(self, board: Board, index: int) -> None:
+        board.set_entity(index, altered(board.units[index].entity, cloak_off=not self.on))
+        board.note(index, "cloak", f"switches its cloak {'on' if self.on else 'off'}", on=self.on)
+
+
+class Uncloak(Cloak):
+    name = "uncloak"
+    on = False

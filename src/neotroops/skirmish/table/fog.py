@@ -1,0 +1,32 @@
+"""One side's part of a battle's log."""
+
+from neotroops.chance.log import Log, Note, Roll
+from neotroops.common.checks import instance
+from neotroops.common.errors import InvalidValueError
+from neotroops.common.names import choose
+from neotroops.common.value import changed
+
+
+def witnessed(log: Log, side: str) -> Log:
+    """What a side saw or heard of a battle that was played on RecordingDice.
+
+    Harm names who caused it (`by`) only if the side saw that attack made.
+    """
+    headings = [event for event in instance("log", log, Log) if event.kind == "turn"]
+    if any(heading.witnesses is None for heading in headings):
+        raise InvalidValueError("this log does not say who witnessed what: it is not a skirmish's, or is of version 1")
+    sides = dict.fromkeys(name for heading in headings for name in heading.witnesses or ())
+    side = choose("side", side, sides) if sides else instance("side", side, str)
+    events: list[Roll | Note] = []
+    seen_attacking: dict[object, bool] = {}
+    for event in log:
+        seen = event.witnesses is None or side in event.witnesses
+        if event.kind == "attack":
+            seen_attacking[event.who] = seen
+        if not seen:
+            continue
+        if isinstance(event, Note) and event.details.get("by") and not seen_attacking.get(event.details["by"]):
+            event = event.updated(details={**event.details, "by": None})
+        # Who else saw it would tell of their presence.
+        events.append(changed(event, witnesses=event.witnesses and (side,)))
+    return Log(events)

@@ -1,0 +1,67 @@
+"""Actions with a door. What several units do to one door is settled together, in `swing`."""
+
+from neotroops.skirmish.turn.actions.base import Action, Choices, Offers, Proposal, fail
+from neotroops.skirmish.turn.board import Board
+from neotroops.skirmish.world.field import in_doorway, sees_door
+from neotroops.skirmish.world.geometry import distance
+from neotroops.skirmish.world.ground import has_key
+from neotroops.skirmish.world.terrain import Door, DoorState
+
+
+def door_at_hand(it: Proposal) -> Door:
+    name = it.order.door or ""
+    door, reach = it.field.doors[name], it.rules.attacks.melee_reach
+    if (away := distance(it.end, door.nearest(it.end))) > reach:
+        raise it.refusal(f"the door {name} is {away:.3g} m from where it will stand, and its reach is {reach:g} m")
+    if not sees_door(it.field, it.end, name):
+        raise it.refusal(f"a wall is between it and the door {name}")
+    return door
+
+
+class Open(Action):
+    name = "open"
+    needs, takes = ("door",), ("to",)
+    leaves: DoorState = "open"
+    text = "opens the door {door}"
+
+    def offers(self, choices: Choices) -> Offers:
+        return ({"door": door} for door in choices.doors)
+
+    def check(self, it: Proposal) -> None:
+        it.check_hands()
+        door = door_at_hand(it)
+        if door.state in ("blown", self.leaves) or (door.state, self.leaves) == ("locked", "shut"):
+            raise it.refusal(f"the door {it.order.door} is already {door.state}")
+        if "locked" in (door.state, self.leaves) and not has_key(door, it.unit):
+            raise it.refusal(f"it has no key to the door {it.order.door}, which is {door.state}")
+
+    def after_move(self, board: Board, index: int) -> None:
+        if it := self.checked_again(board, index):
+            board.handles.setdefault(it.order.door or "", []).append(index)
+
+
+class Shut(Open):
+    name = "shut"
+    leaves, text = "shut", "shuts the door {door}"
+
+
+class Lock(Open):
+    """It shuts an open door too."""
+
+    name = "lock"
+    leaves, text = "locked", "locks the door {door}"
+
+
+def swing(board: Board) -> None:
+    """Opening beats locking, and locking beats shutting. Nothing shuts on one who is in the doorway, or due there."""
+    for name, hands in board.handles.items():
+        action = next(it() for it in (Open, Lock, Shut) if it.name in map(board.action, hands))
+        places = (unit.at for unit in board.units if unit.status != "extracted")
+        blocked = action.leaves != "open" and any(in_doorway(board.field, at, name) for at in places)
+        if not blocked:
+            board.set_door(name, action.leaves)
+        for index in hands:
+            if blocked or board.action(index) != action.name:
+                fail(board, index, "something is in the doorway" if blocked else f"the door is left {action.leaves}")
+            else:
+                board.note(index, "door", action.text, door=name, state=action.leaves)
