@@ -154,21 +154,16 @@ class Field(Value):
         met = (door for leg in pairwise((start, *route)) for _, door in doorways.met(*leg))
         return tuple(dict.fromkeys(self._door_names[door] for door in met))
 
-    def blows(self, door: str, attack: Hit | Explosion, at: Point | None = None) -> bool:
-        """Whether a hit or an explosion blows a door open: on the door itself, or an explosion `at` a spot."""
+    def blows(self, door: str, blast: Explosion, at: Point | None = None) -> bool:
+        """Whether an explosion blows a door open: `at` a spot, or else on the door itself."""
         struck, rules = look_up("door", door, self.doors), self.rules or STANDARD
-        if not isinstance(attack, Hit | Explosion):
-            raise refusal("attack", "a Hit or an Explosion", attack)
-        hit: Hit | Explosion | None = attack
-        if at is not None:
-            metres = distance(at, struck.nearest(at))
-            if metres > OVERLAP and not sees_door(self, at, door):
-                return False
-            if metres > rules.skirmish.door_blast:
-                cloud = isinstance(attack, Explosion) and attack.cloud_hit_at
-                hit = cloud(metres, tight=is_tight(self, at), rules=rules) if cloud else None
-        strength = struck.strength or rules.skirmish.door_strength
-        return hit is not None and not struck.blown and hit.kind != "electric" and hit.damage >= strength
+        hit: Hit | None = instance("blast", blast, Explosion).direct_hit
+        metres = distance(at, struck.nearest(at)) if at else 0
+        if at and metres > rules.skirmish.door_blast:
+            hit = blast.cloud_hit_at(metres, tight=is_tight(self, at), rules=rules)
+        if not hit or hit.kind == "electric" or hit.damage < (struck.strength or rules.skirmish.door_strength):
+            return False
+        return not struck.blown and (not at or metres <= OVERLAP or sees_door(self, at, door))
 
 
 def ground_of(field: Field) -> Ground:

@@ -40,8 +40,8 @@ class Door(Value):
     """A wall of full height, unless it is `open` or `blown`.
 
     Anybody opens one that is only shut. A `locked` one opens for the sides and units named in `keys`, and if it is
-    `hackable`, to `turns` of hacking and a test against `target`. Damage of its `strength` blows it open for good; by
-    default that is the rules' `door_strength`.
+    `hackable`, to `turns` of hacking and a test against `target`. An explosion whose damage reaches its `strength`, by
+    default the rules' `door_strength`, blows it open for good.
     """
 
     start: Point = attrs.field(alias="from_")
