@@ -7,12 +7,19 @@ import statistics
 import sys
 import time
 import timeit
+from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 
 import workloads as work
 
+import neotroops as nt
+from neotroops.chance.sampled.estimation import estimated
+
 SPAWN = multiprocessing.get_context("spawn")
+# Processor time, which other programs disturb less.
+CLOCK = time.process_time
+MB = 1 / 1024**2 if sys.platform == "darwin" else 1 / 1024
 
 
 def medians(rounds):
@@ -26,10 +33,10 @@ def per_call(*functions, seconds=0.1, rounds=15):
     return medians([timeit.timeit(function, number=n) / n for function, n in timed] for _ in range(rounds))
 
 
-def _timed(function):
-    began = time.perf_counter()
+def _timed(function, clock=CLOCK):
+    began = clock()
     function()
-    return time.perf_counter() - began
+    return clock() - began
 
 
 def in_new_process(function, *args):
@@ -64,6 +71,61 @@ def odds():
     show("a kill in 8 turns against icepool", *cold(work.our_kill, work.icepool_kill), unit="ms", scale=1e3)
 
 
+def pools():
+    for pool in ((8, 3, 6), (12, 4, 10)):
+        ours, theirs = partial(work.our_pool, *pool), partial(work.icepool_pool, *pool)
+        assert ours() == theirs()
+        show("{0}d{2} keep {1} against icepool".format(*pool), *cold(ours, theirs), unit="ms", scale=1e3)
+
+
+def against_simulate(name, question, within, seeds):
+    """The time of `estimate`, against that of `simulate` with the fewest trials that give the same width."""
+    times = []
+    for seed in seeds:
+        began = CLOCK()
+        chance = float(nt.estimate(question, within=within, seed=seed)[True])
+        ours, trials = CLOCK() - began, round(chance * (1 - chance) * (1.96 / within) ** 2)
+        times.append((ours, _timed(partial(nt.simulate, question, trials=trials, seed=seed))))
+    show(f"estimate against simulate, {name} to within {within}", *medians(times), unit="s", scale=1)
+
+
+def estimates():
+    against_simulate("a plasma shot at an ED", work.plasma_stops_ed, 0.002, range(5))
+    against_simulate("whole battles", work.varans_win, 0.03, range(3))
+
+
+def catalogue():
+    times, peak = in_new_process(work.estimate_every_attack)
+    slowest = max(times, key=times.get)
+    print(
+        f"{len(times)} attacks to within 0.01: a median of {statistics.median(times.values()):.2f} s, at most "
+        f"{times[slowest]:.2f} s ({slowest}), {sum(it > 3 for it in times.values())} over 3 s, in {peak * MB:.0f} MB"
+    )
+
+
+def coverage(runs=1_000):
+    questions, held, asked = work.solved_questions(), Counter(), Counter()
+    for seed in range(runs):
+        question, exact = questions[seed % len(questions)]
+        # With no budget for exact odds, every run is sampled.
+        found = estimated(question, (0.05, 0.03, 0.02)[seed % 3], seed, budget=0)
+        checks = [("the mean", found.mean_interval(), exact.mean())]
+        for outcome, chance in exact.items():
+            kind = (
+                "chances under 0.0001"
+                if chance < 0.0001
+                else "chances under 0.05"
+                if chance < 0.05
+                else "other chances"
+            )
+            checks.append((kind, found.interval(outcome), chance))
+        for kind, (low, high), truth in checks:
+            held[kind] += low <= truth <= high
+            asked[kind] += 1
+    for kind in sorted(asked):
+        print(f"95% intervals for {kind}, in {runs:,} runs: {held[kind] / asked[kind]:.1%} of {asked[kind]:,} hold")
+
+
 def processes(trials=2_000, rounds=3):
     counts = []
 
@@ -74,7 +136,7 @@ def processes(trials=2_000, rounds=3):
         with ProcessPoolExecutor(2, mp_context=SPAWN) as pool:
             counts.append(work.battles(trials, pool))
 
-    one, two = medians([_timed(on_one), _timed(on_two)] for _ in range(rounds))
+    one, two = medians([_timed(each, time.perf_counter) for each in (on_one, on_two)] for _ in range(rounds))
     assert all(each == counts[0] for each in counts)
     show("two processes against one", two, one, unit="s", scale=1)
     print(f"4 varans against 20 troopers: {trials / one:.0f} battles a second on one core")
@@ -88,12 +150,14 @@ def size():
 
 def memory():
     peaks = map(partial(in_new_process, work.peak_memory), (1_000_000, 100_000))
-    kilobytes = 1 / 1024 if sys.platform == "darwin" else 1
-    show("peak memory of 1,000,000 trials against 100,000", *peaks, unit="MB", scale=kilobytes / 1024)
+    show("peak memory of 1,000,000 trials against 100,000", *peaks, unit="MB", scale=MB)
 
 
 if __name__ == "__main__":
-    benchmarks = {function.__name__: function for function in (rolls, odds, processes, size, memory)}
+    benchmarks = {
+        function.__name__: function
+        for function in (rolls, odds, pools, estimates, catalogue, coverage, processes, size, memory)
+    }
     if unknown := set(sys.argv[1:]) - set(benchmarks):
         sys.exit(f"unknown benchmark {unknown.pop()}; choose from {', '.join(benchmarks)}")
     print(f"Python {platform.python_version()} on {platform.system()} {platform.machine()}, {os.cpu_count()} cores")

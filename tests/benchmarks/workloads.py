@@ -2,6 +2,7 @@
 
 import random
 import resource
+import time
 from functools import partial
 
 import d20
@@ -11,7 +12,10 @@ import neotroops as nt
 from neotroops import skirmish
 
 DICE = nt.Dice(1)
-VARAN = nt.build_varan("A1", armor="combat", boost_ups=["body", "mobility", "biotech"], slots=["chain gun"])
+BOOST_UPS = ["body", "mobility", "biotech"]
+VARAN = nt.build_varan("A1", armor="combat", boost_ups=BOOST_UPS, slots=["chain gun"])
+PLASMA = nt.build_varan("A2", armor="combat", boost_ups=BOOST_UPS, slots=["plasma gun"])
+ED_HUNT = skirmish.load_scenario("ed-hunt")
 ED, TROOPER = nt.STANDARD.entities["ed"], nt.STANDARD.entities["trooper"]
 GUNNER = nt.Entity("Gunner", weapons=[nt.Weapon("Gun", range=50, rate_of_fire=4, hit=nt.Hit(5, 3))])
 BRUTE = nt.Entity("Brute", max_hit_points=20, armor=nt.Armor(save=1))
@@ -58,6 +62,66 @@ def our_kill():
 def icepool_kill():
     damage = _icepool_test(4, 0, 4) @ (3 - _icepool_test(3, 1, 5))
     return icepool.map(lambda left, lost: max(0, left - lost), 20, damage, repeat=8).probability(0)
+
+
+def our_pool(count, keep, sides):
+    return dict(nt.odds(lambda dice: sum(dice.keep(count, keep, sides))).items())
+
+
+def icepool_pool(count, keep, sides):
+    total = icepool.d(sides).highest(count, keep)
+    return dict(zip(total.outcomes(), total.probabilities(), strict=True))
+
+
+def plasma_stops_ed(dice):
+    return not nt.attack(PLASMA, "plasma gun", ED, distance=30, dice=dice).defender.in_action
+
+
+def varans_win(dice):
+    return skirmish.play(ED_HUNT, dice=dice).outcome.winner == "varans"
+
+
+def _armed_with_each():
+    """For each weapon of the catalogue, and each warhead of a launcher: an attacker, the name and a distance."""
+    for name, weapon in nt.STANDARD.weapons.items():
+        blasts = {key: getattr(it, weapon.fires) for key, it in nt.STANDARD.warheads.items()} if weapon.fires else {}
+        loaded = {f"{key} {name}": weapon.updated(warhead=key, blast=it) for key, it in blasts.items() if it}
+        for label, each in (loaded or {name: weapon}).items() if weapon.offensive else ():
+            yield label, nt.Entity("Attacker", weapons=[each]), each.name, min(10, each.range or 0)
+
+
+def _left(attacker, weapon, target, distance, *, dice):
+    return nt.attack(attacker, weapon, target, distance=distance, dice=dice).defender.hit_points
+
+
+def estimate_every_attack():
+    """The seconds that the hit points left take, for every weapon on every entity and on two new random varans."""
+    times = {}
+    for label, attacker, weapon, distance in _armed_with_each():
+        varans = [nt.random_varan(dice=DICE).updated(name=f"random varan {number}") for number in (1, 2)]
+        for target in [*nt.STANDARD.entities.values(), *varans]:
+            began = time.process_time()
+            nt.estimate(partial(_left, attacker, weapon, target, distance), within=0.01, seed=1)
+            times[f"{label} on {target.name}"] = time.process_time() - began
+    return times, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+
+
+def _long_shot(dice):
+    return dice.total(3) + 20 * dice.count_at_least(6, 6) // 5 if dice.count_at_least(1, 3) else 0
+
+
+def solved_questions():
+    """Questions with their exact odds, which include chances under 0.0001."""
+    questions = [
+        partial(_left, VARAN, "chain gun", nt.STANDARD.entities["jeep"], 30),
+        partial(_left, GUNNER, "gun", BRUTE, 30),
+        partial(_left, PLASMA, "plasma gun", nt.build_varan("Bare", armor="combat", boost_ups=BOOST_UPS), 30),
+        lambda dice: dice.repeat(_turn_of_fire, BRUTE, 3).hit_points,
+        lambda dice: sum(dice.roll(6)),
+        lambda dice: sum(dice.keep(8, 3)),
+        _long_shot,
+    ]
+    return [(question, nt.odds(question)) for question in questions]
 
 
 def front(lanes, walls=False):

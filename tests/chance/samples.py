@@ -66,3 +66,11 @@ def frozen_error(dice):
 
 def stops(dice):
     raise StopIteration("no enemies")
+
+
+def never_settled(dice):
+    return sum(dice.roll(12))
+
+
+def mostly_settled(dice):
+    return never_settled(dice) if dice.count_at_least(1, 6) else 0

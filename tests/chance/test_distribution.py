@@ -4,12 +4,13 @@ import pickle
 import re
 import sys
 from fractions import Fraction as F
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
 from chance.samples import WOUNDS, d6, heads, two_d6
 
-from neotroops.chance import Distribution, Simulation, Table, odds
+from neotroops.chance import Distribution, Simulation, Table, odds, simulate
 from neotroops.common.errors import InvalidValueError, NeoTroopsError
 
 TWO_D6 = odds(two_d6)
@@ -143,3 +144,16 @@ def test_plotting_without_matplotlib_names_the_extra(monkeypatch):
     monkeypatch.setitem(sys.modules, "matplotlib", None)
     with pytest.raises(NeoTroopsError, match=r"^plot\(\) needs Matplotlib: install neotroops with its `plot` extra$"):
         TWO_D6.plot()
+
+
+def test_a_notebook_shows_a_table_with_outcomes_as_text():
+    table = ElementTree.fromstring(of("<b>", "a & b", "a & b")._repr_html_())
+    rows = [[cell.text for cell in row] for row in table.iter("tr")]
+    assert rows == [["Outcome", "Chance", None], ["<b>", "33.33%", "▮" * 20], ["a & b", "66.67%", "▮" * 40]]
+    assert table.find("caption") is None
+
+
+@pytest.mark.parametrize(("sides", "caption"), [(200, ""), (201, "the first 200 of 201 outcomes; ")])
+def test_a_notebook_shows_only_so_many_rows(sides, caption):
+    table = ElementTree.fromstring(simulate(lambda dice: dice.total(1, sides), trials=2_500, seed="<")._repr_html_())
+    assert (len(table.find("tbody")), table.find("caption").text) == (200, f"{caption}2,500 trials, seed '<'")

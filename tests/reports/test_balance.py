@@ -1,8 +1,10 @@
 import csv
 import pickle
+import re
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from fractions import Fraction as F
 from multiprocessing import get_context
+from xml.etree import ElementTree
 
 import pytest
 
@@ -64,21 +66,40 @@ def test_a_cell_past_the_budget_is_simulated_around_the_truth():
     assert simulated.method == "simulated"
     assert truth - 0.04 < simulated.interval[0] < truth < simulated.interval[1] < truth + 0.04
     assert damage - 0.11 < simulated.damage_interval[0] < damage < simulated.damage_interval[1] < damage + 0.11
-    assert simulated != cell("rail gun", BRUTE, turns=2, budget=1, trials=2_000, seed=1)
-    assert cell("chain gun", "ed", trials=10).method == "simulated"
+    first, second = (cell("chain gun", "ed", trials=100, seed=seed) for seed in (0, 1))
+    assert (first.method, first == second) == ("simulated", False)
 
 
 def test_trials_that_all_agree_claim_no_certainty():
     harmless = cell(nt.Weapon("Feather", melee=True, hit=nt.Hit(1, 1)), BRUTE, budget=0, trials=100)
-    unseen = 1.96**2 / (100 + 1.96**2)
-    assert harmless.damage_interval == pytest.approx((0, 3 * unseen), abs=1e-4)
+    # By the rule of three, what 100 runs never met may still have a chance of 3%.
+    assert harmless.damage == harmless.damage_interval[0] == 0
+    assert 3 * 0.03 < harmless.damage_interval[1] < 3 * 0.045
 
 
+def test_within_narrows_the_sampled_cells():
+    table = nt.balance_table(["rail gun"], ["trooper", "ed"], trials=10, within=0.01)
+    low, high = table["rail gun", "ed"].interval
+    assert 0 < high - low <= 0.02
+    assert re.search(r"48\.61% +\d\.\d% \(\d\.\d-\d\.\d\)", str(table))
+
+
+def test_a_notebook_shows_the_grid_with_names_as_text():
+    table = nt.balance_table(
+        ["rail gun"], [nt.STANDARD.entities["trooper"].updated(name="<b>")], attacker=nt.Entity("<i>")
+    )
+    shown = ElementTree.fromstring(table._repr_html_())
+    assert [[each.text for each in row] for row in shown.iter("tr")] == [["Weapon", "<b>"], ["Rail Gun", "48.61%"]]
+    assert shown.find("caption").text.endswith("Attacker: <i>. Every figure is exact.")
+
+
+@pytest.mark.slow
 def test_the_default_is_the_whole_catalogue_with_each_warhead():
     rules = nt.STANDARD.updated(warheads={"glue": {"rocket": {"power": 1, "damage": 1}}}, entities={"guard": {}})
-    table = nt.balance_table(trials=1, budget=0, rules=rules)
+    table = nt.balance_table(targets=["trooper"], trials=1, budget=0, rules=rules)
+    assert len(nt.balance_table(["smg"], trials=1, budget=0, rules=rules).targets) == 11
     # 24 weapons that are not launchers, 6 launchers with 5 warheads each, and 2 that fire rockets.
-    assert (len(table.weapons), len(table.targets)) == (24 + 6 * 5 + 2, 11)
+    assert len(table.weapons) == 24 + 6 * 5 + 2
     assert {"Tank Cannon", "Frag Grenade", "Shaped Charge", "glue Rocker"} <= set(table.weapons)
     assert nt.balance_table(["emp rocker"], ["trooper"]).weapons == ("EMP Rocker",)
 
@@ -117,12 +138,11 @@ def test_each_format_says_which_cells_are_exact():
     assert "Attacker: &lt;A&gt;." in table.render("markdown")
     assert "| Sniper Rifle | 1.00 " in table.render("markdown", show="damage")
     sampled = nt.balance_table(["sniper rifle"], [sure], budget=0, trials=100)
-    # Wilson's lower end for 100 of 100 is 100 / (100 + 1.96 ** 2).
     assert "100% (96-100)" in str(sampled)
-    assert "simulated (100 trials, seed 0)" in str(sampled)
+    assert "simulated, with seed 0" in str(sampled)
     (row,) = csv.DictReader(sampled.render("csv").splitlines())
     assert (row["target"], row["method"], row["chance"]) == ("'=1+1", "simulated", "1")
-    assert float(row["low"]) == pytest.approx(100 / (100 + 1.96**2), abs=1e-5)
+    assert float(row["low"]) == pytest.approx(100 / (100 + 1.96**2), abs=0.003)  # Wilson's, for 100 of 100.
 
 
 @pytest.mark.parametrize(
@@ -145,6 +165,7 @@ def test_each_format_says_which_cells_are_exact():
         ({"trials": 0}, "trials"),
         ({"seed": 1.5}, "seed"),
         ({"budget": -1}, "budget"),
+        ({"within": 0}, "within"),
         ({"executor": 2}, "executor"),
     ],
 )

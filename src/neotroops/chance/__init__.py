@@ -4,7 +4,9 @@ from neotroops.chance.dice import Dice
 from neotroops.chance.distribution import Distribution
 from neotroops.chance.exact.solver import odds
 from neotroops.chance.log import Log, Modifier, Note, Roll
+from neotroops.chance.luck import Luck, luck
 from neotroops.chance.recording import RecordingDice, ScriptedDice
+from neotroops.chance.sampled.estimation import Estimate, estimate
 from neotroops.chance.sampled.simulation import Simulation, simulate
 from neotroops.chance.split import SplitDice
 from neotroops.chance.table import Table
@@ -12,7 +14,9 @@ from neotroops.chance.table import Table
 __all__ = [
     "Dice",
     "Distribution",
+    "Estimate",
     "Log",
+    "Luck",
     "Modifier",
     "Note",
     "RecordingDice",
@@ -21,6 +25,8 @@ __all__ = [
     "Simulation",
     "SplitDice",
     "Table",
+    "estimate",
+    "luck",
     "odds",
     "simulate",
 ]

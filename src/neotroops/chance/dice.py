@@ -36,15 +36,15 @@ class Solve(Protocol):
     def spend(self, work: int) -> None: ...
 
 
-# Set while `odds` runs a function in this thread: any other dice rolled then would go uncounted.
+# Set while `odds` or `estimate` runs a function in this thread: any other dice rolled then would go uncounted.
 SOLVING: ContextVar[Solve | None] = ContextVar("solving", default=None)
-_solving = SOLVING.get
+_solving: Callable[[], object] = SOLVING.get
 
 
 def refuse_while_solving() -> None:
-    solve = _solving()
+    solve = SOLVING.get()
     if solve is not None:
-        solve.abort(OddsError("the function rolled other dice than those odds gave it; pass its `dice` to every rule"))
+        solve.abort(OddsError("the function rolled other dice than those it was given; pass its `dice` to every rule"))
 
 
 class _Unseeded(random.Random):
@@ -185,7 +185,7 @@ class Dice:
         """Say which sides see the rolls and notes that follow: None for everybody, and no sides for a secret."""
 
     def _faces(self, count: int, sides: int, who: str, reason: Reason) -> list[int]:
-        if _solving() is not None:
+        if _solving() not in (None, self):
             refuse_while_solving()
         draw = self._source.random
         if count == 1:
@@ -202,7 +202,7 @@ class Dice:
         return kept_faces(self._faces(count, sides, who, reason), keep - count if lowest else count - keep)
 
     def _count(self, count: int, target: int, sides: int, modifier: int, who: str, reason: Reason, parts: Parts) -> int:
-        if _solving() is not None:
+        if _solving() not in (None, self):
             refuse_while_solving()
         # The same draws as _faces, compared in floats without building the faces.
         source, span, least, reached = self._source, sides * 1.0, target - 1.0, 0

@@ -39,7 +39,9 @@ class Distribution(Mapping[T, Fraction]):
 
     def __init__(self, *args: object, **options: object) -> None:
         if not args or not isinstance(args[0], Weighed):
-            raise InvalidValueError(f"a {type(self).__name__} is not built directly; `odds` and `simulate` return them")
+            raise InvalidValueError(
+                f"a {type(self).__name__} is not built directly; `odds`, `estimate` and `simulate` return them"
+            )
         self._weights, self._total = args[0]
 
     @cached_property
@@ -118,25 +120,36 @@ class Distribution(Mapping[T, Fraction]):
         """The distribution of `function(outcome)`."""
         return Distribution(Weighed(self._regrouped(function)[0], self._total))
 
-    def _regrouped(self, function: Callable[[T], U]) -> tuple[dict[U, int], dict[U, T]]:
-        """The new weights, and for each new outcome the first old one behind it."""
+    def _regrouped(self, function: Callable[[T], U]) -> tuple[dict[U, int], dict[U, list[T]]]:
+        """The new weights, and for each new outcome the old ones behind it."""
         if not callable(function):
             raise InvalidValueError(f"`map` takes a function of the outcome, not {shown(function)}")
         index = Index("an outcome")
         weights: dict[U, int] = {}
-        sources: dict[U, T] = {}
+        groups: dict[U, list[T]] = {}
         for outcome, weight in self._weights.items():
             mapped = index.values[index.number(function(outcome))]
             weights[mapped] = weights.get(mapped, 0) + weight
-            sources.setdefault(mapped, outcome)
-        return weights, sources
+            groups.setdefault(mapped, []).append(outcome)
+        return weights, groups
 
     def plot(self, axes: "Axes | None" = None) -> "Axes":
         """Draw a bar chart on new or given Matplotlib axes, and return them. Needs the `plot` extra."""
-        return display.bar_chart(self._chances(), axes)
+        return display.bar_chart(self._chances(), self._intervals(), axes)
+
+    def _intervals(self) -> list[tuple[float, float]] | None:
+        """An interval to show beside each chance."""
+        return None
+
+    def _footnote(self) -> str:
+        """Where the chances come from."""
+        return ""
 
     def __str__(self) -> str:
-        return display.bar_table(self._chances())
+        return display.bar_table(self._chances(), self._intervals(), self._footnote())
+
+    def _repr_html_(self) -> str:
+        return display.notebook_table(self._chances(), self._intervals(), self._footnote())
 
     def __repr__(self) -> str:
         listed = ", ".join(f"{shown(each)}: {display.percent(chance)}" for each, chance in list(self.items())[:12])

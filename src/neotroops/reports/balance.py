@@ -3,18 +3,17 @@
 import math
 from collections.abc import Sequence
 from concurrent.futures import Executor
-from contextlib import suppress
 from fractions import Fraction
 from functools import partial
-from statistics import NormalDist
-from typing import NamedTuple, TypeVar
+from typing import Literal, NamedTuple, TypeVar
 
-from neotroops.chance import Dice, Distribution, Simulation, odds, simulate
+from neotroops.chance import Dice, Estimate
 from neotroops.chance.dice import checked_seed
+from neotroops.chance.sampled.estimation import checked_within, estimated
 from neotroops.chance.sampled.executors import checked_run, in_order, own_errors, progress_bar
 from neotroops.common.catalog import Catalog, look_up
 from neotroops.common.checks import instance, number, refusal, whole
-from neotroops.common.errors import Faults, IllegalActionError, InvalidValueError, LimitError
+from neotroops.common.errors import Faults, IllegalActionError, InvalidValueError
 from neotroops.common.names import normal
 from neotroops.common.value import changed
 from neotroops.files.house_rules import rules_for
@@ -45,6 +44,7 @@ class _Setting(NamedTuple):
     seed: int | str
     budget: int
     rules: Ruleset
+    within: float | None
 
 
 class _Outcome(NamedTuple):
@@ -65,6 +65,7 @@ def balance_table(
     executor: Executor | None = None,
     progress: bool = False,
     rules: Ruleset | None = None,
+    within: float | None = None,
 ) -> BalanceTable:
     """What `turns` of attacks with each weapon do to each target, which does not fight back.
 
@@ -73,8 +74,8 @@ def balance_table(
     - `attacker`: lends its attributes, and carries one full load of the row's weapon alone. By default the base
       entity, with every modifier 0.
     - `distance`: by default close range: 10 m, or a weapon's basic range if less, and melee in contact.
-    - `budget`: the work that `odds` may spend on a cell before it is simulated instead, with `trials` and `seed`.
-      A cell that `odds` cannot reach costs all of it, and 0 simulates every cell.
+    - `budget`: the work that may go into a cell's exact odds, before it is sampled as in `estimate`. 0 samples all.
+    - `trials`, `within`, `seed`: a sampled cell gets about so many runs, or more until its chance is `within` so much.
     - `executor` shares out the rows, and changes no figure. `progress` shows a bar on standard error.
     """
     given, rules = rules, rules_for(rules, STANDARD)
@@ -88,6 +89,7 @@ def balance_table(
         seed,
         whole("budget", budget, 0),
         rules,
+        None if within is None else checked_within(within),
     )
     if reason := why_idle(setting.attacker):
         raise IllegalActionError(f"{setting.attacker.name} cannot attack: {reason}")
@@ -98,9 +100,8 @@ def balance_table(
             cells += tuple(row)
             advance(1)
     names = tuple(name for name, _ in setting.targets)
-    return BalanceTable(
-        tuple(rows), names, cells, setting.attacker.name, setting.distance, setting.turns, setting.trials, seed
-    )
+    asked = setting.distance, setting.turns, setting.trials, seed, setting.within
+    return BalanceTable(tuple(rows), names, cells, setting.attacker.name, *asked)
 
 
 def _label(key: str, name: str) -> str:
@@ -186,12 +187,10 @@ def _row(setting: _Setting, rows: list[tuple[str, Weapon]], index: int) -> list[
     ]
 
 
-def _measured(attacker: Entity, target: Entity, distance: float, setting: _Setting) -> Distribution[_Outcome]:
+def _measured(attacker: Entity, target: Entity, distance: float, setting: _Setting) -> Estimate[_Outcome]:
     fight = partial(_fight, attacker, target, distance, setting.turns, setting.rules)
-    if setting.budget:
-        with suppress(LimitError):
-            return odds(fight, budget=setting.budget)
-    return simulate(fight, trials=setting.trials, seed=setting.seed)
+    within = min(setting.within or 0.5, 1 / math.sqrt(setting.trials))
+    return estimated(fight, within, setting.seed, setting.budget, fewest_runs=setting.trials)
 
 
 def _fight(attacker: Entity, target: Entity, distance: float, turns: int, rules: Ruleset, *, dice: Dice) -> _Outcome:
@@ -210,24 +209,12 @@ def _turn(pair: tuple[Entity, Entity], distance: float, rules: Ruleset, *, dice:
     return attacker, end_turn(target, dice=dice, rules=rules).entity
 
 
-def _cell(weapon: str, target: str, distance: float, hit_points: int, outcomes: Distribution[_Outcome]) -> BalanceCell:
-    chance, damage = outcomes.probability(lambda it: it.out_of_action), outcomes.map(lambda it: it.lost).mean()
-    if not isinstance(outcomes, Simulation):
-        return BalanceCell(
-            weapon, target, distance, "exact", chance, (float(chance),) * 2, damage, (float(damage),) * 2
-        )
-    interval = outcomes.interval(lambda it: it.out_of_action)
-    spread = _mean_interval(outcomes.map(lambda it: it.lost), hit_points)
-    return BalanceCell(weapon, target, distance, "simulated", chance, interval, damage, spread)
-
-
-def _mean_interval(losses: Simulation[int], most: int) -> tuple[float, float]:
-    """The normal 95% interval, within what can be lost."""
-    mean, least = losses.mean(), min(0, *losses)
-    if len(losses) == 1:
-        # Trials that all agree have no variance, yet prove no certainty: an unseen outcome could be either extreme.
-        unseen = 1 - losses.interval(int(mean))[0]
-        return mean - unseen * (mean - least), mean + unseen * (most - mean)
-    variance = losses.map(lambda lost: lost**2).mean() - mean**2
-    margin = NormalDist().inv_cdf(0.975) * math.sqrt(variance / (losses.trials - 1))
-    return max(float(least), mean - margin), min(float(most), mean + margin)
+def _cell(weapon: str, target: str, distance: float, hit_points: int, outcomes: Estimate[_Outcome]) -> BalanceCell:
+    downed, losses = outcomes.map(lambda it: it.out_of_action), outcomes.map(lambda it: it.lost)
+    mean, least, (low, high) = losses.mean(), min(0, *losses), losses.mean_interval()
+    # An outcome that no run met could be either extreme.
+    unseen = losses.interval(lambda lost: False)[1]
+    low, high = min(low, mean - unseen * (mean - least)), max(high, mean + unseen * (hit_points - mean))
+    spread = max(float(least), low), min(float(hit_points), high)
+    method: Literal["exact", "simulated"] = "exact" if outcomes.exact else "simulated"
+    return BalanceCell(weapon, target, distance, method, downed[True], downed.interval(True), mean, spread)

@@ -1,10 +1,9 @@
 """A balance table as a value: its cells, and how it prints."""
 
-import math
 from fractions import Fraction
 from typing import Literal
 
-from neotroops.chance.display import percent
+from neotroops.chance.display import percent, span
 from neotroops.common import tabular
 from neotroops.common.checks import refusal
 from neotroops.common.names import choose, counted
@@ -44,6 +43,7 @@ class BalanceTable(Record):
     turns: int
     trials: int
     seed: int | str
+    within: float | None = None
 
     def __getitem__(self, names: tuple[str, str]) -> BalanceCell:
         if not isinstance(names, tuple) or len(names) != 2:
@@ -56,23 +56,26 @@ class BalanceTable(Record):
         format, show = choose("format", format, tabular.FORMATS), choose("figure", show, ("chance", "damage"))
         if format == "csv":
             return tabular.render(_CSV_HEADER, [_csv_row(cell) for cell in self.cells], format)
-        figures, width = [self._figure(cell, show) for cell in self.cells], len(self.targets)
-        rows = [[weapon, *figures[row * width : (row + 1) * width]] for row, weapon in enumerate(self.weapons)]
         title, legend = self._title(show), self._legend()
         if format == "markdown":
             title, legend = tabular.escaped(title), tabular.escaped(legend)
-        return "\n\n".join([title, tabular.render(["Weapon", *self.targets], rows, format), legend])
+        return "\n\n".join([title, tabular.render(*self._grid(show), format), legend])
+
+    def _grid(self, show: str) -> tuple[list[str], list[list[str]]]:
+        figures, width = [self._figure(cell, show) for cell in self.cells], len(self.targets)
+        rows = [[weapon, *figures[row * width : (row + 1) * width]] for row, weapon in enumerate(self.weapons)]
+        return ["Weapon", *self.targets], rows
 
     def _figure(self, cell: BalanceCell, show: str) -> str:
         if cell.method == "out of range":
             return cell.method
         if show == "damage":
             mean = f"{float(cell.damage):.2f}"
-            return mean if cell.method == "exact" else f"{mean} {_span(*cell.damage_interval, 2)}"
+            return mean if cell.method == "exact" else f"{mean} ({span(*cell.damage_interval, 2)})"
         if cell.method == "exact":
             return percent(cell.chance)
-        digits, (low, high) = int(self.trials >= 10_000), cell.interval
-        return f"{float(cell.chance):.{digits}%} {_span(100 * low, 100 * high, digits)}"
+        digits, (low, high) = int(self.trials >= 10_000 or (self.within or 1) <= 0.01), cell.interval
+        return f"{float(cell.chance):.{digits}%} ({span(100 * low, 100 * high, digits)})"
 
     def _title(self, show: str) -> str:
         figure = "Chance to put the target out of action" if show == "chance" else "Mean hit points lost"
@@ -82,20 +85,16 @@ class BalanceTable(Record):
     def _legend(self) -> str:
         if all(cell.method != "simulated" for cell in self.cells):
             return "Every figure is exact."
-        trials = f"{counted(self.trials, 'trial')}, seed {self.seed!r}"
-        return f"A figure with a 95% interval in brackets is simulated ({trials}). Any other is exact."
+        return f"A figure with a 95% interval in brackets is simulated, with seed {self.seed!r}. Any other is exact."
 
     def __str__(self) -> str:
         return self.render()
 
+    def _repr_html_(self) -> str:
+        return tabular.html_table(*self._grid("chance"), f"{self._title('chance')} {self._legend()}")
+
     def __repr__(self) -> str:
         return f"<BalanceTable of {counted(len(self.weapons), 'weapon')} and {counted(len(self.targets), 'target')}>"
-
-
-def _span(low: float, high: float, digits: int) -> str:
-    """Rounded outwards, so that it never claims more than was measured."""
-    scale = 10**digits
-    return f"({math.floor(low * scale) / scale:.{digits}f}-{math.ceil(high * scale) / scale:.{digits}f})"
 
 
 def _csv_row(cell: BalanceCell) -> list[tabular.Cell]:

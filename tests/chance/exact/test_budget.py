@@ -29,7 +29,7 @@ def test_the_budget_is_repeatable_and_can_be_raised():
     least = least_budget(rule)
     assert least_budget(rule) == least
     assert odds(rule, budget=least)[24] == F(1, 6**4)
-    with pytest.raises(LimitError, match=f"work budget of {least - 1:,}. Use `simulate`, .* or raise `budget`$"):
+    with pytest.raises(LimitError, match=f"work budget of {least - 1:,}. Use `estimate`, .* or raise `budget`$"):
         odds(rule, budget=least - 1)
 
 

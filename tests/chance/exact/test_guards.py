@@ -17,7 +17,7 @@ from chance.samples import COIN, add_die, d6, heads, not_six, reroll
 from neotroops.chance import Dice, Modifier, RecordingDice, ScriptedDice, Table, odds, simulate
 from neotroops.common.errors import InvalidValueError, LimitError, OddsError
 
-OTHER_DICE = "^the function rolled other dice than those odds gave it; pass its `dice` to every rule$"
+OTHER_DICE = "^the function rolled other dice than those it was given; pass its `dice` to every rule$"
 WRONG_DICE = "a loop's step must use its own `dice` argument"
 IMPURE = "must be pure"
 

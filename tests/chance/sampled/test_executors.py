@@ -5,9 +5,9 @@ import sys
 from functools import partial
 
 import pytest
-from chance.samples import add_die, as_list, d6, frozen_error, overreach, skirmish, stops
+from chance.samples import add_die, as_list, d6, frozen_error, mostly_settled, never_settled, overreach, skirmish, stops
 
-from neotroops.chance import simulate
+from neotroops.chance import estimate, simulate
 from neotroops.common.errors import InvalidValueError, LimitError, OddsError
 
 slow = partial(pytest.param, marks=pytest.mark.slow)
@@ -86,3 +86,13 @@ def test_a_lambda_runs_elsewhere(request, name):
 def test_a_dask_client_itself_is_not_an_executor(client):
     with pytest.raises(InvalidValueError, match=r"client.get_executor\(\)"):
         simulate(d6, executor=client)
+
+
+@pytest.mark.parametrize("rule", [never_settled, mostly_settled])
+def test_an_estimate_is_identical_everywhere(executor, rule):
+    serial, parallel = (estimate(rule, within=0.03, seed=7, executor=each) for each in (None, executor))
+    assert (dict(parallel), str(parallel), parallel.mean_interval()) == (
+        dict(serial),
+        str(serial),
+        serial.mean_interval(),
+    )

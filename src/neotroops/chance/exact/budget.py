@@ -37,7 +37,7 @@ class Budget:
         if self.left < 0:
             self.abort(
                 LimitError(
-                    f"these odds need more than the work budget of {self.size:,}. Use `simulate`, loop with "
+                    f"these odds need more than the work budget of {self.size:,}. Use `estimate`, loop with "
                     "`dice.repeat` or `dice.until` so that equal states merge, or raise `budget`"
                 )
             )

@@ -13,9 +13,22 @@ from neotroops.chance.table import Table
 from neotroops.common.catalog import Catalog
 from neotroops.common.value import Record
 
+IMPURE = (
+    "the function did not do the same thing twice on the same dice. It must be pure: no `random`, "
+    "no clock, and no changing anything outside itself"
+)
+SIDE_EFFECT = (
+    "a loop's step changed a variable or an object outside itself. It must be pure: keep all that changes in its state"
+)
+
 # A snapshot looks this far into containers, so that taking one stays cheap.
 _DEPTH = 5
 _WIDTH = 64
+
+
+def given(step: Any, args: tuple[Any, ...], end: object) -> list[Any]:
+    """A snapshot of all that a loop is given besides its state."""
+    return [snapshot(step), snapshot(args), snapshot(end)]
 
 
 def self_contained(function: Any) -> bool:

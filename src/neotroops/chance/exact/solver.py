@@ -8,26 +8,19 @@ from neotroops.chance.distribution import Distribution, Weighed
 from neotroops.chance.exact import branches
 from neotroops.chance.exact.budget import DEFAULT_BUDGET, REQUEST_COST, Abort, Budget, arithmetic
 from neotroops.chance.exact.chains import Chain, Weights, reduced
-from neotroops.chance.exact.purity import fixed, self_contained, snapshot
+from neotroops.chance.exact.purity import IMPURE, SIDE_EFFECT, fixed, given, self_contained
 from neotroops.chance.outcomes import Index, check_rule, same_types
 from neotroops.chance.table import Table
 from neotroops.common.checks import whole
-from neotroops.common.errors import OddsError
+from neotroops.common.errors import LimitError, OddsError
 
 T = TypeVar("T")
 
 MOST_REQUESTS = 300
 
-_IMPURE = (
-    "the function did not do the same thing twice on the same dice. It must be pure: no `random`, "
-    "no clock, and no changing anything outside itself"
-)
 _ENDLESS = (
     f"one run asked the dice more than {MOST_REQUESTS} times or recursed without end. "
-    "Write a reroll with `dice.until` and a long loop with `dice.repeat`"
-)
-_SIDE_EFFECT = (
-    "a loop's step changed a variable or an object outside itself. It must be pure: keep all that changes in its state"
+    "Write a reroll with `dice.until` and a long loop with `dice.repeat`, or use `estimate`"
 )
 _WRONG_DICE = "dice were used outside the function they were given to; a loop's step must use its own `dice` argument"
 
@@ -38,7 +31,21 @@ def odds(fn: Callable[..., T], *, budget: int = DEFAULT_BUDGET) -> Distribution[
     The chances sum to exactly 1, or this raises: it never truncates and never samples. `budget` bounds the work,
     in units of about a microsecond that are counted and not timed.
     """
-    work = Budget(whole("budget", budget, 1, 10**18))
+    return Distribution(_solved(fn, Budget(whole("budget", budget, 1, 10**18))))
+
+
+def odds_if_cheap(fn: Callable[..., T], budget: int) -> Weighed | None:
+    """The weights of `odds`, but None where that would refuse for size."""
+    work = Budget(budget)
+    try:
+        return _solved(fn, work)
+    except (LimitError, OddsError) as error:
+        if work.left < 0 or error.args == (_ENDLESS,):
+            return None
+        raise
+
+
+def _solved(fn: Callable[..., T], work: Budget) -> Weighed:
     outcomes = Index("an outcome")
     try:
         weights, total = _Branching(work).explore(fn, (), outcomes, twice=True)
@@ -57,7 +64,7 @@ def odds(fn: Callable[..., T], *, budget: int = DEFAULT_BUDGET) -> Distribution[
             outer.spend(work.size - max(work.left, 0))
     if work.failure is not None:
         raise work.failure
-    return Distribution(Weighed(dict(zip(outcomes.values, weights.values(), strict=True)), total))
+    return Weighed(dict(zip(outcomes.values, weights.values(), strict=True)), total)
 
 
 class _Branching(Dice):
@@ -91,7 +98,7 @@ class _Branching(Dice):
                 outcome = number(fn(*args, dice=self) if args else fn(dice=self))
                 depth = self._depth
                 if self._position != depth:
-                    self.abort(OddsError(_IMPURE))
+                    self.abort(OddsError(IMPURE))
                 total = self._total_weight
                 weights = by_total.get(total)
                 if weights is None:
@@ -121,13 +128,13 @@ class _Branching(Dice):
         loops = self._replay(fn, args, outcomes, outcome)
         # A replayed loop skips its steps, so a change in what they are given shows only by comparing two replays.
         if loops and loops != self._replay(fn, args, outcomes, outcome):
-            self.abort(OddsError(_IMPURE))
+            self.abort(OddsError(IMPURE))
         self._suspect, self._loops = False, None
 
     def _replay(self, fn: Callable[..., Any], args: tuple[Any, ...], outcomes: Index, outcome: int) -> list[Any]:
         depth, self._position, self._loops = self._depth, 0, []
         if outcomes.number(fn(*args, dice=self)) != outcome or not self._position == self._depth == depth:
-            self.abort(OddsError(_IMPURE))
+            self.abort(OddsError(IMPURE))
         return self._loops
 
     def _ask(self, request: tuple[Any, ...], loop: tuple[Any, ...] = ()) -> Any:
@@ -136,7 +143,7 @@ class _Branching(Dice):
         if position < self._depth:
             fork = self._path[position]
             if fork[0] != request:
-                self.abort(OddsError(_IMPURE))
+                self.abort(OddsError(IMPURE))
             return fork[1]
         return self._fork(request, loop)
 
@@ -172,10 +179,10 @@ class _Branching(Dice):
             if shared and not isinstance(end, int) and self_contained(end):
                 return chain.until(state, end, reusable=True)
             # Later runs skip the steps, so whatever a step changed would be missing from them.
-            self._suspect, before = True, _given(step, args, end)
+            self._suspect, before = True, given(step, args, end)
             solved = chain.repeat(state, end) if isinstance(end, int) else chain.until(state, end, reusable=False)
-            if before != _given(step, args, end):
-                raise OddsError(_SIDE_EFFECT)
+            if before != given(step, args, end):
+                raise OddsError(SIDE_EFFECT)
             return solved
         except RecursionError:
             self.abort(OddsError(_ENDLESS))
@@ -215,17 +222,13 @@ class _Branching(Dice):
 
     def _repeat(self, step: Callable[..., T], state: T, times: int, args: tuple[Any, ...]) -> T:
         if self._loops is not None:
-            self._loops.append(_given(step, args, times))
+            self._loops.append(given(step, args, times))
         return self._ask(("repeat", state, times), (step, state, args, times))  # type: ignore[no-any-return]
 
     def _until(self, step: Callable[..., T], state: T, done: Callable[[T], bool], args: tuple[Any, ...]) -> T:
         if self._loops is not None:
-            self._loops.append(_given(step, args, done))
+            self._loops.append(given(step, args, done))
         return self._ask(("until", state), (step, state, args, done))  # type: ignore[no-any-return]
-
-
-def _given(step: Callable[..., Any], args: tuple[Any, ...], end: object) -> list[Any]:
-    return [snapshot(step), snapshot(args), snapshot(end)]
 
 
 def _new_chain(budget: Budget, step: Callable[..., Any], args: tuple[Any, ...]) -> Chain:

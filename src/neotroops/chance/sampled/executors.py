@@ -52,8 +52,12 @@ def dice_of_trials(seed: int | str, start: int, stop: int) -> Iterator[Dice]:
 
 
 def note_trial(error: Exception, seed: int | str, trial: int) -> None:
-    with suppress(AttributeError):  # A frozen error takes no note.
-        error.add_note(f"in trial {trial} of seed {seed!r}")
+    add_note(error, f"in trial {trial} of seed {seed!r}")
+
+
+def add_note(error: Exception, note: str) -> None:
+    with suppress(AttributeError):  # A frozen error takes none.
+        error.add_note(note)
 
 
 # These two are classes, since `contextmanager` writes to the errors that pass through it, and a frozen one refuses.
@@ -99,7 +103,7 @@ def _each(job: Callable[[int], T], start: int, stop: int) -> list[T]:
 
 
 def in_chunks(
-    work: Callable[[int, int], T], count: int, executor: Executor | None
+    work: Callable[[int, int], T], count: int, executor: Executor | None, *, seconds: float = _CHUNK_SECONDS
 ) -> Generator[tuple[int, T], None, None]:
     """`work(start, stop)` for spans that cover `range(count)` in order, each after the length of its span."""
     work = work if executor is None else _sendable(work, executor)
@@ -109,15 +113,15 @@ def in_chunks(
     try:
         while flying or start < count:
             if executor is None:
-                length, result, seconds = _timed(work, start, min(count, start + size))
+                length, result, took = _timed(work, start, min(count, start + size))
                 start += length
             else:
                 while start < count and len(flying) < window:
                     flying.append(executor.submit(_timed, work, start, min(count, start + size)))
                     start += size
-                length, result, seconds = flying[0].result()
+                length, result, took = flying[0].result()
                 flying.popleft()
-            size = max(1, min(int(length * _CHUNK_SECONDS / max(seconds, 1e-6)), 16 * length))
+            size = max(1, min(int(length * seconds / max(took, 1e-6)), 16 * length))
             window = min(window + 1, _MOST_CHUNKS_IN_FLIGHT)
             if isinstance(result, _Stopped):
                 raise result from result.args[1]

@@ -85,11 +85,11 @@ class Simulation(Distribution[T]):
 
     def map(self, function: Callable[[T], U]) -> "Simulation[U]":
         """The same trials, with `function(outcome)` as their outcomes."""
-        weights, sources = self._regrouped(function)
-        return simulation_of(weights, {outcome: self._firsts[old] for outcome, old in sources.items()}, self._seed)
+        weights, groups = self._regrouped(function)
+        return simulation_of(weights, {outcome: self._firsts[old[0]] for outcome, old in groups.items()}, self._seed)
 
-    def __str__(self) -> str:
-        return f"{super().__str__()}\n({self._total:,} trials, seed {self._seed!r})"
+    def _footnote(self) -> str:
+        return f"{self._total:,} trials, seed {self._seed!r}"
 
 
 def simulation_of(counts: dict[T, int], firsts: dict[T, int], seed: int | str) -> Simulation[T]:
