@@ -1,4 +1,4 @@
-"""A varan fires on an ED: one attack explained roll by roll, then the exact odds of several weapons."""
+"""A varan fires on an ED: one attack explained roll by roll, then the chances of several weapons."""
 
 import neotroops as nt
 
@@ -15,8 +15,6 @@ result = nt.attack(varan, "plasma gun", ed, distance=25, dice=dice)
 print(dice.log)
 print(f"\n{result.defender}. {varan.name}'s Plasma Gun has {result.attacker.ammo('plasma gun')} turns of fire left.\n")
 
-# The same rule, solved instead of rolled. An ED's rockets can set each other off in too many ways to solve,
-# so these targets carry none; against an ED the table would simulate.
-brute = nt.Entity("Brute", max_hit_points=3, armor=nt.Armor(save=1))
+# The same rule, asked for its chances: exact where that is cheap, and otherwise with an interval.
 weapons = ["plasma gun", "rail gun", "chain gun", "law"]
-print(nt.balance_table(weapons, ["trooper", "jeep", brute], attacker=varan, distance=25, budget=1_000_000))
+print(nt.balance_table(weapons, ["trooper", "jeep", "ed"], attacker=varan, distance=25))

@@ -4,9 +4,10 @@ import pickle
 from fractions import Fraction as F
 
 import pytest
-from chance.samples import COIN
+from chance.samples import COIN, add_die
 
 from neotroops.chance import Dice, Modifier, RecordingDice, ScriptedDice, SplitDice, odds
+from neotroops.chance.relays import signed
 from neotroops.common.errors import InvalidValueError, NeedDice
 from neotroops.files.saving import from_json, to_json
 
@@ -73,6 +74,20 @@ def test_it_records_if_any_of_its_dice_does():
     plain, recording = Dice(1), RecordingDice(Dice(1))
     pairs = [(plain, plain), (recording, plain), (plain, recording)]
     assert [SplitDice({"A": own}, others=others).recording for own, others in pairs] == [False, True, True]
+
+
+def test_signed_dice_fill_in_who_and_why():
+    recording = RecordingDice(SplitDice({"Troll": ScriptedDice([5])}, others=ScriptedDice([1])))
+    dice = signed(recording, "Troll", "knitting")
+    dice.set_witnesses(["trolls"])
+    dice.repeat(lambda state, dice: dice.total(), 0, 1), dice.total(who="Bo", reason="awe"), dice.note("Dusk falls")
+    assert str(recording.log) == "Troll rolls 1d6 for knitting: 5\nBo rolls 1d6 for awe: 1\nDusk falls"
+    assert (dice.recording, recording.log[0].witnesses) == (True, ("trolls",))
+    with pytest.raises(NeedDice, match="for Troll: knitting$"):
+        signed(SplitDice({"Troll": ScriptedDice([])}, others=Dice(1)), "Troll", "knitting").total()
+    with pytest.raises(NeedDice, match="for Troll: knitting$"):
+        signed(ScriptedDice([]), "Troll", "knitting").total()
+    assert odds(lambda dice: signed(dice, "Troll", "knitting").repeat(add_die, 0, 20)).mean() == 70
 
 
 def test_witnesses_reach_every_log_in_one_order():

@@ -55,6 +55,7 @@ def test_turns_count_ammo_and_fire():
 def test_a_launcher_without_a_magazine_fires_its_whole_rate():
     mortar = nt.Weapon("Mortar", range=50, rate_of_fire=2, fires="grenade", blast=nt.Explosion(4, 1, shape="shaped"))
     # Each turn at least one of two hits, two add up to the same 4/1, and half of those are saved.
+    # Three turns in four have a hit, two of which add up to no more than one, and half of those are saved.
     assert nt.balance_table([mortar], ["trooper"], turns=2, trials=1)["he mortar", "trooper"].chance == 1 - F(5, 8) ** 2
 
 

@@ -6,9 +6,9 @@ from neotroops.chance.exact.solver import odds
 from neotroops.chance.log import Log, Modifier, Note, Roll
 from neotroops.chance.luck import Luck, luck
 from neotroops.chance.recording import RecordingDice, ScriptedDice
+from neotroops.chance.relays import SplitDice
 from neotroops.chance.sampled.estimation import Estimate, estimate
 from neotroops.chance.sampled.simulation import Simulation, simulate
-from neotroops.chance.split import SplitDice
 from neotroops.chance.table import Table
 
 __all__ = [

@@ -86,6 +86,8 @@ class Entity(attributes.Fighter):
         return self._unchanging.hash ^ hash(self.condition)
 
     def __eq__(self, other: object) -> bool:
+        if self is other:
+            return True
         if not isinstance(other, Entity):
             return NotImplemented
         ours, theirs = self._unchanging, other._unchanging

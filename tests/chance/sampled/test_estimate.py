@@ -25,6 +25,10 @@ def holds(interval, truth):
     return interval[0] <= truth <= interval[1]
 
 
+def runs(found):
+    return found._passes.number * found._passes.size
+
+
 def half(interval):
     return (interval[1] - interval[0]) / 2
 
@@ -70,22 +74,22 @@ def test_with_few_outcomes_every_condition_is_as_narrow_as_asked():
 
 
 def test_plain_runs_have_the_textbook_intervals():
-    runs = []
-    found = estimated(lambda dice: runs.append(0) or never_settled(dice), 0.02, 1, budget=0)
+    found = estimate(never_settled, within=0.02, seed=1)
     # Two standard errors of 2,500 runs; 12 dice have a variance of 35.
     assert half(found.mean_interval()) == pytest.approx(math.hypot(2 * (35 / 2_500) ** 0.5, 40 * 4 / 2_500), rel=0.08)
     assert half(found.interval(lambda total: total > 45)) == pytest.approx(
         2 * (HIGH * (1 - HIGH) / 2_500) ** 0.5, rel=0.06
     )
     assert found.interval(12) == (0, pytest.approx(4 / 2_500, rel=0.06))
-    assert 2_400 < len(runs) < 2_900
+    assert 2_400 < runs(found) < 2_650
 
 
 def test_settled_weight_saves_runs():
-    runs = []
-    estimated(lambda dice: runs.append(0) or mostly_settled(dice) > 41, 0.004, 1, budget=0)
+    found = estimate(lambda dice: mostly_settled(dice) > 41, within=0.004, seed=1)
     # Plain runs would be 4 p (1 - p) / 0.004 ** 2 = 20,000.
-    assert len(runs) < 3_500
+    # Here five runs in six are settled at once, and never made.
+    assert runs(found) / 6 < 3_000
+    assert not found._passes.plain
 
 
 @pytest.mark.slow
