@@ -16,7 +16,8 @@ class Mechanic(Value):
     - `attack(attacker, weapon, defender, distance)` returns modifiers to the test, by reason: `{"scope": 1}`. The
       defender is None for an attack on a spot.
     - `save(defender, hit)` returns modifiers to an armor save, by reason. Where no save is rolled, it is not called.
-    - `damaged(entity, hit, *, dice)` returns the entity, after a hit that it did not wholly save.
+    - `damaged(entity, hit, *, dice)` returns the entity, after a hit that it did not wholly save. It may be at 0
+      hit points by then.
     - `end_turn(entity, *, dice)` returns the entity, as a turn closes and if it is alive.
 
     An entity that either of the last two leaves at 0 hit points dies as from a hit, unless its drugs save it.

@@ -1,4 +1,9 @@
-"""A hit, from the armor save to death and the explosions that it sets off. `_take_damage` has the steps in order."""
+"""A hit, from the armor save to death and the explosions that it sets off.
+
+To follow one with the rulebook open, start at `_take_next_blow` and go on to `_take_damage`. "Armor Save" is in
+saves.py, "Varan Damage" in wounds.py and drugs.py, and "Equipment Damage" in equipment.py. What a wound then costs is
+in model/attributes.py. Regeneration and the repair of armor points are in rules/varans.
+"""
 
 from collections.abc import Sequence
 from itertools import groupby
@@ -105,15 +110,15 @@ def take_blows(entity: Entity, blows: Sequence[Blow], dice: Dice, rules: Ruleset
     """Multiple hits: each is rolled separately."""
     so_far = Aftermath(entity)
     for blow, alike in groupby(blows):
-        so_far = dice.repeat(_take_next, so_far, len(list(alike)), (blow, rules))
+        so_far = dice.repeat(_take_next_blow, so_far, len(list(alike)), (blow, rules))
     return so_far
 
 
 def take_blow(entity: Entity, blow: Blow, dice: Dice, rules: Ruleset, times: int = 1) -> Aftermath:
-    return dice.repeat(_take_next, Aftermath(entity), times, (blow, rules))
+    return dice.repeat(_take_next_blow, Aftermath(entity), times, (blow, rules))
 
 
-def _take_next(so_far: Aftermath, blow: Blow, rules: Ruleset, *, dice: Dice) -> Aftermath:
+def _take_next_blow(so_far: Aftermath, blow: Blow, rules: Ruleset, *, dice: Dice) -> Aftermath:
     """One more blow: its save, its damage, and then whatever that set off, which may set off more."""
     entity = so_far.entity
     if not entity.condition.hit_points:
@@ -132,6 +137,7 @@ def _take_damage(
     entity: Entity, blow: Blow, damage: int, dice: Dice, rules: Ruleset
 ) -> tuple[Entity, tuple[Explosion, ...]]:
     """The rulebook's "Varan Damage", for any entity. Returns it, and the explosions set off on it."""
+    # The body: the table, the armor point, hit points and wounds.
     harm = wounds.roll_damage_table(entity, damage, dice, rules)
     if entity.condition.armor_points:
         entity, harm = wounds.spend_armor_point(entity, harm, blow, dice)
@@ -148,6 +154,7 @@ def _take_damage(
     if not doomed and (harm.disables or (damage and entity.armor.unarmored)):
         entity = wounds.put_out_of_action(entity, blow.by, dice)
 
+    # Equipment, electronics and fire.
     set_off: tuple[Explosion, ...] = ()
     if count := harm.equipment + blow.extra_equipment_damage:
         entity, set_off = equipment.equipment_damage(entity, count, blow, dice, rules)
@@ -158,9 +165,10 @@ def _take_damage(
     if damage and rules.mechanics:
         entity = mechanics.affected(rules, "damaged", entity, blow.hit, by=blow.by, dice=dice)
 
+    # Drugs must be used at 0 hit points or on a head hit. Only then comes death.
     if entity.kind == "varan" and not doomed and (entity.hit_points == 0 or "head" in harm.wounds):
         entity = drugs.forced_dose(entity, dice, rules)
-    if entity.condition.hit_points == 0:
+    if not entity.alive:
         set_off += _die(entity, blow.by, dice, rules)
     return entity, set_off and explosions.gathered(set_off)
 

@@ -44,10 +44,10 @@ def metres_thrown(cloud: Cloud, entity: Entity, rules: Ruleset) -> float:
 
 def wreck_explosion(entity: Entity, dice: Dice, rules: Ruleset) -> tuple[Explosion, ...]:
     """A destroyed vehicle can explode."""
-    numbers, who = rules.damage, entity.name
-    if entity.kind == "vehicle" and dice.count_at_least(
-        1, numbers.wreck_explodes_on, who=who, reason="the wreck exploding"
-    ):
+    if entity.kind != "vehicle":
+        return ()
+    numbers = rules.damage
+    if dice.count_at_least(1, numbers.wreck_explodes_on, who=entity.name, reason="the wreck exploding"):
         return (Explosion(numbers.wreck_power, min(MOST_DICE, numbers.wreck_damage * entity.max_hit_points)),)
     return ()
 

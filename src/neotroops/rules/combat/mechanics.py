@@ -40,7 +40,7 @@ def affected(
 ) -> Entity:
     """The entity once every mechanic has had it in turn. The log says what each one changed."""
     for mechanic in rules.mechanics:
-        if getattr(mechanic, point):
+        if getattr(mechanic, point) and (entity.alive or point == "damaged"):
             after = _call(mechanic, point, entity, *arguments, dice=_Signed(dice, entity.name, mechanic.name))
             if not isinstance(after, Entity) or after.name != entity.name:
                 found = repr(after.name) if isinstance(after, Entity) else shown(after)
