@@ -229,3 +229,13 @@ def test_notes_of_harm_and_death_name_the_attacker():
     dice = nt.RecordingDice(nt.ScriptedDice([1]))
     nt.take_hit(nt.Entity("Clerk"), nt.Hit(), dice=dice)
     assert [note.details["by"] for note in dice.log if note.kind in harmful] == [None, None]
+
+
+def test_a_changed_attribute_is_noted_with_the_attacker():
+    rules = nt.STANDARD.updated(effects={"body": {"agility": -1}})
+    dice, gunner = (
+        nt.RecordingDice(nt.ScriptedDice([6, 1, 1, BODY])),
+        nt.Entity("Gunner", weapons=[rules.weapons["blaster"]]),
+    )
+    nt.attack(gunner, "blaster", SCOUT, distance=9, dice=dice, rules=rules)
+    assert dict(dice.log[-1].details) == {"attribute": "agility", "change": -1, "by": "Gunner"}

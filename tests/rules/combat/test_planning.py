@@ -268,3 +268,10 @@ def test_no_attack_sees_an_earlier_one():
         dice = nt.RecordingDice(nt.Dice(1))
         nt.attack(gunner, "gun", POST, distance=9, modifiers=smoke, dice=dice)
         assert listed(dice.log[1].modifiers) == smoke
+
+
+def test_a_plan_reads_in_one_line():
+    plan = nt.plan_attack(TROOPER, "assault rifle", POST, distance=39.1695, cover=2)
+    assert (
+        repr([plan]) == "[<AttackPlan: Trooper's Assault Rifle on Post at 39.2 m: ROF 3 at +0 against 4, in cover 2>]"
+    )

@@ -60,7 +60,7 @@ def test_starting_up_takes_a_turn():
     it = varan("chain gun", "rail gun")
     off = nt.shut_down(it, "rail gun")
     starting = nt.start_up(off, "rail gun")
-    assert reason(rolled([], nt.end_turn, off).entity) == "A1's Rail Gun is shut down; `start_up` takes a turn"
+    assert reason(rolled([], nt.end_turn, off).entity) == "A1's Rail Gun is shut down, and takes a turn to start up"
     assert reason(starting) == "A1's Rail Gun is starting up, and will be ready next turn"
     assert rolled([], nt.end_turn, starting).entity == nt.start_up(it, "rail gun") == it
     assert state(off, "Chain Gun").power == "on"

@@ -277,3 +277,11 @@ def test_a_grenade_is_not_handed_to_one_without_arms():
     assert nt.hand_over(giver, "grenade", varan().with_condition(severed=["left arm"])).receiver.ammo("grenade") == 1
     with pytest.raises(nt.IllegalActionError, match="cannot hold it: both arms are severed"):
         nt.hand_over(giver, "grenade", varan().with_condition(severed=["left arm", "right arm"]))
+
+
+def test_warheads_taken_from_a_tool_are_no_longer_on_an_arm():
+    popper = nt.STANDARD.weapons["rocker"].updated(name="Popper", mount="tool", ammo=2)
+    giver = nt.build_varan("A2", boost_ups=["body", "body", "biotech"], tools=[popper]).with_condition(cloak_off=True)
+    moved = nt.move_ammo(giver, "he rocket", varan().with_condition(cloak_off=True), dice=nt.Dice(1))
+    rockets = moved.receiver.equipment["HE Rocket"][0]
+    assert (rockets.count, rockets.slot, rockets.arm, rockets.loaded) == (2, 1, None, False)

@@ -13,7 +13,7 @@ _UNUSABLE = {
     "damaged": "is damaged, and needs a repair",
     "beyond repair": "is damaged beyond field repair",
     "gone": "is destroyed or used up",
-    "off": "is shut down; `start_up` takes a turn",
+    "off": "is shut down, and takes a turn to start up",
     "starting": "is starting up, and will be ready next turn",
 }
 

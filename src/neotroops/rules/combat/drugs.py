@@ -28,7 +28,7 @@ def check_living_varan(varan: Entity, deed: str) -> None:
 def check_dose(varan: Entity) -> None:
     check_living_varan(varan, "use drugs")
     if varan.condition.dosed:
-        raise IllegalActionError(f"{varan.name} has already had this turn's dose; `end_turn` allows the next")
+        raise IllegalActionError(f"{varan.name} has already had this turn's dose")
 
 
 def forced_dose(varan: Entity, dice: Dice, rules: Ruleset) -> Entity:

@@ -1,11 +1,11 @@
 """Calling a ruleset's mechanics. What they return is checked, and any error names the mechanic."""
 
 from collections.abc import Mapping
-from functools import partial
 from typing import Any, Literal
 
 from neotroops.chance.dice import Dice
 from neotroops.chance.modifiers import situational
+from neotroops.chance.relays import signed
 from neotroops.common.errors import InvalidValueError, LimitError, NeedDice, NeoTroopsError, OddsError
 from neotroops.common.names import shown
 from neotroops.common.value import arguments_of
@@ -41,7 +41,7 @@ def affected(
     """The entity once every mechanic has had it in turn. The log says what each one changed."""
     for mechanic in rules.mechanics:
         if getattr(mechanic, point) and (entity.alive or point == "damaged"):
-            after = _call(mechanic, point, entity, *arguments, dice=_Signed(dice, entity.name, mechanic.name))
+            after = _call(mechanic, point, entity, *arguments, dice=signed(dice, entity.name, mechanic.name))
             if not isinstance(after, Entity) or after.name != entity.name:
                 found = repr(after.name) if isinstance(after, Entity) else shown(after)
                 raise _blame(
@@ -66,16 +66,6 @@ def _call(mechanic: Mechanic, point: str, *arguments: object, **dice: Dice) -> o
 def _blame(mechanic: Mechanic, point: str, fault: str) -> NeoTroopsError:
     # Not one of the subclasses, which callers take to mean that an attack or an order is not allowed.
     return NeoTroopsError(f"the `{point}` function of the mechanic {mechanic.name!r} {fault}")
-
-
-class _Signed(Dice):
-    """The same dice, with a `who` and a `reason` for any roll that gives none."""
-
-    def __init__(self, dice: Dice, who: str, reason: str) -> None:
-        for name in ("roll", "total", "keep", "count_at_least", "pick", "pick_many"):
-            setattr(self, name, partial(getattr(dice, name), who=who, reason=reason))
-        for name in ("repeat", "until", "note", "set_witnesses", "recording"):
-            setattr(self, name, getattr(dice, name))
 
 
 class _Change:

@@ -72,8 +72,11 @@ class AttackPlan(Record):
         listed = f" ({', '.join(map(str, self.modifiers))})" if self.modifiers else ""
         return (
             f"{self.attacker.name}'s {self.weapon.name} on {self.defender.name if self.defender else 'a spot'} "
-            f"at {self.distance:g} m: ROF {self.shots} at {self.modifier:+}{listed} against {self.target}"
-        )
+            f"at {round(self.distance, 1):g} m: ROF {self.shots} at {self.modifier:+}{listed} against {self.target}"
+        ) + (f", in cover {self.cover}" if self.cover else "")
+
+    def __repr__(self) -> str:
+        return f"<AttackPlan: {self}>"
 
 
 def readied_for(plan: AttackPlan) -> Readied:
@@ -201,12 +204,12 @@ def ready_together(attacker: Entity, weapons: Sequence[str | Weapon], situation:
     for weapon in weapons:
         if so_far:
             attacker = use_ammo(attacker, so_far[-1])
-            weapon = on_a_free_arm(attacker, weapon, [ready.item for ready in so_far])
+            weapon = _on_a_free_arm(attacker, weapon, [ready.item for ready in so_far])
         so_far.append(ready_attack(attacker, weapon, situation))
     return so_far
 
 
-def on_a_free_arm(attacker: Entity, weapon: str | Weapon, used: list[int]) -> str:
+def _on_a_free_arm(attacker: Entity, weapon: str | Weapon, used: list[int]) -> str:
     indexes, warhead = inventory_of(attacker).weapon(weapon)
     busy = {attacker.items[index].arm for index in used} - {None}
     if free := [index for index in indexes if index not in used and attacker.items[index].arm not in busy]:

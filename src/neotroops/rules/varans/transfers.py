@@ -88,7 +88,9 @@ def ammo_moved(giver: Entity, item: str, receiver: Entity, rules: Ruleset, count
         raise IllegalActionError(f"{giver.name} has no {item} left to give")
     index = next((index for index in found if not is_held(giver.items[index], giver)), None)
     if index is None:
-        raise IllegalActionError(f"{giver.name}'s {item} was handed over and cannot be stowed; use `hand_over`")
+        raise IllegalActionError(
+            f"{giver.name}'s {item} was handed over and cannot be stowed; it can only be handed on"
+        )
     source = giver.items[index]
     if source.loaded or in_pack(source):
         giver, pack, state = _taken_out(giver, index, count, rules)
@@ -107,7 +109,7 @@ def hand_over(giver: Entity, item: str, receiver: Entity, *, rules: Ruleset | No
     items, states = giver.items, giver.condition.items
     found = [index for index in inventory_of(giver).find(item) if items[index].form in ("grenade", "charge")]
     if not found:
-        raise IllegalActionError(f"only a grenade or a charge is handed over, not {item!r}; use `move_ammo`")
+        raise IllegalActionError(f"only a grenade or a charge is handed over, not {item!r}; move it as ammo")
     index = next((index for index in found if states[index].ready and not items[index].loaded), None)
     if index is None:
         raise IllegalActionError(f"{giver.name} has no usable {item} left")
