@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from neotroops.common.checks import instance, refusal
 from neotroops.common.errors import IllegalActionError, UnknownNameError
-from neotroops.common.names import choose, normal, shown, unknown
+from neotroops.common.names import choose, normal, shown
 from neotroops.common.value import changed
 from neotroops.rules.combat.ammo import ready_weapon
 from neotroops.rules.combat.drugs import check_dose
@@ -22,6 +22,7 @@ from neotroops.skirmish.world.terrain import inside
 from neotroops.skirmish.world.units import Unit
 
 _ABSENT = {"waiting": "it has not arrived", "extracted": "it has been extracted"}
+_MOST_LISTED = 48
 
 
 class NoSuchTargetError(UnknownNameError, IllegalActionError):
@@ -46,10 +47,9 @@ def by_unit(battle: Battle, orders: Iterable[Order]) -> dict[int, Order]:
 
 
 def ordered_unit(battle: Battle, name: str) -> int:
-    """A unit's place. Anybody may be asking, so the error names only units that every side sees."""
+    """A unit's place. Anybody may be asking, so the error suggests no names."""
     if (index := _find(battle, name)) is None:
-        in_view = [unit.name for unit in battle.units if len(unit.seen_by) == len(battle.sides) - 1]
-        raise UnknownNameError(f"unknown unit {shown(name)}{_hint(name, in_view).partition(' (choose')[0]}")
+        raise UnknownNameError(f"unknown unit {shown(name)}")
     return index
 
 
@@ -123,7 +123,8 @@ def _target(battle: Battle, unit: Unit, name: str, order: Order) -> int:
     index, action = _find(battle, name), ACTIONS[order.action]
     if index is None or not _known(target := battle.units[index], unit.side):
         others = [it.name for it in battle.units if _known(it, unit.side) and it.active and it is not unit]
-        reason = f"its side does not see any such unit{_hint(name, others)}"
+        listed = ", ".join(others[:_MOST_LISTED]) + (", ..." if len(others) > _MOST_LISTED else "")
+        reason = "its side does not see any such unit" + (f" (in view: {listed})" if others else "")
         raise NoSuchTargetError(f"{unit.name} cannot {order.action} {name}: {reason}")
     if target.status != "present" or not (target.entity.alive or action.on_the_dead):
         raise IllegalActionError(f"{unit.name} cannot {order.action} {target.name}: it is dead or not on the field")
@@ -134,10 +135,6 @@ def _target(battle: Battle, unit: Unit, name: str, order: Order) -> int:
 
 def _known(unit: Unit, side: str) -> bool:
     return unit.side == side or side in unit.seen_by
-
-
-def _hint(name: object, known: list[str]) -> str:
-    return str(unknown("", name, known)).partition(shown(name))[2] if known else ""
 
 
 def _respelled(order: Order, unit: Unit, targets: list[Unit], field: Field) -> Order:

@@ -1,0 +1,112 @@
+"""The gamemaster's changes, other rules, and the next mission."""
+
+import pytest
+from skirmish.kit import GUARD, POST, begun, blue, red, shoot, stepped, varan, waited
+
+import neotroops as nt
+from neotroops import skirmish as sk
+from neotroops.skirmish import Order
+
+RAID = sk.load_scenario("lab-raid")
+SCREEN = [sk.Wall((15, -3), (15, 3))]
+FAST = nt.STANDARD.updated(weapons={"chain gun": {"rate_of_fire": 8}})
+
+
+def seen(battle, side):
+    return [enemy.name for enemy in sk.view(battle, side).enemies]
+
+
+def test_a_unit_that_is_added_is_seen_and_can_be_ordered_at_once():
+    battle = waited(begun(red(), blue(), walls=SCREEN), 2).with_units(sk.Unit("New", "BLUE", GUARD, (0, 30)))
+    assert (battle.turn, seen(battle, "red"), seen(battle, "blue")) == (2, ["New"], ["R"])
+    assert not stepped(battle, shoot("New", "R"), faces=[4, 1]).unit("R").active
+    assert nt.from_json(nt.to_json(battle)) == battle
+
+
+def test_a_unit_is_moved_hurt_or_turned():
+    battle = begun(red(), red(at=(0, 9), name="S"), blue(POST), walls=SCREEN)
+    assert seen(battle.with_units(battle.unit("S").updated(at=(0, 1))), "red") == []
+    assert battle.with_units({"b": POST.with_condition(hit_points=7)}).unit("B").entity.hit_points == 7
+    turned = battle.with_units(battle.unit("S").updated(side="green"))
+    assert ([side.name for side in turned.sides], seen(turned, "red")) == (["red", "green", "blue"], ["S"])
+
+
+def test_a_reserve_that_is_added_waits():
+    battle = begun(red(), blue()).with_units(blue(name="Late", at=(9, 9), arrives=sk.Arrival(turn=3)))
+    assert [waited(battle, turns).unit("Late").active for turns in (1, 2)] == [False, True]
+
+
+def test_a_unit_may_be_added_in_a_doorway_only_while_it_is_open():
+    battle = begun(red(at=(9, 0)), blue(), doors={"lab": sk.Door((10, -1), (10, 1))})
+    with pytest.raises(nt.InvalidValueError, match=r"New stands in a wall, at \[10, 0\]"):
+        battle.with_units(blue(name="New", at=(10, 0)))
+    assert stepped(battle, Order("R", "open", door="lab")).with_units(blue(name="New", at=(10, 0))).unit("New").active
+
+
+def test_a_finished_battle_takes_no_changes():
+    with pytest.raises(nt.IllegalActionError, match="the battle is over"):
+        stepped(begun(red(), blue()), shoot(), faces=[4, 1]).with_units(blue())
+
+
+def rate_of_fire(scenario):
+    return sk.start(scenario).unit("A1").entity.equipment["Chain Gun"][0].weapon.rate_of_fire
+
+
+def test_a_scenarios_units_follow_it_under_other_rules():
+    fast = RAID.updated(rules=FAST)
+    assert (rate_of_fire(RAID), rate_of_fire(fast), fast.updated(rules=None)) == (4, 8, RAID)
+    assert fast == sk.load_scenario("lab-raid", rules=FAST)
+
+
+def test_a_unit_of_other_rules_is_refused_at_once():
+    house = nt.STANDARD.updated(attributes={"cloaked_target": 5})
+    with pytest.raises(nt.InvalidValueError, match=r"units\[0\]"):
+        sk.Scenario([red(varan(rules=house)), blue()], rules=nt.STANDARD)
+
+
+def test_the_extracted_start_a_new_battle_afresh():
+    left = [
+        it.updated(status="extracted", seen_by=["patrol"], last_weapon="x") for it in RAID.units if it.side == "varans"
+    ]
+    assert RAID.with_units(*left) == RAID
+    assert not sk.start(RAID.updated(units=[it.updated(seen_by=()) for it in left] + [*RAID.units[4:]])).finished
+
+
+def survivors(count, hurt=1):
+    team = [
+        sk.Unit(f"V{n}", "Varans", varan("chain gun").with_condition(hit_points=hurt), (0, 3 * n)) for n in range(count)
+    ]
+    return begun(*team, sk.Unit("Dead", "Varans", varan().with_condition(hit_points=0), (9, 9)), blue(at=(500, 0)))
+
+
+def team(scenario):
+    return {it.name: (it.at, it.entity.hit_points) for it in scenario.units if it.side == "varans"}
+
+
+def test_survivors_take_the_places_of_the_next_team_under_their_own_names():
+    places = [unit.at for unit in RAID.units[:2]]
+    for healed, hit_points in ((True, 5), (False, 1)):
+        later = sk.carry_over(survivors(2), "varans", into=RAID, healed=healed)
+        assert team(later) == {"V0": (places[0], hit_points), "V1": (places[1], hit_points)}
+        assert (later.objectives[-1].count, later.sides, sk.start(later).finished) == (2, RAID.sides, False)
+
+
+def test_more_survivors_than_places_stand_round_the_first():
+    places = [at for at, _ in team(sk.carry_over(survivors(6), "varans", into=sk.load_scenario("ed-hunt"))).values()]
+    assert len(set(places)) == 6
+
+
+def test_survivors_come_under_the_next_rules_and_named_units_stay():
+    objectives = [sk.Objective("varans", "reach", "pad", units=["A4"])]
+    later = sk.carry_over(survivors(1), "varans", into=RAID.updated(rules=FAST, objectives=objectives))
+    assert set(team(later)) == {"V0", "A4"}
+    assert sk.start(later).unit("V0").entity.equipment["Chain Gun"][0].weapon.rate_of_fire == 8
+
+
+def test_what_cannot_be_carried_over():
+    with pytest.raises(nt.IllegalActionError, match="no survivors"):
+        sk.carry_over(survivors(0), "varans", into=RAID)
+    with pytest.raises(nt.UnknownNameError, match="side of the next scenario 'blue'"):
+        sk.carry_over(survivors(1), "blue", into=RAID)
+    with pytest.raises(nt.IllegalActionError, match="a unit of garrison has that name"):
+        sk.carry_over(survivors(1), "varans", into=RAID.with_units(sk.Unit("v0", "garrison", GUARD, (5, 5))))
