@@ -96,12 +96,15 @@ def test_opening_beats_locking_and_locking_beats_shutting_whoever_is_listed_firs
         assert (state(after), len(notes(log, "door")), len(notes(log, "failed"))) == (left, 1, 1)
 
 
-@pytest.mark.parametrize(
-    "blocker",
-    [blue(at=(10, 0)), blue(GUARD.with_condition(hit_points=0), (10, 0)), blue(at=(10, 0), arrives=sk.Arrival(turn=9))],
-)
+@pytest.mark.parametrize("blocker", [blue(at=(10, 0)), blue(GUARD.with_condition(hit_points=0), (10, 0))])
 def test_a_door_does_not_shut_on_anybody(blocker):
     assert state(stepped(at_the_door(GUARD, blocker, blue(at=(40, 0), name="C"), open=True), SHUT)) == "open"
+
+
+def test_one_who_is_due_in_a_doorway_waits_for_the_door_to_open():
+    battle = stepped(at_the_door(GUARD, blue(at=(10, 0), arrives=sk.Arrival(turn=2)), open=True), SHUT)
+    assert (state(battle), battle.unit("B").status, nt.from_json(nt.to_json(battle))) == ("shut", "waiting", battle)
+    assert stepped(battle, OPEN).unit("B").active
 
 
 def test_a_lock_is_hacked_in_its_turns_and_a_failure_raises_the_alarm():

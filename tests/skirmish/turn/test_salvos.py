@@ -116,3 +116,10 @@ def test_a_refusal_for_range_gives_the_distance_that_the_player_sees():
     battle = begun(red(armed("flamer")), blue(armed(run=30), (100, 0)))
     refused(battle, "R cannot attack B: 100 m is out of range", shoot(weapon="flamer"))
     refused(battle, "after its move, 90 m is out of range", shoot(weapon="flamer", to=(50, 0)))
+
+
+@pytest.mark.parametrize(("spot", "landed", "hurled"), [((0, 30), (0, 34), (0, 32)), ((-30, 0), (-34, 0), (-32, 0))])
+def test_scatter_and_hurling_go_by_the_line_of_fire(spot, landed, hurled):
+    battle, order = begun(red(BOMBER), blue(POST.updated(weight=80), spot)), Order("R", "attack", "bomb", at=spot)
+    assert clouds(told(battle, order, faces=[1, 4, 1])[1]) == [("5/4 explosion", *landed)]
+    assert stepped(battle, order, faces=[4, 1, 1, 1]).unit("B").at == hurled

@@ -39,7 +39,8 @@ def _is_due(board: Board, unit: Unit) -> bool:
     due, alarm = unit.arrives.turn, board.sides[unit.side].alarm
     if unit.arrives.after_alarm is not None and alarm is not None:
         due = alarm + unit.arrives.after_alarm
-    return due is not None and due <= board.turn + 1
+    # One who would arrive in a doorway waits while the door is shut.
+    return due is not None and due <= board.turn + 1 and board.field.can_stand(unit.at)
 
 
 def outcome(board: Board) -> Outcome | None:

@@ -1,6 +1,7 @@
 """Refuses orders that cannot be carried out, before any dice are used, and by what their side knows."""
 
 from collections.abc import Iterable
+from difflib import get_close_matches
 
 from neotroops.common.checks import instance, refusal
 from neotroops.common.errors import IllegalActionError, UnknownNameError
@@ -47,9 +48,10 @@ def by_unit(battle: Battle, orders: Iterable[Order]) -> dict[int, Order]:
 
 
 def ordered_unit(battle: Battle, name: str) -> int:
-    """A unit's place. Anybody may be asking, so the error suggests no names."""
+    """A unit's place. Anybody may be asking, so the error suggests only units that every side sees."""
     if (index := _find(battle, name)) is None:
-        raise UnknownNameError(f"unknown unit {shown(name)}")
+        in_view = [unit.name for unit in battle.units if len(unit.seen_by) == len(battle.sides) - 1]
+        raise UnknownNameError(f"unknown unit {shown(name)}{_slip(name, in_view)}")
     return index
 
 
@@ -124,7 +126,9 @@ def _target(battle: Battle, unit: Unit, name: str, order: Order) -> int:
     if index is None or not _known(target := battle.units[index], unit.side):
         others = [it.name for it in battle.units if _known(it, unit.side) and it.active and it is not unit]
         listed = ", ".join(others[:_MOST_LISTED]) + (", ..." if len(others) > _MOST_LISTED else "")
-        reason = "its side does not see any such unit" + (f" (in view: {listed})" if others else "")
+        reason = f"its side does not see any such unit{_slip(name, others)}" + (
+            f" (in view: {listed})" if others else ""
+        )
         raise NoSuchTargetError(f"{unit.name} cannot {order.action} {name}: {reason}")
     if target.status != "present" or not (target.entity.alive or action.on_the_dead):
         raise IllegalActionError(f"{unit.name} cannot {order.action} {target.name}: it is dead or not on the field")
@@ -135,6 +139,12 @@ def _target(battle: Battle, unit: Unit, name: str, order: Order) -> int:
 
 def _known(unit: Unit, side: str) -> bool:
     return unit.side == side or side in unit.seen_by
+
+
+def _slip(name: object, known: list[str]) -> str:
+    spellings = {normal(it): it for it in known}
+    close = get_close_matches(normal(str(name)[:200]), spellings, n=1, cutoff=0.8)
+    return f"; did you mean {spellings[close[0]]!r}?" if close else ""
 
 
 def _respelled(order: Order, unit: Unit, targets: list[Unit], field: Field) -> Order:

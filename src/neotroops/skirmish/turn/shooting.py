@@ -12,6 +12,7 @@ from neotroops.skirmish.turn.board import Board
 from neotroops.skirmish.turn.stealth import Ambush, ambush_of, give_away
 from neotroops.skirmish.world.battle import Strike
 from neotroops.skirmish.world.field import as_far_as
+from neotroops.skirmish.world.geometry import distance
 
 
 def shoot_all(board: Board) -> list[Ambush]:
@@ -68,7 +69,11 @@ def _strikes(board: Board, index: int, planned: Planned, shot: Shot) -> Iterator
             if hits := dealt(shot.hits, place, len(group)):
                 yield changed(strike, target=board.units[member].name, hits=hits)
     for impact in shot.impacts:
-        dx, dy = scatter(impact, dice=board.dice, rules=board.rules)
+        # Directions count from the line of fire, so that nothing depends on the compass.
+        on, left = scatter(impact, dice=board.dice, rules=board.rules)
+        metres = distance(unit.at, at)
+        cos, sin = ((at[0] - unit.at[0]) / metres, (at[1] - unit.at[1]) / metres) if metres else (1, 0)
+        dx, dy = on * cos - left * sin, on * sin + left * cos
         target = board.units[group[0]].name if group and not impact.distance else None
         spot = as_far_as(board.field, at, (at[0] + dx, at[1] + dy))
         yield changed(strike, at=spot, target=target, blast=impact.explosion)

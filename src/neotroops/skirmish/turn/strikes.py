@@ -147,7 +147,9 @@ def spread(board: Board, bangs: list[Bang]) -> list[Bang]:
             after = take_cloud(unit.entity, cloud, board.dice, rules)
             waiting += keep_damage(board, index, after, by)
             if after.thrown > board.hurled.get(index, (0, None))[0]:
-                board.hurled[index] = after.thrown, hurled_to(board.field, unit.at, away(unit.at, centre, after.thrown))
+                # From the very centre, it is hurled away from the attacker.
+                source = board.units[place_of(board.battle, by)].at if by and not metres else centre
+                board.hurled[index] = after.thrown, hurled_to(board.field, unit.at, away(unit.at, source, after.thrown))
     return exploded
 
 

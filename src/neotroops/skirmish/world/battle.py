@@ -123,11 +123,13 @@ class Battle(Value):
                 rules_of(scenario.rules, unit.entity)
             if not {*unit.seen_by, *dict(unit.last_seen)} <= {*scenario.sides} - {unit.side}:
                 faults.add("can be seen only by the scenario's other sides", "units", index)
-            with faults.at("units", index):
-                check_place(unit, field)
+            if unit.status == "present":
+                with faults.at("units", index):
+                    check_place(unit, field)
         for index, strike in enumerate(self.pending):
-            if strike.target is not None and strike.target not in index_of(scenario).places:
-                faults.add(f"there is no unit {strike.target!r}", "pending", index)
+            for name in filter(None, (strike.target, strike.by)):
+                if name not in index_of(scenario).places:
+                    faults.add(f"there is no unit {name!r}", "pending", index)
             if strike.cover > index_of(scenario).rules.attacks.most_cover:
                 faults.add("has more cover than the rules allow", "pending", index)
         return iter(faults)
@@ -148,7 +150,8 @@ class Battle(Value):
             raise IllegalActionError(f"the battle is over. {self.outcome}")
         placed, listed = swapped(self.units, units), list(self.scenario.units)
         for index, unit in enumerate(placed):
-            check_place(unit, self.field)
+            if index >= len(self.units) or unit is not self.units[index]:
+                check_place(unit, self.field)
             if index == len(listed):
                 # In a doorway that was shut at the start, it is listed at a place that was free.
                 at = unit.at if self.scenario.field.can_stand(unit.at) else listed[0].at

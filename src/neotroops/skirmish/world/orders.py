@@ -145,5 +145,9 @@ def _worded(held: object) -> str:
     if isinstance(held, Mapping):
         return ", ".join(f"{value:+} {reason}" for reason, value in held.items())
     if isinstance(held, tuple):
-        return " and ".join(held) if isinstance(held[0], str) else "({:g}, {:g})".format(*held)
+        return (
+            " and ".join(held)
+            if isinstance(held[0], str)
+            else "({:.12g}, {:.12g})".format(*(round(it, 1) for it in held))
+        )
     return str(held)

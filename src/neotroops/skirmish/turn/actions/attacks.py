@@ -129,8 +129,10 @@ class ShutDown(Action):
 
     def after_move(self, board: Board, index: int) -> None:
         for weapon in board.intents[index].order.weapons:
-            board.set_entity(index, self.switch(board.units[index].entity, weapon))
-            board.note(index, "power", self.text, weapon=weapon)
+            board.set_entity(index, entity := self.switch(board.units[index].entity, weapon))
+            board.note(
+                index, "power", self.text, weapon=entity.items[inventory_of(entity).weapon(weapon).indexes[0]].name
+            )
 
 
 class StartUp(ShutDown):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from neotroops.common.errors import IllegalActionError
 from neotroops.rules.varans.healing import first_aid
 from neotroops.rules.varans.repair import check_repair, mended, repairables, roll_repair
-from neotroops.skirmish.turn.actions.base import Action, Choices, Offers, Proposal, Work
+from neotroops.skirmish.turn.actions.base import Action, Choices, Offers, Proposal, Work, fail
 from neotroops.skirmish.turn.board import Board
 from neotroops.skirmish.world.geometry import distance
 from neotroops.skirmish.world.units import Job
@@ -47,6 +47,8 @@ class Extinguish(Care):
             board.dice.note("fights the fire on {unit}", who=unit.name, kind="help", unit=board.units[place].name)
             board.helpers[place] += place != index
             board.extinguishers[place] += unit.can_extinguish
+        else:
+            fail(board, index, f"{board.units[place].name} is out of its reach")
 
 
 class FirstAid(Care):

@@ -53,10 +53,10 @@ class Lock(Open):
 
 
 def swing(board: Board) -> None:
-    """Opening beats locking, and locking beats shutting. Nothing shuts on one who is in the doorway, or due there."""
+    """Opening beats locking, and locking beats shutting. Nothing shuts on one who is in the doorway."""
     for name, hands in board.handles.items():
         action = next(it() for it in (Open, Lock, Shut) if it.name in map(board.action, hands))
-        places = (unit.at for unit in board.units if unit.status != "extracted")
+        places = (unit.at for unit in board.units if unit.status == "present")
         blocked = action.leaves != "open" and any(in_doorway(board.field, at, name) for at in places)
         if not blocked:
             board.set_door(name, action.leaves)

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from neotroops.common.names import normal
 from neotroops.model.entity import Entity
 from neotroops.model.item import in_pack, is_natural
+from neotroops.model.stowing import carried_as
 from neotroops.rules.varans.transfers import ammo_moved, hand_over, slot_moved, transfer_seconds
 from neotroops.skirmish.turn.actions.base import Action, Choices, Offers, Proposal, Work
 from neotroops.skirmish.turn.board import Board
@@ -13,6 +13,11 @@ from neotroops.skirmish.world.units import Job, Unit
 
 def _giver_and_receiver(unit: Unit, target: Unit) -> tuple[Unit, Unit]:
     return (unit, target) if target.entity.in_action else (target, unit)
+
+
+def _item_name(it: Proposal) -> str:
+    giver = _giver_and_receiver(it.unit, it.subject)[0].entity
+    return giver.items[carried_as(giver, it.order.item or "")[0]].name
 
 
 class Transfer(Action):
@@ -50,7 +55,7 @@ class Transfer(Action):
             board.change(place, entity=entity, jobs=jobs)
         board.about(*places)
         text = "passes its {item} to {receiver}"
-        board.dice.note(text, who=giver.name, kind="passed", item=it.order.item, receiver=receiver.name)
+        board.dice.note(text, who=giver.name, kind="passed", item=_item_name(it), receiver=receiver.name)
 
 
 class HandOver(Transfer):
@@ -76,7 +81,7 @@ class SlowTransfer(Transfer, Work):
         super().check(it)
 
     def job(self, it: Proposal) -> Job:
-        return Job(it.order.action, normal(it.order.item or ""), it.subject.name)
+        return Job(it.order.action, _item_name(it), it.subject.name)
 
     def stages(self, board: Board, it: Proposal) -> Sequence[tuple[float, bool]]:
         return [(transfer_seconds(it.unit.name, board.dice, it.rules), True)]
