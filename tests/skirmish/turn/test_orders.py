@@ -127,7 +127,7 @@ def test_a_varan_puts_itself_out():
 
 def test_an_energy_weapon_takes_a_turn_to_start():
     battle, log = told(begun(red(armed("rail gun")), blue(POST)), Order("R", "shut down", "rail gun"))
-    assert str(notes(log, "power")[0]) == "R shuts down its rail gun"
+    assert str(notes(log, "power")[0]) == "R shuts down its Rail Gun"
     refused(battle, "is shut down", shoot(weapon="rail gun"))
     battle = stepped(battle, Order("R", "start up", "rail gun"))
     assert lost(stepped(battle, shoot(weapon="rail gun"), faces=[4, 5, 5]), "B") == 2

@@ -2,9 +2,8 @@
 
 from collections.abc import Sequence
 
-from neotroops.model.entity import Entity
+from neotroops.model.entity import Entity, inventory_of
 from neotroops.model.item import in_pack, is_natural
-from neotroops.model.stowing import carried_as
 from neotroops.rules.varans.transfers import ammo_moved, hand_over, slot_moved, transfer_seconds
 from neotroops.skirmish.turn.actions.base import Action, Choices, Offers, Proposal, Work
 from neotroops.skirmish.turn.board import Board
@@ -17,7 +16,7 @@ def _giver_and_receiver(unit: Unit, target: Unit) -> tuple[Unit, Unit]:
 
 def _item_name(it: Proposal) -> str:
     giver = _giver_and_receiver(it.unit, it.subject)[0].entity
-    return giver.items[carried_as(giver, it.order.item or "")[0]].name
+    return giver.items[inventory_of(giver).find(it.order.item or "")[0]].name
 
 
 class Transfer(Action):
