@@ -120,19 +120,13 @@ class _Merged:
         return list(zip(self._index.values, self._weights.values(), strict=True))
 
 
-class _Walker(FaceDice):
-    """Dice that follow a path of answers, and extend it while it is heavy. Once it is light, they simply roll."""
+class _Rolling(Dice):
+    """Real dice that a pass hands out, so that any others are still caught."""
 
     _source: random.Random
 
     def __init__(self, walk: Walk) -> None:
         self._walk, self._source = walk, walk.source
-        # Each fork is a request, and the answers to it that are still to be followed, the present one last.
-        self._path: list[tuple[tuple[Any, ...], Shares]] = []
-        self._position, self._weight, self._rolling = 0, 1.0, False
-        self.settled = 0.0
-        # On a run that will be repeated, the state of the source as it began to roll.
-        self._watched, self._rolled_from = False, walk.source.getstate() if walk.wary else ()
 
     def abort(self, error: Exception) -> NoReturn:
         self._walk.budget.abort(error)
@@ -140,10 +134,33 @@ class _Walker(FaceDice):
     def spend(self, work: int) -> None:
         """A rule's own calls of `odds` have their own budgets."""
 
+    def once(self, fn: Callable[..., T], args: tuple[Any, ...]) -> T:
+        token = SOLVING.set(self)
+        try:
+            return fn(*args, dice=self)
+        finally:
+            SOLVING.reset(token)
+
+
+class _Walker(_Rolling, FaceDice):
+    """Dice that follow a path of answers, and extend it while it is heavy. Once it is light, they simply roll."""
+
+    def __init__(self, walk: Walk) -> None:
+        super().__init__(walk)
+        self._plain = _Rolling(walk)
+        # Each fork is a request, and the answers to it that are still to be followed, the present one last.
+        self._path: list[tuple[tuple[Any, ...], Shares]] = []
+        self._position, self._weight, self._rolling = 0, 1.0, False
+        self.settled = 0.0
+        # On a run that will be repeated, the state of the source as it began to roll.
+        self._watched, self._rolled_from = False, walk.source.getstate() if walk.wary else ()
+
     def explore(self, fn: Callable[..., Any], args: tuple[Any, ...], weight: float, outcomes: _Merged) -> None:
         """Share out a weight among the outcomes of a function."""
-        path, token = self._path, SOLVING.set(self)
-        self._watched = self._walk.wary and weight > self._walk.grain
+        if weight <= self._walk.grain:
+            outcomes.add(self._plain.once(fn, args), weight)
+            return
+        path, token, self._watched = self._path, SOLVING.set(self), self._walk.wary
         try:
             while True:
                 outcome = outcomes.add(self._run(fn, args, weight), self._weight)
@@ -160,7 +177,7 @@ class _Walker(FaceDice):
             SOLVING.reset(token)
 
     def _run(self, fn: Callable[..., Any], args: tuple[Any, ...], weight: float) -> Any:
-        self._position, self._weight, self._rolling = 0, weight, weight <= self._walk.grain
+        self._position, self._weight, self._rolling = 0, weight, False
         outcome = fn(*args, dice=self)
         if self._position != len(self._path) or self._walk.budget.failure is not None:
             self.abort(OddsError(IMPURE))
@@ -228,12 +245,12 @@ class _Walker(FaceDice):
 
     def _repeat(self, step: Callable[..., T], state: T, times: int, args: tuple[Any, ...]) -> T:
         if self._rolling:
-            return super()._repeat(step, state, times, args)
+            return self._plain.once(_repeated, (step, state, times, args))  # type: ignore[no-any-return]
         return self._ask(("repeat", state, times), self._loop, step, state, args, times)  # type: ignore[no-any-return]
 
     def _until(self, step: Callable[..., T], state: T, done: Callable[[T], bool], args: tuple[Any, ...]) -> T:
         if self._rolling:
-            return super()._until(step, state, done, args)
+            return self._plain.once(_to_the_end, (step, state, done, args))  # type: ignore[no-any-return]
         return self._ask(("until", state), self._loop, step, state, args, done)  # type: ignore[no-any-return]
 
     def _loop(self, step: Callable[..., Any], state: Any, args: tuple[Any, ...], end: Any) -> Shares:
@@ -273,6 +290,10 @@ def _ends(walk: Walk, step: Callable[..., Any], going: Shares, args: tuple[Any, 
         if not going:
             break
     return walk.thinned(ended.shares(), walk.grain / 2)
+
+
+def _repeated(step: Callable[..., T], state: T, times: int, args: tuple[Any, ...], *, dice: Dice) -> T:
+    return dice.repeat(step, state, times, args)
 
 
 def _to_the_end(step: Callable[..., T], state: T, done: Callable[[T], bool], args: tuple[Any, ...], *, dice: Dice) -> T:
