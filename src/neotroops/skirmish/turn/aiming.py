@@ -1,7 +1,6 @@
 """Who can attack whom once all have moved, and the plan of each attack. A preview shows the same plans."""
 
-from collections.abc import Iterator, Sequence
-from heapq import merge
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from neotroops.model.catalogue import Weapon
@@ -34,45 +33,41 @@ def plans_of(board: Board, index: int) -> list[Planned]:
     if armed is None:
         return []
     furthest = min([reach(it.weapon, board.rules, aimed=armed.situation.aimed) for it in armed.weapons])
+    melee = True in [it.weapon.melee for it in armed.weapons]
 
     def can_fire_at(at: Point) -> bool:
         clear = distance(unit.at, at) <= furthest and board.field.in_sight(unit.at, at)
         return clear and not (order.spare_friends and _reaches_friends(board, unit, armed, at))
 
     def can_attack(target: int) -> bool:
-        other = board.units[target]
-        return all(_exposed(other, unit, it.weapon) for it in armed.weapons) and can_fire_at(other.at)
+        return _exposed(board.units[target], unit, melee=melee) and can_fire_at(board.units[target].at)
 
     if armed.spot is not None:
         return _plans(board, index, armed, ()) if can_fire_at(armed.spot) else []
-    if open_to_it := [target for target in targets if can_attack(target)]:
+    if open_to_it := [*filter(can_attack, targets)]:
         return _plans(board, index, armed, open_to_it)
     # A gun that has lost its target turns on another. A warhead is too dear for that.
     if targets and not all(it.weapon.hit and it.weapon.mount != "pack" for it in armed.weapons):
         return []
-    nearest = next(filter(can_attack, _expected_enemies(board, index, furthest)), None)
-    return [] if nearest is None else _plans(board, index, armed, [nearest])
+    # An ordinary unit is surprised by whoever it did not see when the turn began.
+    alert = is_alert(board, index)
+    for *_, enemy in board.unhidden_enemies(unit.side).within(unit.at, furthest):
+        if (alert or unit.side in board.battle.units[enemy].seen_by) and can_attack(enemy):
+            return _plans(board, index, armed, [enemy])
+    return []
 
 
-def _expected_enemies(board: Board, index: int, metres: float) -> Iterator[int]:
-    """Nearest first. An ordinary unit is surprised by whoever it did not see when the turn began."""
-    unit, alert = board.units[index], is_alert(board, index)
-    for *_, enemy in merge(*(board.members(side).within(unit.at, metres) for side in board.sides if side != unit.side)):
-        if alert or unit.side in board.battle.units[enemy].seen_by:
-            yield enemy
-
-
-def _exposed(target: Unit, unit: Unit, weapon: Weapon) -> bool:
-    if weapon.melee and target.entity.flies and not unit.entity.flies:
+def _exposed(target: Unit, unit: Unit, *, melee: bool) -> bool:
+    if melee and target.entity.flies and not unit.entity.flies:
         return False
     return target.side == unit.side or not hidden_from(target, unit.side)
 
 
 def _reaches_friends(board: Board, unit: Unit, armed: Armed, at: Point) -> bool:
     thrown = [it for it in armed.weapons if not it.weapon.hit and not it.weapon.melee]
-    blasts = gathered(tuple(blast for it in thrown for blast in explosions_fired(unit.entity, it, it.shots)))
-    if not blasts:
+    if not thrown:
         return False
+    blasts = gathered(tuple(blast for it in thrown for blast in explosions_fired(unit.entity, it, it.shots)))
     near = board.members(unit.side).within(at, max(blast.diameter_under(board.rules) for blast in blasts) / 2)
     return any(board.field.in_sight(at, board.units[index].at) for *_, index in near)
 
@@ -119,7 +114,7 @@ def _group(board: Board, unit: Unit, ready: Readied, target: int) -> tuple[int, 
             and other is not unit
             and not other.entity.large
             and other.entity.target_value <= first.entity.target_value
-            and _exposed(other, unit, weapon)
+            and _exposed(other, unit, melee=weapon.melee)
             and distance(unit.at, other.at) <= furthest
             and board.field.in_sight(unit.at, other.at)
         ):

@@ -1,6 +1,5 @@
 """The working copy of a battle while one turn is played. It never leaves the turn."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -57,7 +56,8 @@ class Board:
         # How far, and to where, blasts have hurled units. They come down once everything has landed.
         self.hurled: dict[int, tuple[float, Point]] = {}
         # For each burning unit, the others who fight its fire, and the extinguishers in use.
-        self.helpers, self.extinguishers = Counter[int](), Counter[int]()
+        self.fire_fighters: dict[int, tuple[int, int]] = {}
+        self.unhidden: dict[str, Neighbours[int]] = {}
         self._members: dict[str | None, Neighbours[int]] = {}
 
     def change(self, index: int, **changes: Any) -> None:
@@ -70,7 +70,8 @@ class Board:
     def place(self, index: int, at: Point) -> None:
         if at != self.units[index].at:
             self.change(index, at=at)
-            self._members.clear()
+            self._members.pop(self.units[index].side, None)
+            self._members.pop(None, None)
 
     def set_door(self, name: str, state: DoorState) -> None:
         states = {**self.doors, name: state}
@@ -84,13 +85,20 @@ class Board:
     def members(self, side: str | None) -> Neighbours[int]:
         """A side's active units, or with None all who are alive on the field, by place."""
         if side not in self._members:
-            self._members[side] = Neighbours(
-                (unit.at, index)
-                for index, unit in enumerate(self.units)
-                if (unit.side == side and unit.active)
-                or (side is None and unit.status == "present" and unit.entity.alive)
-            )
+            units = enumerate(self.units)
+            if side is None:
+                found = [(it.at, index) for index, it in units if it.status == "present" and it.entity.alive]
+            else:
+                found = [(it.at, index) for index, it in units if it.side == side and it.active]
+            self._members[side] = Neighbours(found)
         return self._members[side]
+
+    def unhidden_enemies(self, side: str) -> Neighbours[int]:
+        """The active enemies that no cloak hides from a side. Forget `unhidden` whenever one gives itself away."""
+        if side not in self.unhidden:
+            enemies = [(index, it) for index, it in enumerate(self.units) if it.side != side and it.active]
+            self.unhidden[side] = Neighbours([(it.at, index) for index, it in enemies if not hidden_from(it, side)])
+        return self.unhidden[side]
 
     def in_sight_of(self, side: str, point: Point) -> bool:
         """Whether any active unit of a side has a line of sight to a point."""

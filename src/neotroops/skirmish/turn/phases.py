@@ -17,8 +17,6 @@ from neotroops.skirmish.turn.shooting import shoot_all
 from neotroops.skirmish.world.battle import Battle, Side
 from neotroops.skirmish.world.scenario import Scenario
 
-_MOST_HELPERS = 1_000
-
 
 def start(scenario: Scenario) -> Battle:
     """The battle before its first turn. It takes no dice."""
@@ -81,7 +79,7 @@ def _close_turns(board: Board) -> list[strikes.Bang]:
     bangs = []
     for index, unit in enumerate(board.units):
         if unit.status == "present" and unit.entity.alive:
-            hands, foam = (min(it.get(index, 0), _MOST_HELPERS) for it in (board.helpers, board.extinguishers))
+            hands, foam = board.fire_fighters.get(index, (0, 0))
             board.about(index)
             after = close_turn(unit.entity, hands, foam, board.dice, board.rules)
             if after.entity is not unit.entity:

@@ -27,6 +27,7 @@ def shoot_all(board: Board) -> list[Ambush]:
         unseen = [ambush for index, plans in found.items() if (ambush := ambush_of(board, index, plans))]
         ambushes += unseen
         uncovered = sum([give_away(board, ambush) for ambush in unseen])
+        board.unhidden.clear()
         # Those who are prepared or quick look again, whenever an attacker has given itself away.
         looking = [index for index in looking if uncovered and index not in found and is_alert(board, index)]
     for index in firing:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, partial
-from itertools import pairwise
+from itertools import pairwise, repeat
 from math import inf
 from typing import Any, Self
 
@@ -174,7 +174,7 @@ def seen_from_any(field: Field, places: Neighbours[Any], point: Point) -> bool:
     walls = ground_of(field).sight
     if not walls:
         return bool(places)
-    return any(walls.clear(at, point) for at in places.places_outside(partial(walls.shades, point), point))
+    return any(map(walls.clear, places.places_outside(partial(walls.shades, point), point), repeat(point)))
 
 
 def open_between(field: Field, a: Point, b: Point) -> bool:

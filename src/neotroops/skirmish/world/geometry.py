@@ -131,7 +131,11 @@ class Neighbours(Generic[T]):
         return self._search(*point)
 
     def within(self, point: Point, radius: float) -> Iterator[tuple[float, int, T]]:
-        return takewhile(lambda found: found[0] <= radius, self.nearest(point))
+        if self._few is None:
+            return takewhile(lambda found: found[0] <= radius, self._search(*point))
+        x, y = point
+        near = [entry for entry in self._few if -radius <= entry[0] - x <= radius and -radius <= entry[1] - y <= radius]
+        return iter(sorted([found for found in _measured(near, x, y) if found[0] <= radius]) if near else ())
 
     def places_outside(self, hidden: Callable[[float, float, float, float], bool], near: Point) -> Iterator[Point]:
         """Every place, but for some of those in a box that is `hidden(left, bottom, right, top)`.
@@ -145,7 +149,8 @@ class Neighbours(Generic[T]):
             first, later = (low, high) if _gap(low, near) <= _gap(high, near) else (high, low)
             node = first[-1].node
             unopened.append(later)
-        yield from (entry[:2] for entry in node)
+        for entry in node:
+            yield entry[:2]
         while unopened:
             if hidden(*(child := unopened.pop())[:4]):
                 continue

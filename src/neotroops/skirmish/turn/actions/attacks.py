@@ -51,7 +51,8 @@ class Attack(Action):
             if spot and weapon.hit:
                 aim = "a door" if it.order.door else "a spot"
                 raise IllegalActionError(f"the {weapon.name} needs a defender; only an explosive can be aimed at {aim}")
-            check_range(weapon, distance(it.end, spot) if spot else 0, it.rules, aimed=situation.aimed)
+            if spot or situation.aimed:
+                check_range(weapon, distance(it.end, spot) if spot else 0, it.rules, aimed=situation.aimed)
             if len(it.targets) > ready.shots:
                 raise it.refusal(f"the {weapon.name} has {counted(ready.shots, 'shot')} for {len(it.targets)} targets")
             for target in it.targets:
@@ -145,9 +146,11 @@ def is_planted(weapon: Weapon) -> bool:
 
 
 def _options(order: Order) -> AttackOptions:
-    given = {"aimed": order.action == "aim", "shots": order.shots, "warhead": order.warhead, "cover": order.cover}
-    stated: Any = {key: held for key, held in (*given.items(), ("modifiers", order.modifiers)) if held}
-    return stated  # type: ignore[no-any-return]
+    """Only those that are given, since most orders give none."""
+    options = AttackOptions(aimed=True) if order.action == "aim" else AttackOptions()
+    if order.shots or order.warhead or order.cover or order.modifiers:
+        options |= {"shots": order.shots, "warhead": order.warhead, "cover": order.cover, "modifiers": order.modifiers}
+    return options
 
 
 def _spot(it: Proposal) -> Point | None:

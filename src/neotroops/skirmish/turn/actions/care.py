@@ -10,6 +10,8 @@ from neotroops.skirmish.turn.board import Board
 from neotroops.skirmish.world.geometry import distance
 from neotroops.skirmish.world.units import Job
 
+_MOST_HELPERS = 1_000
+
 
 class Drugs(Action):
     """The dose itself goes with any order that asks for one."""
@@ -45,8 +47,9 @@ class Extinguish(Care):
         if distance(unit.at, at) <= board.rules.attacks.melee_reach and board.field.in_sight(unit.at, at):
             board.about(index, place)
             board.dice.note("fights the fire on {unit}", who=unit.name, kind="help", unit=board.units[place].name)
-            board.helpers[place] += place != index
-            board.extinguishers[place] += unit.can_extinguish
+            helpers, extinguishers = board.fire_fighters.get(place, (0, 0))
+            helpers, extinguishers = helpers + (place != index), extinguishers + unit.can_extinguish
+            board.fire_fighters[place] = min(helpers, _MOST_HELPERS), min(extinguishers, _MOST_HELPERS)
         else:
             fail(board, index, f"{board.units[place].name} is out of its reach")
 
