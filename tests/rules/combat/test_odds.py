@@ -91,17 +91,17 @@ def binomial(n, k, p):
 
 
 @pytest.mark.slow
-def test_the_chance_that_an_unequipped_varan_dies_of_one_five_eight_hit():
+def test_the_chance_that_an_unequipped_varan_dies_of_one_five_seven_hit():
     expected = 0
-    for fives in range(10):
-        points = 8 - min(8, fives)
+    for fives in range(9):
+        points = 7 - min(7, fives)
         for wounds in range(2, points + 1):
             # An armor point takes one of the wounds, and 5 hit points are left. A dose kills on a 1.
             no_head = Fraction(3, 4) ** wounds
             dies = 1 if wounds > 6 else Fraction(1, 6) * (1 if wounds == 6 else 1 - no_head)
-            expected += binomial(9, fives, Fraction(1, 3)) * binomial(points, wounds, Fraction(2, 3)) * dies
+            expected += binomial(8, fives, Fraction(1, 3)) * binomial(points, wounds, Fraction(2, 3)) * dies
     it = varan(armor="combat")
-    assert nt.odds(lambda dice: nt.take_hit(it, nt.Hit(5, 8), dice=dice).entity.alive)[False] == expected
+    assert nt.odds(lambda dice: nt.take_hit(it, nt.Hit(5, 7), dice=dice).entity.alive)[False] == expected
 
 
 def test_the_chance_of_a_chain_explosion():
@@ -112,8 +112,8 @@ def test_the_chance_of_a_chain_explosion():
     assert bangs[1] == Fraction(1, 4) * Fraction(1, 6) * Fraction(1, 6) * Fraction(1, 3)
 
 
-def test_warheads_that_can_chain_are_refused_and_left_to_simulate():
-    with pytest.raises(nt.LimitError, match="simulate"):
+def test_warheads_that_can_chain_are_refused_and_left_to_estimate():
+    with pytest.raises(nt.LimitError, match="estimate"):
         nt.odds(partial(nt.take_hit, ED, nt.Hit(6, 2)), budget=50_000)
 
 
