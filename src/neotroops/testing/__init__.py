@@ -11,6 +11,7 @@ from neotroops.testing.aberrant import aberrant_characters, aberrant_fights, abe
 from neotroops.testing.arms import explosions, hits, weapons
 from neotroops.testing.drawn_dice import dice
 from neotroops.testing.fighters import entities, varans
+from neotroops.testing.skirmish import battles, orders, scenarios
 from neotroops.testing.xplorers import xplorers_fights, xplorers_units, xplorers_weapons
 
 __all__ = [
@@ -18,10 +19,13 @@ __all__ = [
     "aberrant_fights",
     "aberrant_units",
     "aberrant_weapons",
+    "battles",
     "dice",
     "entities",
     "explosions",
     "hits",
+    "orders",
+    "scenarios",
     "varans",
     "weapons",
     "xplorers_fights",

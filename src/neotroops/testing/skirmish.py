@@ -1,0 +1,176 @@
+"""Hypothesis strategies for scenarios, battles and orders."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, get_args
+
+from hypothesis import assume
+from hypothesis import strategies as st
+
+from neotroops import skirmish as sk
+from neotroops.chance.dice import Dice
+from neotroops.common.checks import refusal
+from neotroops.files.house_rules import rules_for
+from neotroops.model.entity import Entity
+from neotroops.model.ruleset import Ruleset
+from neotroops.model.standard import STANDARD
+from neotroops.skirmish.world.geometry import Point, on_the_plane, toward
+from neotroops.skirmish.world.objectives import KEYS
+from neotroops.skirmish.world.orders import FORMS
+from neotroops.skirmish.world.units import TacticsName
+from neotroops.testing.basics import some_of
+from neotroops.testing.fighters import entities, varans
+
+_SIDES = ("red", "blue", "green")
+# The size of a square and the middle of the field. Most fields are small, some vast, and some at the edge of the plane.
+_GRIDS = ((1, 0), (1, 0), (4, 0), (4, 0), (0.37, 0), (30, 0), (1, 999_980))
+_SQUARES = 10
+_ARRIVALS = (*[None] * 8, sk.Arrival(turn=3), sk.Arrival(after_alarm=1))
+_SELDOM = st.sampled_from([False, False, False, True])
+_MOSTLY = st.sampled_from([False, *[True] * 7])
+_MOST_TURNS_PLAYED = 4
+
+
+def scenarios(*, rules: Ruleset | None = None, damaged: bool = False) -> st.SearchStrategy[sk.Scenario]:
+    """Scenarios that are not over at once: two to six units, of two or three sides, for up to ten turns.
+
+    They have walls of any height, doors, zones, bounds, reserves and objectives. `damaged` is as in `entities`.
+    """
+    rules = rules_for(rules, STANDARD)
+    fresh = entities(rules=rules) | varans(rules=rules)
+    hurt = entities(rules=rules, damaged=damaged) | varans(rules=rules, damaged=damaged)
+    return _scenarios(st.booleans().flatmap(lambda any_state: hurt if any_state else fresh), rules)
+
+
+def battles(*, rules: Ruleset | None = None, damaged: bool = False) -> st.SearchStrategy[sk.Battle]:
+    """Unfinished battles of `scenarios`, after up to four turns of drawn `orders` or of the shipped tactics."""
+    return scenarios(rules=rules, damaged=damaged).flatmap(_played)
+
+
+def orders(battle: sk.Battle | sk.Turn) -> st.SearchStrategy[list[sk.Order]]:
+    """Legal orders for one turn, for any of the units of every side. For a paused turn, legal revisions.
+
+    They go beyond `legal_orders`, with moves, spots to aim at, shared bursts and doses.
+    """
+    if not isinstance(battle, sk.Battle | sk.Turn):
+        raise refusal("battle", "a Battle or a Turn", battle)
+    return _orders(battle)
+
+
+@st.composite
+def _scenarios(draw: st.DrawFn, fighters: st.SearchStrategy[Entity], rules: Ruleset) -> sk.Scenario:
+    # On a grid, walls meet and lie in line.
+    size, middle = draw(st.sampled_from(_GRIDS))
+    points = st.tuples(*[st.integers(-_SQUARES, _SQUARES).map(lambda square: middle + square * size)] * 2)
+    spans = st.tuples(points, points).filter(lambda ends: ends[0] != ends[1])
+    heights = st.sampled_from([None, None, 0.5, 1, 1.5, 3])
+    walls = [sk.Wall(*ends, draw(heights)) for ends in draw(st.lists(spans, max_size=5))]
+    sides = [*_SIDES[:2], *draw(st.lists(st.sampled_from(_SIDES), max_size=4))]
+    names = [f"U{number}" for number in range(1, len(sides) + 1)]
+    doors = {}
+    for number, (start, end) in enumerate(draw(st.lists(spans, max_size=2)), 1):
+        hinge = toward(start, end, 2)
+        doors[f"door {number}"] = draw(_doors(start, hinge, [*dict.fromkeys(sides), *names]))
+        walls += [sk.Wall(hinge, end)] if toward(start, end, 2.1) != end else []
+    covers = st.integers(0, rules.attacks.most_cover)
+    circles = st.lists(st.builds(sk.Zone, points, st.sampled_from([0, 2, 5, 30]), covers, st.booleans()), max_size=3)
+    zones = {f"zone {number}": zone for number, zone in enumerate(draw(circles), 1)}
+    reach = (_SQUARES + 1) * size
+    bounds = draw(st.sampled_from([None, ((middle - reach,) * 2, (middle + reach,) * 2)]))
+    field, units = sk.Field(walls, zones, doors, bounds, rules), list[sk.Unit]()
+    for name, side in zip(names, sides, strict=True):
+        at = draw(_or_near(points, [unit.at for unit in units], doors).filter(field.can_stand))
+        tactics = draw(st.sampled_from([None, None, *get_args(TacticsName)]))
+        details = draw(st.tuples(st.sampled_from(_ARRIVALS), st.booleans(), st.booleans()))
+        units.append(sk.Unit(name, side, draw(fighters), at, tactics, *details))
+    scenario = sk.Scenario(
+        units,
+        walls=walls,
+        zones=zones,
+        objectives=[it for side in dict.fromkeys(sides) for it in _mission(draw, side, units, list(zones))],
+        max_turns=10,
+        alarm=draw(st.booleans()),
+        rules=rules,
+        doors=doors,
+        bounds=bounds,
+    )
+    assume(not sk.start(scenario).finished)
+    return scenario
+
+
+@st.composite
+def _doors(draw: st.DrawFn, start: Point, end: Point, holders: Sequence[str]) -> sk.Door:
+    state = draw(st.sampled_from([{}, {"locked": True}, {"open": True}]))
+    keys = st.lists(st.sampled_from(holders), max_size=2, unique=True)
+    options = some_of(keys=keys, hackable=st.booleans(), turns=st.integers(1, 2), strength=st.integers(1, 8))
+    return sk.Door(start, end, **state, **draw(options))
+
+
+def _or_near(
+    points: st.SearchStrategy[Point], places: Sequence[Point], doors: Mapping[str, sk.Door]
+) -> st.SearchStrategy[Point]:
+    """Left to chance, nobody would be within reach of a door or of another unit."""
+    anchors = [*places, *(toward(door.start, door.end, 1) for door in doors.values())]
+    near = [(x + dx, y + dy) for x, y in anchors for dx, dy in ((1, 0), (0, 1), (-1, 0), (0, -1))]
+    return points | st.sampled_from(near) if near else points
+
+
+def _around(centre: Point) -> st.SearchStrategy[Point]:
+    return st.tuples(*[st.integers(-30, 30)] * 2).map(lambda step: (centre[0] + step[0], centre[1] + step[1]))
+
+
+def _mission(draw: st.DrawFn, side: str, units: Sequence[sk.Unit], zones: Sequence[str]) -> Iterator[sk.Objective]:
+    possible = [kind for kind, keys in KEYS.items() if kind != "custom" and (zones or "zone" not in keys)]
+    kinds: list[Any] = draw(st.lists(st.sampled_from(possible), max_size=2, unique=True))
+    for kind in sorted(kinds, key="extract".__eq__):
+        keys: dict[str, Any] = {"zone": draw(st.sampled_from(zones))} if "zone" in KEYS[kind] else {}
+        if "turns" in KEYS[kind]:
+            keys["turns"] = draw(st.integers(1, 4))
+        named = [unit.name for unit in units if (unit.side == side) != (kind == "eliminate")]
+        yield sk.Objective(side, kind, units=draw(st.lists(st.sampled_from(named), max_size=2, unique=True)), **keys)
+
+
+@st.composite
+def _played(draw: st.DrawFn, scenario: sk.Scenario) -> sk.Battle:
+    battle, dice = sk.start(scenario), Dice(draw(st.integers(0, 2**32)))
+    for by_tactics in draw(st.lists(st.booleans(), max_size=_MOST_TURNS_PLAYED)):
+        given, auto = ([], scenario.sides) if by_tactics else (draw(_orders(battle)), ())
+        if (after := sk.step(battle, given, auto=auto, dice=dice)).finished:
+            break
+        battle = after
+    return battle
+
+
+@st.composite
+def _orders(draw: st.DrawFn, where: sk.Battle | sk.Turn) -> list[sk.Order]:
+    battle, given = where.battle if isinstance(where, sk.Turn) else where, []
+    marks = [*(unit.at for unit in battle.units), *(zone.at for zone in battle.scenario.zones.values())]
+    for unit in battle.units:
+        places = _or_near(_around(unit.at), marks, battle.scenario.doors).map(on_the_plane)
+        if (listed := sk.legal_orders(where, unit.name)) and draw(_MOSTLY):
+            given.append(draw(_order(where, listed, places)))
+    return given
+
+
+@st.composite
+def _order(
+    draw: st.DrawFn, where: sk.Battle | sk.Turn, listed: list[sk.Order], places: st.SearchStrategy[Point]
+) -> sk.Order:
+    """The action is drawn first, or attacks on every target with every weapon would crowd out the rest."""
+    actions = [*dict.fromkeys(order.action for order in listed)]
+    action = draw(st.sampled_from(actions if isinstance(where, sk.Turn) else [*actions, "move", "run"]))
+    alike = [order for order in listed if order.action == action]
+    order = draw(st.sampled_from(alike or listed[:1]))
+    fields, options = (*FORMS[action].needs, *FORMS[action].takes), list[dict[str, Any]]()
+    if "to" in fields and (not alike or draw(st.booleans())):
+        options.append({"action": action, "to": draw(places)})
+    if "at" in fields and draw(_SELDOM):
+        options.append({"at": draw(places), "target": None, "door": None})
+    elif FORMS[action].shares_fire and (targets := [*dict.fromkeys(it.target for it in alike if it.target)])[1:]:
+        shared = draw(st.lists(st.sampled_from(targets), unique=True, max_size=3))
+        options += [{"target": shared, "door": None}] if shared else []
+    if draw(_SELDOM):
+        options.append({"drugs": True})
+    for changes in options:
+        if sk.can_order(where, other := order.updated(**changes)):
+            order = other
+    return order
