@@ -222,3 +222,51 @@ def test_a_shipped_scenario_takes_other_rules():
     assert sk.load_scenario("ed-hunt", rules=nt.STANDARD) == sk.load_scenario("ed-hunt")
     with pytest.raises(nt.InvalidValueError, match="^rules: must be this game's Ruleset, not 'house.toml'"):
         sk.load_scenario("ed-hunt", rules="house.toml")
+
+
+GROUND = """
+bounds = [[40, 20], [-10, -20]]
+walls = [{ from = [10, -20], to = [10, -1] }, { from = [10, 1], to = [10, 20], height = 1 }]
+doors.Gate = { from = [10, -1], to = [10, 1], locked = true, keys = ["B", "trooper-1"], turns = 3 }
+zones.pad = { at = [20, 0], radius = 2 }
+objectives = [{ side = "a", reach = { zone = "pad", units = ["trooper 1"] } }]
+"""
+
+
+def test_heights_doors_bounds_and_escorts(load):
+    trooper = nt.STANDARD.entities["trooper"]
+    assert load(GROUND + PAIR) == sk.Scenario(
+        [sk.Unit("Trooper 1", "a", trooper, (0, 0)), sk.Unit("Trooper 2", "b", trooper, (30, 0))],
+        walls=[sk.Wall((10, -20), (10, -1)), sk.Wall((10, 1), (10, 20), height=1)],
+        doors={"gate": sk.Door((10, -1), (10, 1), locked=True, keys=["B", "trooper-1"], turns=3)},
+        zones={"pad": sk.Zone((20, 0), 2)},
+        objectives=[sk.Objective("a", "reach", "pad", units=["Trooper 1"])],
+        bounds=((-10, -20), (40, 20)),
+    )
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "fault"),
+    [
+        ("height = 1", "height = 0", "walls[1].height: must be a number of 0.01 or more, not 0"),
+        ("locked = true", "lockd = true", "doors.Gate.lockd: unknown key 'lockd'; did you mean 'locked'?"),
+        ("locked = true", "locked = true, open = true", "doors.Gate: a door cannot be both `locked` and `open`"),
+        ('"B"', '"c"', "doors.Gate.keys: unknown unit or side 'c'"),
+        ("[[40, 20], [-10, -20]]", "[40, 20, -10, -20]", "bounds: must be a list of 2, not [40, 20, -10, -20]"),
+        ("[[40, 20], [-10, -20]]", "[[40, 20], [40, -20]]", "bounds: must be opposite corners of a rectangle"),
+        ("at = [30, 0]", "at = [41, 0]", "units[1].at: [41, 0] is out of bounds"),
+        ("at = [30, 0]", "at = [10, 0]", "units[1].at: [10, 0] is in a wall or a door"),
+        ("at = [30, 0]", "at = [10, 5]", "units[1].at: [10, 5] is in a wall or a door"),
+        ('["trooper 1"]', '["trooper 2"]', "objectives[0].units: must be of a, and Trooper 2 is not"),
+        ("reach = {", "custom = {", "objectives[0].custom: is code, which a file cannot hold"),
+    ],
+)
+def test_one_fault_in_the_ground_is_one_message(load, old, new, fault):
+    with pytest.raises(nt.FileError) as caught:
+        load((GROUND + PAIR).replace(old, new))
+    assert [str(each)[: len(fault)] for each in caught.value.faults] == [fault]
+
+
+def test_a_squad_keeps_to_its_side_of_a_door_and_within_the_bounds(load):
+    scenario = load(GROUND + PAIR.replace("at = [30, 0]", "at = [11, -19]\ncount = 30"))
+    assert all(10 < x <= 40 and -20 <= y <= 20 for x, y in (unit.at for unit in scenario.units[1:]))

@@ -23,7 +23,8 @@ from neotroops.rules.varans.building import build_varan
 from neotroops.skirmish.world.field import Field
 from neotroops.skirmish.world.geometry import Point
 from neotroops.skirmish.world.objectives import KEYS, Objective
-from neotroops.skirmish.world.scenario import Scenario, dangling, misplaced, too_many
+from neotroops.skirmish.world.scenario import Scenario, dangling, misplaced, too_many, unheld_keys
+from neotroops.skirmish.world.terrain import inside
 from neotroops.skirmish.world.units import MOST_UNITS, SPACING, Arrival, TacticsName, Unit, spread
 
 SHIPPED = shipped_names("scenarios")
@@ -78,7 +79,8 @@ def load_scenario(source: Path, *, rules: Ruleset | None = None) -> Scenario:
 def _scenario(raw: Mapping[str, Any], folder: FilePath, base: Ruleset) -> Scenario:
     """Two passes: the shape of every key, and then what the sound ones refer to."""
     faults, keyed = Faults(), by_normal_key(raw)
-    sizes = {key: len(it) for key in ("walls", "zones", "objectives") if isinstance(it := keyed.get(key), list | dict)}
+    counted = ("walls", "zones", "doors", "objectives")
+    sizes = {key: len(it) for key in counted if isinstance(it := keyed.get(key), list | dict)}
     Faults(too_many(**sizes)).raise_any()
     # These are read apart, so that a fault in one entry does not hide those of the others.
     apart: dict[str, Any] = {"units": (), "objectives": (), "rules": None}
@@ -86,7 +88,9 @@ def _scenario(raw: Mapping[str, Any], folder: FilePath, base: Ruleset) -> Scenar
     rules = None
     with faults.at("rules"):
         rules = _rules(keyed.get("rules"), folder, base)
-    field = Field(settings.get("walls", ()), settings.get("zones", {}))
+    field = Field(**{key: settings[key] for key in ("walls", "zones", "doors") if key in settings}, rules=rules)
+    with faults.at():
+        field = field.updated(bounds=settings.get("bounds"))
     raw_units = _listed(keyed, "units", faults)
     units = _units(raw_units, rules, field, faults)
     objectives = {}
@@ -99,6 +103,8 @@ def _scenario(raw: Mapping[str, Any], folder: FilePath, base: Ruleset) -> Scenar
     names = [unit.name for _, unit in units]
     if len({index for index, _ in units}) < len(raw_units):
         names += [name for objective in objectives.values() for name in objective.units]  # They may be the faulty ones.
+    else:
+        faults += unheld_keys(field.doors, [*sides, *names])
     zones = keyed["zones"] if isinstance(keyed.get("zones"), Mapping) else ()
     faults += dangling(objectives, settings.get("winner_on_timeout"), sides, zones, names)
     faults.raise_any()
@@ -152,8 +158,9 @@ def _units(raw: list[Any], rules: Ruleset | None, field: Field, faults: Faults) 
         alone = entry.count == 1 and (entry.name or totals[normal(name)] == 1)
         details = {key: getattr(entry, key) for key in ("tactics", "arrives", "prepared", "computer")}
         with faults.at("units", index):
-            if not field.in_sight(entry.at, entry.at):
-                raise InvalidValueError(Fault(("at",), f"{list(entry.at)} is in a wall"))
+            if not field.can_stand(entry.at):
+                where = "in a wall or a door" if inside(field.bounds, entry.at) else "out of bounds"
+                raise InvalidValueError(Fault(("at",), f"{list(entry.at)} is {where}"))
             for at in spread(entry.at, entry.count, entry.spacing, field):
                 numbered[normal(name)] += 1
                 own_name = name if alone else f"{name} {numbered[normal(name)]}"
@@ -183,12 +190,15 @@ def _objective(raw: object) -> Objective:
     if not isinstance(raw, Mapping):
         raise refusal("", "a table", raw)
     faults, keyed = Faults(), by_normal_key(raw)
+    known = [kind for kind in KEYS if kind != "custom"]
     for key in raw:
-        if normal(key) not in ("side", *KEYS):
-            faults.add(str(unknown("key", key, ("side", *KEYS))), key)
-    kinds = [kind for kind in KEYS if kind in keyed]
+        if normal(key) == "custom":
+            faults.add("is code, which a file cannot hold: add it in Python, with scenario.updated(objectives=...)", key)
+        elif normal(key) not in ("side", *known):
+            faults.add(str(unknown("key", key, ("side", *known))), key)
+    kinds = [kind for kind in known if kind in keyed]
     if len(keyed) < len(raw) or (len(kinds) != 1 and not faults):
-        faults.add(f"give `side` and exactly one of: {', '.join(KEYS)}")
+        faults.add(f"give `side` and exactly one of: {', '.join(known)}")
     faults.raise_any()
     details = keyed[kinds[0]]
     if not isinstance(details, Mapping) or {"side", "kind"} & by_normal_key(details).keys():
