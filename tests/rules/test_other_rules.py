@@ -11,6 +11,7 @@ from neotroops.rules.other_rules import under_rules
 
 STANDARD = nt.STANDARD
 BOOSTS = ["body", "mobility", "biotech"]
+TAGGED = {"warheads": "he", "armors": "combat", "boost_ups": "body", "entities": "trooper"}
 CHANGES = {
     "gun": {"weapons": {"chain gun": {"rate_of_fire": 8, "ammo": 3}, "assault rifle": {"range": 7}}},
     "renamed gun": {"weapons": {"chain gun": {"name": "Shredder"}}},
@@ -24,6 +25,10 @@ CHANGES = {
     "boost-up": {"boost_ups": {"body": {"hit_points": 4, "melee": 1}}},
     "varans": {"varans": {"hit_points": 9, "run": 11, "pack": {"grenade": 2, "patch": 7}}},
     "stat lines": {"entities": {"trooper": {"max_hit_points": 3, "armor": "combat"}, "ed": {"weapons": ["nailer"]}}},
+    "tags": {
+        **{section: {key: {"tags": [section]}} for section, key in TAGGED.items()},
+        "weapons": {"rocker": {"tags": ["loud"]}, "chain gun": {"tags": ["piercing"]}},
+    },
     "name": {"name": "Ours"},
 }
 RULES = {"standard": STANDARD} | {key: STANDARD.updated(**change) for key, change in CHANGES.items()}

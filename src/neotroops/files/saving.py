@@ -11,7 +11,6 @@ from typing import Any
 from neotroops.common.checks import MOST_FAULTS, refusal, whole
 from neotroops.common.errors import Faults, FileError, InvalidValueError
 from neotroops.common.names import choose, normal, shown
-from neotroops.common.value import Value
 from neotroops.files.reading import faults_of, quoted_line
 from neotroops.files.structuring import SUPPLIED, functions_of, structure, unstructure
 
@@ -53,7 +52,7 @@ def to_dict(value: object) -> dict[str, Any]:
     raise refusal("value", f"one of: {', '.join(_KINDS)}", value)
 
 
-def from_dict(saved: Mapping[str, Any], *, mechanics: Sequence[Value] = (), objectives: Sequence[Value] = ()) -> Any:
+def from_dict(saved: Mapping[str, Any], *, mechanics: Sequence[Any] = (), objectives: Sequence[Any] = ()) -> Any:
     """The value that `to_dict` saved. Loading runs no code, and lists every fault it finds.
 
     Each mechanic and custom objective that the save names takes its functions from the one of that name among
@@ -106,7 +105,7 @@ def to_json(value: object, *, indent: int | None = None) -> str:
     return text
 
 
-def from_json(text: str | bytes, *, mechanics: Sequence[Value] = (), objectives: Sequence[Value] = ()) -> Any:
+def from_json(text: str | bytes, *, mechanics: Sequence[Any] = (), objectives: Sequence[Any] = ()) -> Any:
     """`from_dict` for JSON text. Give a file as `path.read_bytes()`, and any Unicode encoding will do."""
     if not isinstance(text, str | bytes):
         raise refusal("text", "JSON as text or bytes", text)

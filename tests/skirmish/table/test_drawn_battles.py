@@ -135,7 +135,14 @@ def test_a_preview_is_the_plan_that_is_rolled_when_nobody_else_moves(battle, see
             for note, roll in zip(notes, rolls, strict=True)
         ]
         assert rolled == [
-            (it.weapon.name, it.defender.name if it.defender else "a spot", it.distance, it.shots, it.target, it.modifiers)
+            (
+                it.weapon.name,
+                it.defender.name if it.defender else "a spot",
+                it.distance,
+                it.shots,
+                it.target,
+                it.modifiers,
+            )
             for it in sk.preview(battle, order)
         ], order
 

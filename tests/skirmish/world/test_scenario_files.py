@@ -270,3 +270,13 @@ def test_one_fault_in_the_ground_is_one_message(load, old, new, fault):
 def test_a_squad_keeps_to_its_side_of_a_door_and_within_the_bounds(load):
     scenario = load(GROUND + PAIR.replace("at = [30, 0]", "at = [11, -19]\ncount = 30"))
     assert all(10 < x <= 40 and -20 <= y <= 20 for x, y in (unit.at for unit in scenario.units[1:]))
+
+
+def test_a_units_tags_join_those_of_its_stat_line(load):
+    scenario = load('rules.entities.trooper.tags = ["human"]' + PAIR + 'tags = ["Night vision"]')
+    assert [("human" in it.entity.tags, "night-vision" in it.entity.tags) for it in scenario.units] == [
+        (True, False),
+        (True, True),
+    ]
+    with pytest.raises(nt.FileError, match=r"units\[1\].tags: must be a list, not 'troll'"):
+        load(PAIR + 'tags = "troll"')

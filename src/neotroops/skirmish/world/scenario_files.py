@@ -19,6 +19,7 @@ from neotroops.model.item import Gear
 from neotroops.model.ruleset import Ruleset
 from neotroops.model.sections import Armament, Role
 from neotroops.model.standard import STANDARD, load_rules
+from neotroops.model.tags import Tags
 from neotroops.rules.varans.building import build_varan
 from neotroops.skirmish.world.field import Field
 from neotroops.skirmish.world.geometry import Point
@@ -57,6 +58,7 @@ class _Entry(Value):
     arrives: Arrival | None = None
     prepared: bool = False
     computer: bool = False
+    tags: Tags = ()
 
 
 def load_scenario(source: Path, *, rules: Ruleset | None = None) -> Scenario:
@@ -144,6 +146,7 @@ def _units(raw: list[Any], rules: Ruleset | None, field: Field, faults: Faults) 
             entity = _entity(sound, faulty, rules, inner) if isinstance(each, Mapping) else None
             # Without a sound name and count, its units' names are not known.
             if entity and {"side", "at"} <= sound.keys() and not faulty & {"name", "count"}:
+                entity = entity.updated(tags=[*entity.base_tags, *sound["tags"]]) if sound.get("tags") else entity
                 entries[index] = _Entry(**sound), entity
         total += sound.get("count", 1)
         if total > MOST_UNITS:
@@ -193,7 +196,9 @@ def _objective(raw: object) -> Objective:
     known = [kind for kind in KEYS if kind != "custom"]
     for key in raw:
         if normal(key) == "custom":
-            faults.add("is code, which a file cannot hold: add it in Python, with scenario.updated(objectives=...)", key)
+            faults.add(
+                "is code, which a file cannot hold: add it in Python, with scenario.updated(objectives=...)", key
+            )
         elif normal(key) not in ("side", *known):
             faults.add(str(unknown("key", key, ("side", *known))), key)
     kinds = [kind for kind in known if kind in keyed]
