@@ -13,7 +13,7 @@ from neotroops.files.house_rules import rules_for
 from neotroops.model.entity import Entity
 from neotroops.model.ruleset import Ruleset
 from neotroops.model.standard import STANDARD
-from neotroops.skirmish.world.geometry import Point, on_the_plane, toward
+from neotroops.skirmish.world.geometry import Point, distance, on_the_plane, toward
 from neotroops.skirmish.world.objectives import KEYS
 from neotroops.skirmish.world.orders import FORMS
 from neotroops.skirmish.world.units import TacticsName
@@ -28,6 +28,8 @@ _ARRIVALS = (*[None] * 8, sk.Arrival(turn=3), sk.Arrival(after_alarm=1))
 _SELDOM = st.sampled_from([False, False, False, True])
 _MOSTLY = st.sampled_from([False, *[True] * 7])
 _MOST_TURNS_PLAYED = 4
+# Actions that are nearly always legal. The others are drawn more often when they are.
+_COMMON = ("wait", "prepare", "parry", "drugs", "first aid", "uncloak", "aim")
 
 
 def scenarios(*, rules: Ruleset | None = None, damaged: bool = False) -> st.SearchStrategy[sk.Scenario]:
@@ -49,7 +51,7 @@ def battles(*, rules: Ruleset | None = None, damaged: bool = False) -> st.Search
 def orders(battle: sk.Battle | sk.Turn) -> st.SearchStrategy[list[sk.Order]]:
     """Legal orders for one turn, for any of the units of every side. For a paused turn, legal revisions.
 
-    They go beyond `legal_orders`, with moves, spots to aim at, shared bursts and doses.
+    They go beyond `legal_orders`, with moves, spots to aim at, shared bursts, several weapons and doses.
     """
     if not isinstance(battle, sk.Battle | sk.Turn):
         raise refusal("battle", "a Battle or a Turn", battle)
@@ -63,14 +65,14 @@ def _scenarios(draw: st.DrawFn, fighters: st.SearchStrategy[Entity], rules: Rule
     points = st.tuples(*[st.integers(-_SQUARES, _SQUARES).map(lambda square: middle + square * size)] * 2)
     spans = st.tuples(points, points).filter(lambda ends: ends[0] != ends[1])
     heights = st.sampled_from([None, None, 0.5, 1, 1.5, 3])
-    walls = [sk.Wall(*ends, draw(heights)) for ends in draw(st.lists(spans, max_size=5))]
+    walls = [sk.Wall(start, end, draw(heights)) for start, end in draw(st.lists(spans, max_size=5))]
     sides = [*_SIDES[:2], *draw(st.lists(st.sampled_from(_SIDES), max_size=4))]
     names = [f"U{number}" for number in range(1, len(sides) + 1)]
     doors = {}
     for number, (start, end) in enumerate(draw(st.lists(spans, max_size=2)), 1):
-        hinge = toward(start, end, 2)
+        hinge = toward(start, end, min(2, distance(start, end)))
         doors[f"door {number}"] = draw(_doors(start, hinge, [*dict.fromkeys(sides), *names]))
-        walls += [sk.Wall(hinge, end)] if toward(start, end, 2.1) != end else []
+        walls += [sk.Wall(hinge, end)] if distance(hinge, end) > 0.1 else []
     covers = st.integers(0, rules.attacks.most_cover)
     circles = st.lists(st.builds(sk.Zone, points, st.sampled_from([0, 2, 5, 30]), covers, st.booleans()), max_size=3)
     zones = {f"zone {number}": zone for number, zone in enumerate(draw(circles), 1)}
@@ -78,7 +80,11 @@ def _scenarios(draw: st.DrawFn, fighters: st.SearchStrategy[Entity], rules: Rule
     bounds = draw(st.sampled_from([None, ((middle - reach,) * 2, (middle + reach,) * 2)]))
     field, units = sk.Field(walls, zones, doors, bounds, rules), list[sk.Unit]()
     for name, side in zip(names, sides, strict=True):
-        at = draw(_or_near(points, [unit.at for unit in units], doors).filter(field.can_stand))
+        at = draw(
+            _or_near(points, [*(unit.at for unit in units), *(zone.at for zone in zones.values())], doors).filter(
+                field.can_stand
+            )
+        )
         tactics = draw(st.sampled_from([None, None, *get_args(TacticsName)]))
         details = draw(st.tuples(st.sampled_from(_ARRIVALS), st.booleans(), st.booleans()))
         units.append(sk.Unit(name, side, draw(fighters), at, tactics, *details))
@@ -99,7 +105,7 @@ def _scenarios(draw: st.DrawFn, fighters: st.SearchStrategy[Entity], rules: Rule
 
 @st.composite
 def _doors(draw: st.DrawFn, start: Point, end: Point, holders: Sequence[str]) -> sk.Door:
-    state = draw(st.sampled_from([{}, {"locked": True}, {"open": True}]))
+    state: dict[str, Any] = draw(st.sampled_from([{}, {"locked": True}, {"open": True}]))
     keys = st.lists(st.sampled_from(holders), max_size=2, unique=True)
     options = some_of(keys=keys, hackable=st.booleans(), turns=st.integers(1, 2), strength=st.integers(1, 8))
     return sk.Door(start, end, **state, **draw(options))
@@ -108,7 +114,7 @@ def _doors(draw: st.DrawFn, start: Point, end: Point, holders: Sequence[str]) ->
 def _or_near(
     points: st.SearchStrategy[Point], places: Sequence[Point], doors: Mapping[str, sk.Door]
 ) -> st.SearchStrategy[Point]:
-    """Left to chance, nobody would be within reach of a door or of another unit."""
+    """Left to chance, nobody would be within reach of a door, a zone or another unit."""
     anchors = [*places, *(toward(door.start, door.end, 1) for door in doors.values())]
     near = [(x + dx, y + dy) for x, y in anchors for dx, dy in ((1, 0), (0, 1), (-1, 0), (0, -1))]
     return points | st.sampled_from(near) if near else points
@@ -133,8 +139,8 @@ def _mission(draw: st.DrawFn, side: str, units: Sequence[sk.Unit], zones: Sequen
 def _played(draw: st.DrawFn, scenario: sk.Scenario) -> sk.Battle:
     battle, dice = sk.start(scenario), Dice(draw(st.integers(0, 2**32)))
     for by_tactics in draw(st.lists(st.booleans(), max_size=_MOST_TURNS_PLAYED)):
-        given, auto = ([], scenario.sides) if by_tactics else (draw(_orders(battle)), ())
-        if (after := sk.step(battle, given, auto=auto, dice=dice)).finished:
+        given = draw(st.just(list[sk.Order]()) if by_tactics else _orders(battle))
+        if (after := sk.step(battle, given, auto=scenario.sides if by_tactics else (), dice=dice)).finished:
             break
         battle = after
     return battle
@@ -146,7 +152,8 @@ def _orders(draw: st.DrawFn, where: sk.Battle | sk.Turn) -> list[sk.Order]:
     marks = [*(unit.at for unit in battle.units), *(zone.at for zone in battle.scenario.zones.values())]
     for unit in battle.units:
         places = _or_near(_around(unit.at), marks, battle.scenario.doors).map(on_the_plane)
-        if (listed := sk.legal_orders(where, unit.name)) and draw(_MOSTLY):
+        listed, ordered = sk.legal_orders(where, unit.name), draw(_MOSTLY)
+        if listed and ordered:
             given.append(draw(_order(where, listed, places)))
     return given
 
@@ -157,9 +164,10 @@ def _order(
 ) -> sk.Order:
     """The action is drawn first, or attacks on every target with every weapon would crowd out the rest."""
     actions = [*dict.fromkeys(order.action for order in listed)]
+    actions += [action for action in actions if action not in _COMMON] * 3
     action = draw(st.sampled_from(actions if isinstance(where, sk.Turn) else [*actions, "move", "run"]))
     alike = [order for order in listed if order.action == action]
-    order = draw(st.sampled_from(alike or listed[:1]))
+    order = draw(st.sampled_from(alike)) if alike else sk.Order(listed[0].unit)
     fields, options = (*FORMS[action].needs, *FORMS[action].takes), list[dict[str, Any]]()
     if "to" in fields and (not alike or draw(st.booleans())):
         options.append({"action": action, "to": draw(places)})
@@ -168,6 +176,8 @@ def _order(
     elif FORMS[action].shares_fire and (targets := [*dict.fromkeys(it.target for it in alike if it.target)])[1:]:
         shared = draw(st.lists(st.sampled_from(targets), unique=True, max_size=3))
         options += [{"target": shared, "door": None}] if shared else []
+    if order.weapon and draw(_SELDOM):
+        options.append({"weapon": [*order.weapons, *draw(st.sampled_from(alike)).weapons]})
     if draw(_SELDOM):
         options.append({"drugs": True})
     for changes in options:

@@ -134,17 +134,11 @@ def test_a_preview_is_the_plan_that_is_rolled_when_nobody_else_moves(battle, see
             (note["weapon"], note["defender"], note["distance"], len(roll.kept), roll.target, roll.modifiers)
             for note, roll in zip(notes, rolls, strict=True)
         ]
-        assert rolled == [
-            (
-                it.weapon.name,
-                it.defender.name if it.defender else "a spot",
-                it.distance,
-                it.shots,
-                it.target,
-                it.modifiers,
-            )
+        previewed = [
+            (it.weapon.name, getattr(it.defender, "name", "a spot"), it.distance, it.shots, it.target, it.modifiers)
             for it in sk.preview(battle, order)
-        ], order
+        ]
+        assert previewed == rolled, order
 
 
 def all_that_is_told(battle, side, probes):

@@ -50,12 +50,8 @@ def check_turn(before, after, log):
         if sum(event.kind == "thrown" for event in own) == 1:
             shut = [door for name, door in after.field.doors.items() if door.closed and before.field.doors[name].closed]
             assert not any(cross(path[-1], new.at, wall) for wall in (*before.scenario.walls, *shut))
-        if bounds := before.scenario.bounds:
-            assert all(
-                low <= at <= high
-                for place in (*path, new.at)
-                for low, at, high in zip(bounds[0], place, bounds[1], strict=True)
-            )
+        (left, bottom), (right, top) = before.scenario.bounds or ((-math.inf,) * 2, (math.inf,) * 2)
+        assert all(left <= x <= right and bottom <= y <= top for x, y in (*path, new.at))
         if not old.active:
             assert not kinds & {"move", "attack", "hack", "extracted", "track", "help", "power", "spotted", "heard"}
         if not old.entity.alive or old.status != "present":

@@ -196,9 +196,7 @@ def _objective(raw: object) -> Objective:
     known = [kind for kind in KEYS if kind != "custom"]
     for key in raw:
         if normal(key) == "custom":
-            faults.add(
-                "is code, which a file cannot hold: add it in Python, with scenario.updated(objectives=...)", key
-            )
+            faults.add("is code, which a file cannot hold: add it with scenario.updated(objectives=...)", key)
         elif normal(key) not in ("side", *known):
             faults.add(str(unknown("key", key, ("side", *known))), key)
     kinds = [kind for kind in known if kind in keyed]
