@@ -146,23 +146,23 @@ def _played(draw: st.DrawFn, scenario: sk.Scenario) -> sk.Battle:
     return battle
 
 
-@st.composite
-def _orders(draw: st.DrawFn, where: sk.Battle | sk.Turn) -> list[sk.Order]:
-    battle, given = where.battle if isinstance(where, sk.Turn) else where, []
+def _orders(where: sk.Battle | sk.Turn) -> st.SearchStrategy[list[sk.Order]]:
+    battle, each = where.battle if isinstance(where, sk.Turn) else where, []
     marks = [*(unit.at for unit in battle.units), *(zone.at for zone in battle.scenario.zones.values())]
     for unit in battle.units:
-        places = _or_near(_around(unit.at), marks, battle.scenario.doors).map(on_the_plane)
-        listed, ordered = sk.legal_orders(where, unit.name), draw(_MOSTLY)
-        if listed and ordered:
-            given.append(draw(_order(where, listed, places)))
-    return given
+        if listed := sk.legal_orders(where, unit.name):
+            places = _or_near(_around(unit.at), marks, battle.scenario.doors).map(on_the_plane)
+            each.append(_order(where, listed, places))
+    return st.tuples(*each).map(lambda given: [order for order in given if order])
 
 
 @st.composite
 def _order(
     draw: st.DrawFn, where: sk.Battle | sk.Turn, listed: list[sk.Order], places: st.SearchStrategy[Point]
-) -> sk.Order:
+) -> sk.Order | None:
     """The action is drawn first, or attacks on every target with every weapon would crowd out the rest."""
+    if not draw(_MOSTLY):
+        return None
     actions = [*dict.fromkeys(order.action for order in listed)]
     actions += [action for action in actions if action not in _COMMON] * 3
     action = draw(st.sampled_from(actions if isinstance(where, sk.Turn) else [*actions, "move", "run"]))
