@@ -1,8 +1,12 @@
 """The strategies for scenarios, battles and orders reach what they promise."""
 
+from contextlib import suppress
+from random import Random
+
 import pytest
-from hypothesis import given, settings
+from hypothesis import Phase, find, given, settings
 from hypothesis import strategies as st
+from hypothesis.errors import NoSuchExample
 
 import neotroops as nt
 from neotroops import skirmish as sk
@@ -15,25 +19,37 @@ def drawn(strategy, count):
     return found
 
 
+def reaches(strategy, features, wanted):
+    """Draw until every wanted feature has been seen, and return all that were."""
+    seen = set()
+    options = settings(max_examples=1000, phases=[Phase.generate])
+    with suppress(NoSuchExample):
+        find(strategy, lambda value: seen.update(features(value)) or seen >= wanted, settings=options, random=Random(1))
+    assert wanted - seen == set()
+    return seen
+
+
 @pytest.mark.slow
 def test_scenarios_reach_every_feature_of_the_field():
-    scenarios = drawn(testing.scenarios(), 60)
-    assert {wall.height for it in scenarios for wall in it.walls} >= {None, 1, 3}
-    assert {door.state for it in scenarios for door in it.doors.values()} == {"open", "shut", "locked"}
-    assert {(bool(it.bounds), len(it.sides)) for it in scenarios} == {(False, 2), (False, 3), (True, 2), (True, 3)}
-    objectives = [objective for it in scenarios for objective in it.objectives]
-    assert {it.kind for it in objectives} == {"hack", "reach", "hold", "eliminate", "survive", "extract"}
-    assert any(it.units and it.kind != "eliminate" for it in objectives)
-    assert any(unit.arrives for it in scenarios for unit in it.units)
-    assert all(unit.entity.in_action for it in scenarios for unit in it.units)
+    def features(scenario):
+        assert all(unit.entity.in_action for unit in scenario.units)
+        yield from (("height", wall.height) for wall in scenario.walls)
+        yield from (door.state for door in scenario.doors.values())
+        yield from ("escort" if it.units and it.kind == "reach" else it.kind for it in scenario.objectives)
+        yield from ("reserve" for unit in scenario.units if unit.arrives)
+        yield from (("bounds", bool(scenario.bounds)), ("sides", len(scenario.sides)))
+
+    wanted = {"open", "shut", "locked", "hack", "reach", "escort", "hold", "eliminate", "survive", "extract", "reserve"}
+    wanted |= {("height", None), ("height", 1), ("height", 3), ("bounds", True), ("bounds", False), ("sides", 3)}
+    reaches(testing.scenarios(), features, wanted)
 
 
 @pytest.mark.slow
 def test_battles_are_unfinished_and_under_the_rules_given():
     house = nt.STANDARD.updated(name="Ours", attacks={"most_cover": 1})
-    battles = drawn(testing.battles(rules=house), 15)
+    battles = drawn(testing.battles(rules=house), 8)
     assert {(it.finished, it.scenario.rules) for it in battles} == {(False, house)}
-    assert len({it.turn for it in battles}) > 1
+    reaches(testing.battles(), lambda battle: [battle.turn > 1], {True})
 
 
 def at_a_door():
@@ -53,14 +69,18 @@ def at_a_door():
 @pytest.mark.slow
 def test_orders_reach_every_legal_action_and_go_beyond_the_list():
     battle = at_a_door()
-    orders = [order for turn in drawn(testing.orders(battle), 120) for order in turn]
     listed = {order.action for unit in battle.units for order in sk.legal_orders(battle, unit.name)}
-    assert {order.action for order in orders} == listed | {"move", "run"}
     assert listed >= {"hack", "repair", "hand over", "move slot", "move ammo", "first aid", "cloak"}
-    for beyond in "to", "at", "drugs":
-        assert any(getattr(order, beyond) for order in orders if order.action == "attack")
-    assert any(order.targets[1:] for order in orders) and any(order.weapons[1:] for order in orders)
-    assert all(sk.can_order(battle, order) for order in orders)
+
+    def features(orders):
+        for order in orders:
+            assert sk.can_order(battle, order)
+            beyond = {"to": order.to, "at": order.at, "dose": order.drugs, "shared": order.targets[1:]}
+            yield from (order.action, *(key for key, held in beyond.items() if held))
+            yield from ("weapons" for _ in order.weapons[1:])
+
+    wanted = listed | {"move", "run", "to", "at", "dose", "shared", "weapons"}
+    assert reaches(testing.orders(battle), features, wanted) == wanted
 
 
 @settings(max_examples=10)

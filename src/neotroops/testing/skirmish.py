@@ -138,7 +138,8 @@ def _mission(draw: st.DrawFn, side: str, units: Sequence[sk.Unit], zones: Sequen
 @st.composite
 def _played(draw: st.DrawFn, scenario: sk.Scenario) -> sk.Battle:
     battle, dice = sk.start(scenario), Dice(draw(st.integers(0, 2**32)))
-    for by_tactics in draw(st.lists(st.booleans(), max_size=_MOST_TURNS_PLAYED)):
+    for _ in range(draw(st.integers(0, _MOST_TURNS_PLAYED))):
+        by_tactics = draw(st.booleans())
         given = draw(st.just(list[sk.Order]()) if by_tactics else _orders(battle))
         if (after := sk.step(battle, given, auto=scenario.sides if by_tactics else (), dice=dice)).finished:
             break
