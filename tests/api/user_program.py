@@ -68,6 +68,37 @@ def skirmish() -> None:
     assert_type(sk.report(raid, trials=2, seed=1), sk.Report)
 
 
+def pierce(defender: nt.Entity, hit: nt.Hit) -> dict[str, int]:
+    return {"piercing": -1} if "piercing" in hit.tags else {}
+
+
+def poison(entity: nt.Entity, hit: nt.Hit, *, dice: nt.Dice) -> nt.Entity:
+    return entity.with_counter("poison", entity.counter("poison") + 1)
+
+
+def alarm_is_up(battle: sk.Battle) -> bool:
+    return battle.sides[1].alarm is not None
+
+
+def at_the_table() -> None:
+    house = nt.STANDARD.updated(mechanics=[nt.Mechanic("piercing", save=pierce, damaged=poison)])
+    raid = sk.Scenario(
+        units,
+        walls=[sk.Wall((30, -15), (30, -2), height=1)],
+        doors={"lab": sk.Door((30, -2), (30, 2), locked=True)},
+        objectives=[sk.Objective("varans", "custom", name="be noticed", met=alarm_is_up)],
+        bounds=((-10, -20), (60, 20)),
+    )
+    battle = sk.start(raid.updated(rules=house))
+    order = sk.legal_orders(battle, "A1")[0]
+    assert_type(sk.can_order(battle, order), nt.Verdict)
+    assert_type(sk.preview(battle, order), list[nt.AttackPlan])
+    text = nt.to_json(sk.declare(battle, [order], auto=["garrison"]))
+    turn: sk.Turn = nt.from_json(text, mechanics=house.mechanics, objectives=raid.objectives)
+    assert_type(sk.resolve(turn, dice=nt.SplitDice({"A1": nt.Dice(2)}, others=nt.Dice(1))), sk.Battle)
+    assert_type(nt.estimate(downed, within=0.05, seed=1).exact, bool)
+
+
 def other_games() -> None:
     laser = xp.Weapon("laser", damage="1d6", kind="laser")
     fighter = xp.Unit("Fighter", scale="starship", max_hit_points=5, armor_class=10, weapons=[laser])
@@ -97,6 +128,7 @@ def mistakes(dice: nt.Dice, tank: xp.Unit, ada: ab.Character, outcome: sk.Outcom
     nt.attack(guard, "gun", varan, distance=30, dice=dice).updated()  # type: ignore[attr-defined]
     nt.take_hit(tank, nt.Hit(), dice=dice)  # type: ignore[arg-type]
     sk.Unit("A1", "varans", tank, at=(0, 0))  # type: ignore[arg-type]
+    nt.Mechanic("poison", save=poison)  # type: ignore[arg-type]
     sk.Order("A1", "atack")  # type: ignore[arg-type]
     sk.Objective("varans", "hak", "terminal")  # type: ignore[arg-type]
     print(outcome.ending == "no such ending")  # type: ignore[comparison-overlap]
@@ -109,5 +141,5 @@ def mistakes(dice: nt.Dice, tank: xp.Unit, ada: ab.Character, outcome: sk.Outcom
 
 
 def main() -> None:
-    for part in combat, house_rules, skirmish, other_games, armor_never_grows:
+    for part in combat, house_rules, skirmish, at_the_table, other_games, armor_never_grows:
         part()

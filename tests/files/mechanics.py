@@ -9,5 +9,9 @@ def knit(entity, *, dice):
     return entity
 
 
+def outlast(battle):
+    return battle.turn >= 2
+
+
 def mechanics_seen(rules, *, dice):
     return tuple((each.name, each.save and each.save(None, None)["piercing"]) for each in rules.mechanics)

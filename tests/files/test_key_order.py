@@ -56,5 +56,6 @@ def test_xplorers_rules_build_the_same_units():
 
 def test_the_other_kinds_come_back_equal():
     order = sk.Order("A1", "attack", weapon=["nailer", "law"], to=(1.5, 2), modifiers={"smoke": -1, "scope": 2})
-    for value in order, xp.Order("laser", 1, modifiers={"b": 1, "a": 2}), ab.STANDARD, sk.load_scenario("ed-hunt"):
+    others = ab.Order(weapon="fist"), ab.STANDARD
+    for value in order, xp.Order("laser", 1, modifiers={"b": 1, "a": 2}), *others, sk.load_scenario("ed-hunt"):
         assert twins(value) == [value] * 2

@@ -5,7 +5,7 @@ import pickle
 from functools import partial
 
 import pytest
-from files.mechanics import knit, mechanics_seen, pierce
+from files.mechanics import knit, mechanics_seen, outlast, pierce
 
 import neotroops as nt
 from neotroops import skirmish as sk
@@ -111,3 +111,18 @@ def test_one_that_cannot_travel_is_named(processes):
     rules = HOUSE.updated(mechanics=[PIERCING, nt.Mechanic("luck", save=lambda defender, hit: {})])
     with pytest.raises(nt.InvalidValueError, match="cannot pickle a lambda .*, as in the mechanic 'luck'. Define"):
         sk.report(sk.load_scenario("ed-hunt", rules=rules), trials=2, seed=1, executor=processes)
+
+
+def test_a_custom_objective_is_saved_by_name():
+    goal = sk.Objective("varans", "custom", name="Outlast them", met=outlast)
+    scenario = sk.load_scenario("ed-hunt").updated(objectives=[goal])
+    saved = nt.to_dict(sk.start(scenario))
+    assert saved["data"]["scenario"]["objectives"] == [
+        {"side": "varans", "kind": "custom", "name": "Outlast them", "met": True}
+    ]
+    others = [sk.Objective("patrol", "survive"), goal.updated(side="patrol", name="outlast-them")]
+    loaded = nt.from_dict(saved, objectives=others)
+    assert loaded == sk.start(scenario)
+    assert sk.step(sk.step(loaded, dice=nt.Dice(1)), dice=nt.Dice(1)).outcome.winner == "varans"
+    with pytest.raises(nt.FileError, match=r"objectives\[0\]: needs the objective 'Outlast them'; .* in objectives=$"):
+        nt.from_dict(saved, mechanics=[PIERCING.updated(name="Outlast them")])

@@ -1,10 +1,11 @@
-"""Files of every format version open whole, and play on. A release wrote each sample; none is ever written again."""
+"""Files of every format version open whole, and play on. The samples are never written again."""
 
 import json
 import tomllib
 from pathlib import Path
 
 import pytest
+from files.mechanics import outlast, pierce
 
 import neotroops as nt
 from neotroops import aberrant as ab
@@ -45,6 +46,10 @@ def test_a_version_1_battle_plays_on(name, turn, hit_points):
 def test_the_house_rules_in_a_version_1_battle_serve_for_anything():
     rules = nt.from_json((V1 / "house-battle.json").read_bytes()).scenario.rules
     assert (rules.name, rules.weapons["chain gun"].rate_of_fire, rules.attacks.aimed) == ("Ours", 8, 3)
+    # A number that is new since then has its standard value.
+    plain = rules.updated(skirmish={"fuse_turns": 1}, attacks={"aimed": nt.STANDARD.attacks.aimed})
+    for section in "attacks", "attributes", "blasts", "damage", "healing", "signatures", "varans", "skirmish":
+        assert getattr(plain, section).updated(origin="user") == getattr(nt.STANDARD, section).updated(origin="user")
     assert nt.random_varan(dice=nt.Dice(1), rules=rules).house_rules.name == "Ours"
     assert sk.play(sk.load_scenario("lab-raid", rules=rules), dice=nt.Dice(1)).finished
 
@@ -74,3 +79,34 @@ def test_a_version_1_scenario_file_plays():
     scenario = sk.load_scenario(V1 / "scenario.toml")
     assert (len(scenario.units), len(scenario.walls), scenario.zones["sandbags"].cover) == (16, 4, 2)
     assert sk.play(scenario, dice=nt.Dice(1)).finished
+
+
+V2 = V1.with_name("v2")
+CODE = {
+    "mechanics": [nt.Mechanic("piercing", save=pierce)],
+    "objectives": [sk.Objective("varans", "custom", name="outlast", met=outlast)],
+}
+
+
+@pytest.mark.parametrize(
+    "path", sorted([*TESTS.rglob("*[-_]v2.json"), *V2.glob("*.json")]), ids=lambda it: f"{it.parent.name}/{it.stem}"
+)
+def test_nothing_in_a_version_2_save_is_lost(path):
+    saved = json.loads(path.read_bytes())
+    assert nt.to_dict(nt.from_dict(saved, **CODE)) == saved
+
+
+def test_a_version_2_turn_plays_on():
+    turn = nt.from_json((V2 / "turn.json").read_bytes(), **CODE)
+    battle, mender = turn.battle, turn.battle.unit("A1")
+    assert (battle.field.doors["gate"].state, battle.scenario.walls[2].height) == ("open", 1)
+    assert (mender.entity.counter("poison"), mender.jobs[0].seconds) == (2, 5)
+    assert turn.orders[1].targets == ("Guard 1", "Guard 2") and "leader" in battle.unit("A2").entity.tags
+    after = sk.resolve(turn, dice=nt.Dice(1))
+    assert (after.turn, after.objective("varans").kind) == (2, "extract")
+    assert sk.play(after, dice=nt.Dice(1)).finished
+
+
+def test_a_version_2_log_knows_its_witnesses():
+    log = nt.from_json((V2 / "log.json").read_bytes())
+    assert ["A1" in str(sk.witnessed(log, side)) for side in ("varans", "guards")] == [True, False]

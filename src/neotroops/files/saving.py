@@ -33,6 +33,7 @@ _KINDS = {
     "aberrant character": ("neotroops.aberrant", "Character"),
     "aberrant unit": ("neotroops.aberrant", "Unit"),
     "aberrant fight": ("neotroops.aberrant", "Fight"),
+    "aberrant order": ("neotroops.aberrant", "Order"),
     "aberrant ruleset": ("neotroops.aberrant", "Ruleset"),
 }
 _ENVELOPE = ("format", "version", "kind", "data")
