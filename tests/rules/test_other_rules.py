@@ -116,3 +116,9 @@ def test_a_varan_that_the_new_rules_forbid_is_refused(change, why):
     entity = varan(STANDARD, "chain gun", nt.Gear("rocker", warheads=["he", "frag"]))
     with pytest.raises(nt.InvalidValueError, match=f"A1, under the rules 'house': .*{why}"):
         under_rules(entity, STANDARD, STANDARD.updated(**change))
+
+
+def test_an_entity_from_an_older_catalogue_still_finds_its_stat_line():
+    saved = STANDARD.entities["scientist"].updated(name="Ada", origin="published")
+    new = STANDARD.updated(entities={"scientist": {"max_hit_points": 3}, "trooper": {"max_hit_points": 7}})
+    assert under_rules(saved, STANDARD, new).hit_points == 3

@@ -30,7 +30,7 @@ def under_rules(entity: Entity, old: Ruleset, new: Ruleset) -> Entity:
         return entity
     faults = Faults()
     with faults.at():
-        hand_made = entity.house_rules is None and entity.origin == "user" and entity.build is None
+        hand_made = entity.house_rules is None and _is_users(entity) and entity.build is None
         # What was built under the standard rules may have joined a scenario that has house rules.
         sources = (old, STANDARD) if hand_made else (old,) if entity.house_rules else (STANDARD,)
         moved = _moved(entity, sources, new, hand_made)
@@ -74,7 +74,7 @@ def _stat_line(entity: Entity, old: Ruleset, new: Ruleset) -> str | None:
     likeness = {
         key: (len(_taken(entity, line, line, Stats).keys() - {"name"}), normal(line.name) in normal(entity.name))
         for key, line in old.entities.items()
-        if line.origin == entity.origin
+        if _is_users(line) == _is_users(entity)
     }
     best = max(likeness.values(), default=None)
     nearest = sorted(key for key, like in likeness.items() if like == best)
@@ -97,10 +97,15 @@ def _entry(own: Entry, section: str, sources: Sequence[Ruleset], new: Ruleset) -
 
 def _is_copy(own: Entry, entry: Entry) -> bool:
     """Whether it is that entry, perhaps changed. A user's own may have the name of one, but little else."""
-    if (own.name, own.origin) != (entry.name, entry.origin):
+    if (own.name, _is_users(own)) != (entry.name, _is_users(entry)):
         return False
     kept = [getattr(own, field.name) == held for field, held in stated(entry) if field.name != "name"]
-    return own.origin != "user" or 2 * sum(kept) >= len(kept)
+    return not _is_users(own) or 2 * sum(kept) >= len(kept)
+
+
+def _is_users(value: Entry | Entity) -> bool:
+    """Which of our own origins it has says less: an older save may have another."""
+    return value.origin == "user"
 
 
 def _items(items: Sequence[Item], sources: Sequence[Ruleset], new: Ruleset, *, packed: bool) -> list[Item]:
