@@ -16,6 +16,8 @@ if [ ! -d src ]; then
     cp -rp "$root"/src .
     # mutmut skips decorated functions, and a cache would hide mutants.
     find src/neotroops/{chance,rules} -name '*.py' -exec sed -i '/^@lru_cache/d; /^@per_rules/d' {} +
+    # So this one is spared: `odds` would take the bookkeeping in mutmut's wrapper for a side effect of `merged`.
+    sed -i 's/^def _apply(/@(lambda step: step)\n&/' src/neotroops/chance/dice.py
     # Importing the package would run the mutated dice before any test does.
     [ "$1" != chance ] || : > src/neotroops/__init__.py
 fi
