@@ -136,7 +136,8 @@ def breaks(released, current):
         if name not in current:
             found.append(f"{name} is gone")
         elif before is not None:
-            now = current[name] or []
+            # An argument that was required may gain a default.
+            now = [bare if (bare := each.partition("=")[0]) in before else each for each in current[name] or []]
             found += [f"{name} lost or changed {each}" for each in before if each not in now and each != "*"]
             found += [f"{name} now needs {each}" for each in now if each not in before and not {"=", "*"} & set(each)]
             if _positional(now)[: len(_positional(before))] != _positional(before):

@@ -31,6 +31,7 @@ def test_the_reference_gives_types_as_a_user_would_write_them():
     ("now", "broken"),
     [
         (["a", "b=1", "*", "c", "d=2"], False),
+        (["a=0", "b=1", "*", "c=0"], False),
         (["a", "b=1", "e=0", "*", "c"], False),
         (["a", "b=1", "*", "c", "d"], True),
         (["a", "b=2", "*", "c"], True),
