@@ -11,7 +11,7 @@ from .maps import moved, scattered, turning
 
 ENTITIES = nt.STANDARD.entities
 VARAN = nt.build_varan(
-    "Varan", boost_ups=["body", "mobility", "biotech"], slots=["chain gun", "he grenades"], tools=["combat blade"]
+    "Varan", boost_ups=["body", "mobility", "biotech"], slots=["plasma gun", "rail gun"], tools=["combat blade"]
 )
 # The chance that a whole check cries wolf.
 FALSE_ALARMS = 0.01
@@ -40,17 +40,20 @@ def symmetric(seed):
         walls.append(sk.Wall((x, y - half), (x, y + half), height=rng.choice([None, None, 1, 2])))
     walls += [moved(it, turning(0, shift=(-reach / 2, 0))) for it in scattered(seed, rng.choice([0, 0, 2]), 5)]
     walls += [moved(it, across) for it in walls]
-    if seed % 2 == 0:
+    # Like sides that are turned half round each other could never see past a wall across the middle.
+    if seed % 2 == 0 and seed % 3 != 2:
         walls += [sk.Wall((0, -15), (0, 15))] if seed % 4 == 0 else [sk.Wall((0, y), (0, 20 * y)) for y in (-1, 1)]
-        doors = {"gate": sk.Door((0, -1), (0, 1))} if seed % 8 == 2 else {}
+        doors = {"gate": sk.Door((0, -1), (0, 1))} if seed % 12 == 6 else {}
     for number in range(rng.randint(0, 2)):
         zone = sk.Zone(place(6, reach), rng.randint(2, 4), cover=rng.randint(1, 2))
         zones |= {f"west {number}": zone, f"east {number}": moved(zone, across)}
     kinds = rng.choice([["trooper"] * 2, ["trooper"] * 3, ["trooper"] * 4, ["varan"], ["trooper", "varan"], ["ed"]])
     mission = rng.choice([None, None, "hold", "hack"])
     tactics = None if mission else rng.choice(["advance", "assault"])
+    # Two cloaked varans alone seldom find each other, and a draw shows nothing.
+    varan = VARAN.updated(cloak=len(kinds) > 1)
     west = [
-        sk.Unit(f"W{n}", "west", VARAN if kind == "varan" else ENTITIES[kind], place(reach + 3 * n, reach + 3 * n))
+        sk.Unit(f"W{n}", "west", varan if kind == "varan" else ENTITIES[kind], place(reach + 3 * n, reach + 3 * n))
         for n, kind in enumerate(kinds)
     ]
     west = [it.updated(tactics=tactics, computer=True) for it in west]

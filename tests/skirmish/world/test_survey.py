@@ -3,7 +3,7 @@
 import math
 
 import pytest
-from benchmarks.judging.maps import box, hide_and_seek, maze
+from benchmarks.judging.maps import box, building, hide_and_seek, maze, moved, turning
 from skirmish.kit import POST, TROOPER, red
 
 from neotroops import skirmish as sk
@@ -58,6 +58,15 @@ def test_the_record_does_not_depend_on_the_order_of_walls():
     assert one == other != "1:0"
 
 
+@pytest.mark.parametrize(("degrees", "mirrored"), [(0, True), (90, False), (37, True), (200, False)])
+def test_the_places_turn_with_the_map(degrees, mirrored):
+    walls, start, move = building(1)[0], (70, -25), turning(degrees, mirrored, (17, 333))
+    before = Survey(sk.Field(walls), [start]).unsearched("2:0")
+    after = Survey(sk.Field([moved(it, move) for it in walls]), [move(start)]).unsearched("2:0")
+    assert len(before) == len(after)
+    assert all(min(math.dist(place, it) for it in after) < 1e-6 for place in map(move, before))
+
+
 def test_the_places_give_no_hidden_unit_away():
     field, guard = sk.Field([sk.Wall((5, 5), (5, 9))]), red(POST, (0, 0))
     surveys = [Survey(field, [guard.at, hidden]) for hidden in ((12, 30), (39, 1), (2, 2))]
@@ -67,7 +76,6 @@ def test_the_places_give_no_hidden_unit_away():
 def test_bounds_are_rounded_outwards_more_coarsely_on_a_larger_field():
     assert rounded_bounds([(0, 0), (41, 20)]) == ((-50, -50), (100, 50))
     assert rounded_bounds([(-20, 0), (1000, 20)]) == ((-400, -400), (1200, 400))
-    assert rounded_bounds([(1_000_000, 0)]) == ((999_950, -50), (1_000_000, 50))
 
 
 def test_what_is_a_record():

@@ -32,6 +32,15 @@ class Bearings:
         self.middle = fsum(xs) / (len(xs) or 1), fsum(ys) / (len(ys) or 1)
         self._remoteness = lru_cache(_REMEMBERED)(lambda it: fsum(w * distance(it, at) for at, w in self._marks))
 
+    @property
+    def axis(self) -> Point:
+        """One metre along the direction in which the land stretches furthest, or along x if there is none."""
+        offsets = [(x - self.middle[0], y - self.middle[1]) for (x, y), _ in self._marks]
+        wider, skew = fsum(x * x - y * y for x, y in offsets), fsum(2 * x * y for x, y in offsets)
+        if (stretch := distance((0, 0), (wider, skew))) <= TIE * (1 + fsum(x * x + y * y for x, y in offsets)):
+            return 1, 0
+        return toward((0, 0), (stretch + wider, skew) if wider > 0 else (skew, stretch - wider), 1)
+
     def choose(self, places: Iterable[Point], here: Point, ahead: Point) -> Point:
         """The nearest; then the most central; and where the land is the same on both hands, the one on the right."""
         x, y = ahead[0] - here[0], ahead[1] - here[1]

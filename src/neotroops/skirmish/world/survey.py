@@ -10,7 +10,7 @@ from functools import cached_property, lru_cache
 from math import ceil, floor, inf
 
 from neotroops.skirmish.world.field import Field, ground_of
-from neotroops.skirmish.world.geometry import Point, beside, distance, on_the_plane, toward
+from neotroops.skirmish.world.geometry import Point, beside, distance, toward
 from neotroops.skirmish.world.sight import Barriers
 from neotroops.skirmish.world.terrain import Bounds
 from neotroops.skirmish.world.units import Unit
@@ -40,17 +40,25 @@ def rounded_bounds(points: Iterable[Point]) -> Bounds:
         step *= 2
     left, bottom = (floor((min(it) - _MARGIN) / step) * step for it in (xs, ys))
     right, top = (ceil((max(it) + _MARGIN) / step) * step for it in (xs, ys))
-    return on_the_plane((left, bottom)), on_the_plane((right, top))
+    return (left, bottom), (right, top)
 
 
 class Survey:
-    """The places to look at on a field. `places` are where the units start, which only widen the rounded bounds."""
+    """The places to look at on a field. `places` are where the units start, which only widen the rounded bounds.
+
+    Unless the field has its own, those `bounds` are measured from the middle of the terrain and along its axis, so
+    that the places turn with the map.
+    """
 
     def __init__(self, field: Field, places: Iterable[Point]) -> None:
-        self._field, self._walls = field, ground_of(field).layout.built
-        ends = [end for wall in self._walls for end in wall]
-        self.bounds = field.bounds or rounded_bounds([*places, *ends, *(zone.at for zone in field.zones.values())])
-        self._near = max(1, ground_of(field).layout.rules.signatures.spotting_range / 2)
+        layout = ground_of(field).layout
+        self._field, self._walls = field, layout.built
+        self._frame = ((0, 0), (1, 0)) if field.bounds else (layout.bearings.middle, layout.bearings.axis)
+        (x0, y0), (cos, sin) = self._frame
+        points = [*places, *(end for wall in self._walls for end in wall), *(it.at for it in field.zones.values())]
+        turned = (((x - x0) * cos + (y - y0) * sin, (y - y0) * cos - (x - x0) * sin) for x, y in points)
+        self.bounds = field.bounds or rounded_bounds((round(x, 6), round(y, 6)) for x, y in turned)
+        self._near = max(1, layout.rules.signatures.spotting_range / 2)
         self._seen = lru_cache(4096)(self._seen_from)
         self.unsearched = lru_cache(64)(self._unsearched)
 
@@ -73,7 +81,8 @@ class Survey:
         for low, high in zip(*self.bounds, strict=True):
             count = min(ceil((high - low) / (2 * self._near)), _MOST_ROWS)
             rows.append([low + (high - low) * (row + 0.5) / count for row in range(count)])
-        return ((x, y) for x in rows[0] for y in rows[1])
+        (x0, y0), (cos, sin) = self._frame
+        return ((x0 + x * cos - y * sin, y0 + x * sin + y * cos) for x in rows[0] for y in rows[1])
 
     def _sifted(self, places: Iterable[Point]) -> list[Point]:
         return sorted(filter(self._field.can_stand, {(round(x, 8), round(y, 8)) for x, y in places}))
