@@ -17,7 +17,7 @@ import neotroops as nt
 from neotroops import skirmish as sk
 from neotroops.skirmish.study.builds import PARTS, Builds
 from neotroops.skirmish.study.racing import Tally, race, scout
-from neotroops.skirmish.study.recipes import recipe_of
+from neotroops.skirmish.study.recipes import recipe_of, set_by_hand
 
 BOOSTS = ["body", "mobility", "biotech"]
 FRAME = {"armor": "scout", "armament": "light", "boost_ups": BOOSTS, "tools": []}
@@ -73,6 +73,18 @@ def test_what_is_fixed_stays():
     assert build["armor"] in ("combat", "heavy") and build["slots"][0] == "nailer"
     assert build["boost_ups"][:2] == ["body", "body"] and build["boost_ups"][2] != "body"
     assert (build["tools"], build["armament"], found.varan.build.role) == (["needler"], "heavy", "scout")
+
+
+def test_what_was_set_by_hand_stays_and_damage_does_not():
+    blessed = varan("flamer").updated(tags=["blessed"], run=77).with_condition(hit_points=1)
+    seen = set()
+
+    def look(view, unit):
+        seen.add((tuple(unit.entity.tags), unit.entity.run))
+
+    found = sk.optimize(shooting_range(blessed), "A1", battles=50, seed=1, tactics={"A1": look})
+    assert seen == {(("blessed",), 77)} and found.varan.hit_points == found.varan.max_hit_points
+    assert found.varan == nt.build_varan("A1", **found.build).updated(tags=["blessed"], run=77)
 
 
 def test_house_rules_are_honoured():
@@ -143,6 +155,7 @@ def test_every_build_that_is_drawn_is_legal_and_all_the_catalogue_is_tried():
 def test_a_varan_is_read_back_into_its_build(seed):
     rolled = nt.random_varan("A1", dice=nt.Dice(seed))
     assert nt.build_varan("A1", **recipe_of(rolled, nt.STANDARD)) == rolled
+    assert not set_by_hand(rolled, nt.STANDARD)
 
 
 def test_a_race_finds_the_best_and_drops_the_weak_early():

@@ -24,7 +24,7 @@ from neotroops.skirmish.study.builds import PARTS, Builds, Part
 from neotroops.skirmish.study.comparisons import Comparison, compare
 from neotroops.skirmish.study.difference import Difference
 from neotroops.skirmish.study.racing import Tally, race, scout
-from neotroops.skirmish.study.recipes import Recipe, described
+from neotroops.skirmish.study.recipes import Recipe, described, set_by_hand
 from neotroops.skirmish.study.reports import Format, Row, in_percent
 from neotroops.skirmish.study.trials import finish, set_up
 from neotroops.skirmish.table.commanding import OwnTactics
@@ -133,10 +133,11 @@ def optimize(
     fixed = dict(zip(PARTS, (armor, armament, boost_ups, tools, slots), strict=True))
     builds = Builds(own.entity, index_of(scenario).rules, fixed, keep, gear)
     trials = battles // _MEASURING
+    bout = _Bout(scenario, own.name, own.side, set_by_hand(own.entity, builds.rules), tactics, f"search of {seed!r}")
     with own_errors(), progress_bar(battles - 2 * trials, "battle", progress) as advance:
-        search = _Search(_Bout(scenario, own.name, own.side, tactics, f"search of {seed!r}"), executor, advance)
+        search = _Search(bout, executor, advance)
         build = search.best(builds, battles - 2 * trials, runners=min(_MOST_RUNNERS, battles // _BATTLES_A_RUNNER))
-    varan = build_varan(own.name, **build, rules=builds.rules)
+    varan = bout.varan(build)
     variants = {"best": scenario.with_units(varan), "start": scenario}
     comparison = compare(variants, trials=trials, seed=seed, tactics=tactics, executor=executor, progress=progress)
     gain = comparison.difference("best", "start", side=own.side)
@@ -150,15 +151,19 @@ class _Bout:
     scenario: Scenario
     name: str
     side: str
+    by_hand: Mapping[str, Any]
     tactics: OwnTactics
     seed: str
+
+    def varan(self, recipe: Recipe) -> Entity:
+        built = build_varan(self.name, **recipe, rules=self.scenario.rules)
+        return built.updated(**self.by_hand) if self.by_hand else built
 
     def play(self, recipes: Sequence[Recipe], each: int, first: int, start: int, stop: int) -> dict[int, Tally]:
         """A span of the battles of a round, in which every build has so many in a row."""
         tallies = {}
         for place, span in groupby(range(start, stop), lambda index: index // each):
-            varan = build_varan(self.name, **recipes[place], rules=self.scenario.rules)
-            setup = set_up("scenario", self.scenario.with_units(varan), self.tactics)
+            setup = set_up("scenario", self.scenario.with_units(self.varan(recipes[place])), self.tactics)
             setup = setup._replace(variant=f"the build {_in_words(recipes[place])}")
             # Racers share their dice. Scouts do not, or a round of one battle each would hang on one trial's luck.
             trials = (first + (index % each if each > 1 else index) for index in span)

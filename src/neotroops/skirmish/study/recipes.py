@@ -4,10 +4,14 @@ from collections.abc import Mapping, Sequence
 from typing import Any, TypeVar
 
 from neotroops.common.names import normal
+from neotroops.common.value import arguments_of
 from neotroops.model.catalogue import Weapon
 from neotroops.model.entity import Entity
 from neotroops.model.item import Gear, Item, in_pack
 from neotroops.model.ruleset import Ruleset
+from neotroops.model.standard import STANDARD
+from neotroops.model.stats import Stats
+from neotroops.rules.varans.building import assemble
 from neotroops.rules.varans.loadout import ARMS, Choice, Slot, slots_used
 
 T = TypeVar("T")
@@ -27,6 +31,15 @@ def recipe_of(varan: Entity, rules: Ruleset) -> Recipe:
         "tools": _tools(varan.items, rules),
         **{key: value for key, value in history.items() if value},
     }
+
+
+def set_by_hand(varan: Entity, rules: Ruleset) -> dict[str, Any]:
+    """What the varan has that its build did not give it, such as tags, as arguments of `updated`."""
+    assert varan.build is not None
+    built = arguments_of(
+        assemble(varan.name, varan.build, varan.items, rules if varan.house_rules else STANDARD), Stats
+    )
+    return {key: value for key, value in arguments_of(varan, Stats).items() if value != built[key] and key != "items"}
 
 
 def described(part: Any) -> Any:
