@@ -49,6 +49,19 @@ def test_json_and_maps(run, tmp_path):
     assert maps[-1].read_text("utf-8") == sk.draw(battle, log=log)
 
 
+def test_one_side_of_a_battle(run, tmp_path):
+    dice = nt.RecordingDice(nt.Dice(2))
+    battle = sk.play(HUNT, dice=dice)
+    story = run("--seed", 2, "--side", "PATROL", "--maps", tmp_path)
+    assert story.startswith("ED hunt, seed 2, as known to patrol\n")
+    assert story.endswith(f"\n{sk.account(dice.log, side='patrol')}\n")
+    assert max(tmp_path.iterdir()).read_text("utf-8") == sk.draw(battle, log=dice.log, side="patrol")
+    assert "Hunter" not in min(tmp_path.iterdir()).read_text("utf-8")
+    data = json.loads(run("--seed", 2, "--side", "patrol", "--json"))
+    assert nt.from_dict(data["log"]) == sk.witnessed(dice.log, "patrol")
+    assert "battle" not in data and data["outcome"].keys() == {"winner", "reason", "turn"}
+
+
 def test_a_report_and_the_replay_of_a_trial(run):
     report = sk.report(HUNT, trials=6, seed=1)
     assert run("--trials", 6, "--seed", 1) == f"{report}\n"
@@ -120,6 +133,7 @@ def test_workers_give_the_same_report_with_a_progress_bar_on_a_terminal():
         (["gone.toml"], "gone.toml: cannot be read"),
         (["ed-hunt", "--rules", "gone.toml"], "gone.toml: cannot be read"),
         (["ed-hunt", "--rules", ""], "cannot be read"),
+        (["ed-hunt", "--side", "patrl"], "did you mean 'patrol'?"),
         (["ed-hunt", "--trials", "0"], "trials: must be a whole number of 1 or more"),
         (["ed-hunt", "--trials", "5", "--workers", "0"], "must be a whole number from 1 to 256"),
         (["ed-hunt", "--seed", "1", "--trial", "-1"], "of 0 or more"),
@@ -144,6 +158,7 @@ def test_bad_input_gives_a_message(capsys, args, message):
         ("--optimize Hunter --brief", "--brief is for one battle, not for --optimize"),
         ("--optimize Hunter --trials 5", "give --trials or --optimize, not both"),
         ("--trials 5 --boost-ups body", "--boost-ups needs --optimize"),
+        ("--trials 5 --side patrol", "--side is for one battle"),
         ("--trial 3", "needs the report's --seed"),
         ("--trials 5 --json --format csv", "not both"),
         ("--trials many", "invalid int value"),

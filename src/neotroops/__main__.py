@@ -19,6 +19,7 @@ import neotroops as nt
 from neotroops import skirmish
 from neotroops.chance.sampled.executors import trial_dice
 from neotroops.common.checks import whole
+from neotroops.common.names import choose
 from neotroops.skirmish.study.accounts import by_turn
 from neotroops.skirmish.study.builds import PARTS
 from neotroops.skirmish.world.scenario_files import SHIPPED
@@ -38,6 +39,7 @@ def _parser() -> argparse.ArgumentParser:
     add = parser.add_argument_group("one battle").add_argument
     add("--trial", type=int, metavar="N", help="replay trial N of a report made with the same --seed")
     add("--brief", action="store_true", help="show no dice but the attack rolls")
+    add("--side", help="show only what this side saw and heard")
     add("--maps", type=Path, metavar="FOLDER", help="write an SVG map of each turn")
     add = parser.add_argument_group("many battles").add_argument
     add("--trials", type=int, metavar="N", help="report on N battles")
@@ -75,7 +77,7 @@ def _arguments(argv: Sequence[str] | None) -> argparse.Namespace:
     for rivals in (many, given("json", "format")):
         if len(rivals) > 1:
             parser.error(f"give {' or '.join(rivals)}, not both")
-    for option in given("trial", "brief", "maps") if many else ():
+    for option in given("trial", "brief", "maps", "side") if many else ():
         parser.error(f"{option} is for one battle, not for {many[0]}")
     for option in () if many else given("workers", "format"):
         parser.error(f"{option} needs --trials or --optimize")
@@ -110,21 +112,25 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def _one(scenario: skirmish.Scenario, seed: int, args: argparse.Namespace) -> str:
     dice = nt.RecordingDice(nt.Dice(seed) if args.trial is None else trial_dice(seed, whole("--trial", args.trial, 0)))
+    side = None if args.side is None else choose("side", args.side, scenario.sides)
     battles = [skirmish.start(scenario)]
     for battle in skirmish.turns(battles[0], dice=dice):
         battles[len(battles) if args.maps else 0 :] = [battle]
-    log, battle = dice.log, battles[-1]
+    log, battle = skirmish.witnessed(dice.log, side) if side else dice.log, battles[-1]
     if args.maps:
         args.maps.mkdir(parents=True, exist_ok=True)
         notes = by_turn(log)
         for each in battles:
-            picture = skirmish.draw(each, log=nt.Log(notes.get(each.turn, ())))
+            picture = skirmish.draw(each, log=nt.Log(notes.get(each.turn, ())), side=side)
             (args.maps / f"turn-{each.turn:03}.svg").write_text(picture, "utf-8")
     if args.json:
         saved = nt.to_dict(battle)
-        run = {"scenario": scenario.name, "seed": seed, "trial": args.trial, "outcome": saved["data"]["outcome"]}
-        return json.dumps(run | {"battle": saved, "log": nt.to_dict(log)})
+        # A side may know how it ended, but not who else is left.
+        outcome = {key: it for key, it in saved["data"]["outcome"].items() if not side or key != "survivors"}
+        run = {"scenario": scenario.name, "seed": seed, "trial": args.trial, "outcome": outcome}
+        return json.dumps(run | ({"side": side} if side else {"battle": saved}) | {"log": nt.to_dict(log)})
     heading = f"{scenario.name}, seed {seed}{'' if args.trial is None else f', trial {args.trial}'}"
+    heading += f", as known to {side}" if side else ""
     story = skirmish.account(log, rolls=not args.brief) or str(battle.outcome)
     return "\n\n".join(filter(None, [heading, scenario.description.strip(), story]))
 

@@ -118,3 +118,98 @@ def test_a_side_named_for_a_colour_has_it():
     units = [sk.Unit("G", "guards", POST, (0, 9)), red(), blue()]
     fills = [bytes.fromhex(token.get("fill")[1:]) for token in shapes(sk.draw(sk.Scenario(units)), "circle")]
     assert [fill.index(max(fill)) for fill in fills] == [1, 0, 2]
+
+
+def tips(svg, tag):
+    return [shape[0].text for shape in shapes(svg, tag) if len(shape)]
+
+
+def test_doors_are_drawn_by_their_state_and_walls_by_their_height():
+    states = {"a": {}, "b": {"locked": True}, "c": {"open": True}, "d": {"blown": True}}
+    doors = {name: sk.Door((x, 5), (x + 2, 5), **states[name]) for name, x in zip(states, (0, 5, 10, 15), strict=True)}
+    walls = [sk.Wall((5, -y), (9, -y), height) for y, height in ((2, None), (4, 1.4), (6, 1.5))]
+    battle = begun(red(at=(1, 4)), blue(), doors=doors, walls=walls, bounds=((-10, -10), (90, 10)))
+    svg = sk.draw(battle)
+    assert tips(svg, "line") == ["1.4 m high", "1.5 m high", "a, shut", "b, locked", "c, open", "d, blown"]
+    assert key(svg)[1:] == [
+        *("wall", "high wall", "low wall"),
+        *("open door", "shut door", "locked door", "blown door", "bounds"),
+    ]
+    looks = {tuple(it.get(f"stroke{end}") for end in ("", "-width", "-dasharray")) for it in shapes(svg, "line")}
+    assert len(looks) == 8
+    # The bounds are 100 m wide, and fill the 810 pixels between the margins.
+    assert {float(line.get("x1")) for line in shapes(svg, "line")[:4]} == {45, 855}
+    assert "a, open" in tips(sk.draw(told(battle, Order("R", "open", door="a"))[0]), "line")
+
+
+SCREEN = sk.Wall((20, -30), (20, 30))
+
+
+def test_a_side_is_shown_the_same_wherever_hidden_enemies_stand():
+    def drawn(behind, cloaked, due, *more, **settings):
+        hidden = blue(at=behind, name="Behind"), blue(varan(), cloaked, "Cloaked")
+        hidden += (blue(at=due, name="Due", arrives=sk.Arrival(turn=9)), *more)
+        return sk.draw(begun(red(), blue(at=(9, 9)), *hidden, walls=[SCREEN], **settings), side="RED")
+
+    for settings in ({}, {"bounds": ((-500, -500), (500, 500))}):
+        svg = drawn((25, 0), (0, 25), (5, 5), **settings)
+        assert svg == drawn((400, 9), (-300, 0), (0, -450), blue(at=(30, 0), name="More"), **settings)
+        assert words(svg)[:5] == [
+            "Skirmish: the start, as known to red",
+            "B",
+            "R",
+            "red: 1 of 1 in action",
+            "blue: 1 in view",
+        ]
+        assert "varan" not in key(svg) and not any(name in svg for name in ("Behind", "Cloaked", "Due"))
+
+
+def test_a_side_is_not_shown_that_a_hidden_enemy_watches_it():
+    battle = begun(red(varan()), blue(varan(), (50, 0)))
+    watched = battle.updated(units=[battle.units[0].updated(seen_by=["blue"]), battle.units[1]])
+    assert sk.draw(watched, side="red") == sk.draw(battle, side="red") and sk.draw(watched) != sk.draw(battle)
+
+
+def test_a_side_is_shown_doors_as_it_last_saw_them():
+    battle = begun(red(), blue(at=(30, 1)), walls=[SCREEN], doors={"far": sk.Door((31, 0), (31, 2))})
+    after, _ = told(battle, Order("B", "open", door="far"))
+    assert [tips(sk.draw(after, side=side), "line") for side in ("red", "blue")] == [["far, shut"], ["far, open"]]
+
+
+def test_an_enemy_who_leaves_sight_is_a_lead_and_its_way_is_not_shown():
+    battle = begun(red(), blue(at=(19, 31)), walls=[SCREEN])
+    after, log = told(battle, Order("B", "move", to=(22, 26)))
+    assert key(sk.draw(after, log=log, side="red")) == ["unit", "lead", "wall"]
+    assert key(sk.draw(after, log=log, side="blue")) == ["unit", "lead", "wall", "move"]
+    assert sk.account(log, side="red") == sk.account(sk.witnessed(log, "red")) == "Turn 1\n  B is lost from sight"
+    assert "lost from sight" not in sk.account(log) and "B moves" in sk.account(log)
+
+
+def test_a_side_is_shown_only_its_own_strikes():
+    battle = begun(red(), blue())
+    battle = battle.updated(pending=[sk.Strike(3, "red", (0, 0), (10, 0), blast=nt.Explosion(5, 4))])
+    assert ["about to strike" in key(sk.draw(battle, side=side)) for side in ("red", "blue", None)] == [1, 0, 1]
+
+
+def test_a_side_is_shown_whom_it_has_just_felled():
+    after, log = told(begun(red(), blue(), blue(POST, (0, 9), "C")), shoot(), faces=[6, 1])
+    assert key(sk.draw(after, log=log, side="red")) == ["unit", "out of action", "shot"]
+
+
+def test_a_paused_turn_shows_the_moves_of_all_but_the_varans():
+    battle = begun(red(varan()), blue(), bounds=((0, -9), (81, 9)))
+    turn = sk.declare(battle, [Order("R", "move", to=(9, 0)), Order("B", "move", to=(40, 0))])
+    for side in (None, "red"):
+        svg = sk.draw(turn, side=side)
+        # A metre is ten pixels, after a margin of 45.
+        assert [token.get("cx") for token in shapes(svg, "circle")] == ["445.0"]
+        assert shapes(svg, "path")[0].get("d").startswith("M45.0") and "turn 1, paused" in words(svg)[0]
+    with pytest.raises(nt.InvalidValueError, match="log: has nothing of a paused turn"):
+        sk.draw(turn, log=nt.Log())
+
+
+def test_an_unknown_side_is_refused():
+    after, log = told(begun(red(), blue()))
+    for call in (lambda: sk.draw(after, side="green"), lambda: sk.account(log, side="green")):
+        with pytest.raises(nt.InvalidValueError, match="unknown side 'green'"):
+            call()

@@ -7,7 +7,7 @@ import math
 from itertools import product
 
 import pytest
-from skirmish.kit import GUARD, POST, blaze_away, blue, red
+from skirmish.kit import GUARD, POST, blaze_away, blue, red, shoot
 
 import neotroops as nt
 from neotroops import skirmish as sk
@@ -23,6 +23,10 @@ def aim(view, unit):
 
 def wait(view, unit):
     return None
+
+
+def shoot_nobody(view, unit):
+    return shoot(unit.name, "zzz") if view.turn == 2 else None
 
 
 @pytest.fixture(scope="module")
@@ -70,6 +74,16 @@ def test_the_unpaired_interval_by_hand():
     assert unpaired(0.6, (0.3, 0.65), 0.2, (0.08, 0.6)).interval == pytest.approx((-0.1, 0.53))
 
 
+def test_variants_may_differ_in_rules():
+    trooper = nt.STANDARD.entities["trooper"]
+    scenario = SHOT.with_units({"R": trooper})
+    short = nt.STANDARD.updated(weapons={"assault rifle": {"range": 1}})
+    variants = {"standard": scenario, "short": scenario.updated(rules=short)}
+    comparison = sk.compare(variants, trials=30, seed=1)
+    assert comparison.reports["short"].winners["red"] == 0
+    assert comparison.difference("standard", "short", side="red").interval[0] > 0
+
+
 def test_variants_may_be_positions_in_a_battle():
     lost = sk.step(sk.start(SHOT), [], dice=nt.Dice(1))
     data = sk.compare({"before": SHOT, "after": lost}, trials=3, seed=1).to_dict()
@@ -113,6 +127,26 @@ def test_a_plot_shows_names_as_they_are():
     axes = sk.compare({"$\\nothing$": scenario}, trials=1).plot(Figure().subplots())
     axes.figure.savefig(io.BytesIO(), format="svg")
     assert len(axes.get_legend().get_texts()) == 2
+
+
+@pytest.mark.parametrize(
+    "name", [None, "threads", *(pytest.param(it, marks=pytest.mark.slow) for it in ("processes", "dask"))]
+)
+def test_an_illegal_order_names_the_unit_the_turn_and_the_trial(request, name):
+    scenario, executor = SHOT.updated(max_turns=3), name and request.getfixturevalue(name)
+    options = {"trials": 4, "seed": 7, "executor": executor}
+    for study, where in (
+        (lambda: sk.report(scenario, tactics={"R": shoot_nobody}, **options), ""),
+        (lambda: list(sk.records(scenario, tactics={"R": shoot_nobody}, **options)), ""),
+        (
+            lambda: sk.compare({"a": scenario, "b": (scenario, {"R": shoot_nobody})}, **options),
+            ", with the variant 'b'",
+        ),
+    ):
+        with pytest.raises(nt.NeoTroopsError, match="zzz") as caught:
+            study()
+        assert caught.value.__notes__[-1] == f"in trial 0 of seed 7{where}"
+        assert str(caught.value).startswith("the tactics of R on turn 2: ")
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from functools import partial
 from xml.etree import ElementTree
 
 import pytest
-from skirmish.kit import GUARD, GUN, POST, armed, blaze_away, blue, red, shoot, stepped
+from skirmish.kit import GUARD, GUN, POST, armed, begun, blaze_away, blue, red, shoot, stepped
 
 import neotroops as nt
 from neotroops import skirmish as sk
@@ -78,6 +78,29 @@ def test_a_report_from_the_middle_of_a_battle():
     assert (report.from_turn, set(report.turns)) == (1, {2}) and "Skirmish, after turn 1" in str(report)
     won = report.winners.dice_for(report.winners.find(lambda side: side == "red"))
     assert dict(sk.report(sk.play(battle, tactics=blaze_away, dice=won), trials=3).winners) == {"red": 1}
+
+
+def test_a_report_from_a_paused_turn_keeps_its_orders():
+    turn = sk.declare(sk.start(sk.Scenario([red(SURE), blue(SURE)])), [shoot()])
+    assert dict(sk.report(turn, trials=5).winners) == {"red": 1}
+    assert sk.compare({"before": turn.battle, "now": turn}, trials=5).difference("now", "before", side="red").value == 1
+
+
+def test_a_paused_turn_needs_the_tactics_that_declared_it():
+    own = {"R": blaze_away}
+    turn = sk.declare(begun(red(SURE.updated(enhanced=True)), blue(SURE)), tactics=own)
+    with pytest.raises(nt.InvalidValueError, match="give the same `tactics` again"):
+        sk.records(turn)
+    assert dict(sk.compare({"now": (turn, own)}, trials=2).reports["now"].winners) == {"red": 1}
+
+
+def test_a_mission_that_cannot_be_done_is_counted_with_its_reason():
+    zones = {"gate": sk.Zone((0, 50), 2), "pad": sk.Zone((0, 0), 2)}
+    mission = [sk.Objective("red", "reach", "gate"), sk.Objective("red", "extract", "pad", count=2)]
+    scenario = DUEL.updated(zones=zones, objectives=mission)
+    (ending,) = sk.report(scenario, trials=3).to_dict()["endings"]
+    assert (ending["winner"], ending["ending"], ending["count"]) == ("blue", "objective out of reach", 3)
+    assert "red did not reach gate, and cannot extract" in ending["reason"]
 
 
 def test_records_are_the_trials_of_a_report():

@@ -16,15 +16,15 @@ from neotroops.common.tabular import html_table, render
 from neotroops.skirmish.study.charts import interval_chart
 from neotroops.skirmish.study.difference import Difference, paired, unpaired
 from neotroops.skirmish.study.reports import Counts, Format, Report, Row, in_percent
-from neotroops.skirmish.study.trials import Setup, Trials, set_up
+from neotroops.skirmish.study.trials import Position, Setup, Trials, set_up
 from neotroops.skirmish.table.commanding import OwnTactics
-from neotroops.skirmish.world.battle import Battle
-from neotroops.skirmish.world.scenario import Scenario, spellings
+from neotroops.skirmish.table.pausing import Turn
+from neotroops.skirmish.world.scenario import spellings
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-Variant = Scenario | Battle | tuple[Scenario | Battle, OwnTactics]
+Variant = Position | tuple[Position, OwnTactics]
 # The trials that two variants ended differently, under their names and their winners.
 Splits = Mapping[tuple[str, str, str | None, str | None], int]
 
@@ -114,8 +114,8 @@ def compare(
 ) -> Comparison:
     """A `report` for each named variant, on the same seed.
 
-    A variant is a scenario (see `with_units`, and `updated(rules=...)`), a battle, or either in a pair with tactics
-    of its own, which are laid over `tactics`.
+    A variant is what `report` takes (see `with_units`, and `updated(rules=...)`), or a pair of that and tactics of its
+    own, which are laid over `tactics`.
     """
     if not isinstance(scenarios, Mapping) or not scenarios:
         raise refusal("scenarios", "a mapping of names to one or more scenarios", scenarios)
@@ -135,11 +135,11 @@ def compare(
 
 def _variant(name: str, variant: Variant, shared: OwnTactics) -> Setup:
     position, own = variant if isinstance(variant, tuple) and len(variant) == 2 else (variant, None)
-    setup = set_up(name, position, shared)
+    setup = set_up(name, position.battle if isinstance(position, Turn) else position, shared)
     if isinstance(own, Mapping) and shared is not None:
         scenario, named = setup.battle.scenario, spellings(name for name in own if isinstance(name, str))
         under = shared if isinstance(shared, Mapping) else dict.fromkeys(scenario.sides, shared)
         # Tactics for a unit come before those for its side, so a side's own must displace its units' shared ones.
         displaced = spellings([*named, *(unit.name for unit in scenario.units if unit.side in named)])
         own = {name: function for name, function in under.items() if name not in displaced} | dict(own)
-    return (setup if own is None else set_up(name, setup.battle, own))._replace(variant=f"the variant {name!r}")
+    return set_up(name, position, shared if own is None else own)._replace(variant=f"the variant {name!r}")

@@ -14,9 +14,9 @@ from neotroops.chance.sampled.simulation import Simulation, simulation_of
 from neotroops.common.catalog import Catalog
 from neotroops.common.names import choose
 from neotroops.common.tabular import html_table, render
-from neotroops.skirmish.study.trials import Result, Trials, set_up
+from neotroops.skirmish.study.trials import Position, Result, Trials, set_up
 from neotroops.skirmish.table.commanding import OwnTactics
-from neotroops.skirmish.world.battle import Battle
+from neotroops.skirmish.world.battle import Battle, Outcome
 from neotroops.skirmish.world.scenario import Scenario
 
 Format = Literal["text", "markdown", "csv"]
@@ -53,7 +53,7 @@ class Report:
             "seed": self.winners.seed,
             "winners": [{"winner": side, **_share(self.winners, side)} for side in (*self.scenario.sides, None)],
             "endings": [
-                {"winner": it[0], "reason": it[1], **_share(endings, it), "first_trial": endings.find(it.__eq__)}
+                {**_ending(*it), **_share(endings, it), "first_trial": endings.find(it.__eq__)}
                 for it in sorted(endings.counts, key=endings.counts.__getitem__, reverse=True)
             ],
             "turns": {"mean": float(self.turns.mean()), "least": min(self.turns), "most": max(self.turns)},
@@ -93,6 +93,10 @@ class Report:
         return "\n".join(html_table(header, rows) for header, rows in self._tables())
 
 
+def _ending(winner: str | None, reason: str) -> dict[str, Any]:
+    return {"winner": winner, "ending": Outcome(winner, reason, 0, ()).ending, "reason": reason}
+
+
 def _share(simulation: Simulation[Any], outcome: Any) -> dict[str, Any]:
     count = simulation.counts.get(outcome, 0)
     return {"count": count, "rate": count / simulation.trials, "interval": list(simulation.interval(outcome))}
@@ -130,7 +134,7 @@ class Counts:
 
 
 def report(
-    scenario: Scenario | Battle,
+    scenario: Position,
     *,
     trials: int = 1_000,
     seed: int | str | None = None,
@@ -138,7 +142,7 @@ def report(
     executor: Executor | None = None,
     progress: bool = False,
 ) -> Report:
-    """Play a scenario, or the rest of a battle, many times, as `simulate` does. Memory does not grow with them."""
+    """Play a scenario, or play on from a battle or a paused turn, many times. Memory does not grow with the trials."""
     setup, run = set_up("scenario", scenario, tactics), Trials(trials, seed, executor, progress)
     counts = Counts(setup.battle)
     with own_errors():
@@ -148,7 +152,7 @@ def report(
 
 
 def records(
-    scenario: Scenario | Battle,
+    scenario: Position,
     *,
     trials: int = 1_000,
     seed: int | str | None = None,

@@ -9,17 +9,24 @@ from typing import NamedTuple
 from neotroops.chance.sampled.executors import checked_run, in_order, note_trial, progress_bar, trial_dice
 from neotroops.common.checks import refusal, whole
 from neotroops.skirmish.table.commanding import OwnTactics, tactics_by_unit
+from neotroops.skirmish.table.pausing import Turn, reacting_by, resolve
 from neotroops.skirmish.table.playing import play
 from neotroops.skirmish.turn.phases import start
 from neotroops.skirmish.world.battle import Battle, Outcome
 from neotroops.skirmish.world.scenario import Scenario
 
+Position = Scenario | Battle | Turn
+
 
 class Setup(NamedTuple):
-    """Where each trial begins, and who gives the orders. An error in a trial names the `variant`."""
+    """Where each trial begins, and who gives the orders. A `paused` turn is resolved first.
+
+    An error in a trial names the `variant`.
+    """
 
     battle: Battle
     tactics: OwnTactics
+    paused: Turn | None = None
     variant: str = ""
 
 
@@ -32,16 +39,21 @@ class Result(NamedTuple):
 
 
 def set_up(what: str, position: object, tactics: OwnTactics) -> Setup:
+    if isinstance(position, Turn):
+        reacting_by(position, tactics)
+        return Setup(position.battle, tactics, position)
     if not isinstance(position, Scenario | Battle):
-        raise refusal(what, "a Scenario or a Battle", position)
+        raise refusal(what, "a Scenario, a Battle or a Turn", position)
     battle = start(position) if isinstance(position, Scenario) else position
     tactics_by_unit(battle.scenario, tactics)
     return Setup(battle, tactics)
 
 
 def finish(setup: Setup, seed: int | str, trial: int) -> Battle:
+    dice = trial_dice(seed, trial)
     try:
-        return play(setup.battle, tactics=setup.tactics, dice=trial_dice(seed, trial))
+        battle = setup.battle if setup.paused is None else resolve(setup.paused, tactics=setup.tactics, dice=dice)
+        return play(battle, tactics=setup.tactics, dice=dice)
     except Exception as error:
         note_trial(error, seed, trial)
         if setup.variant and hasattr(error, "__notes__"):

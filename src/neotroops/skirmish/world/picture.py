@@ -16,6 +16,7 @@ from neotroops.skirmish.world.units import Unit
 # With more sides than this, tokens carry a letter too.
 _CLEAR_COLOURS = 6
 _ROW, _MOST_LABELLED = 18, 200
+_LINES = {"leg": "move", "line of fire": "shot"}
 _GROUND: dict[str, Any] = {"fill": "#6b6752", "font_style": "italic"}
 
 
@@ -49,7 +50,8 @@ class _Map:
         self.letters = {side: chr(ord("A") + place) if many else "" for place, side in enumerate(scene.sides)}
         # The fallen are drawn first, under those who stand.
         self.shown = sorted((it for it in scene.units if it.status != "extracted"), key=lambda it: it.active)
-        self.heading = [(line, 16) for line in wrapped(scene.heading, WIDTH - 2 * EDGE, 18)]
+        self.title = scene.heading + (f", as known to {scene.viewer}" if scene.viewer else "")
+        self.heading = [(line, 16) for line in wrapped(self.title, WIDTH - 2 * EDGE, 18)]
         self.heading += [(line, 12) for line in wrapped(str(scene.outcome or ""), WIDTH - 2 * EDGE, 12)]
         self.canvas = Canvas(self.points(), top=10 + 20 * len(self.heading))
         # What has been drawn, for the key.
@@ -58,6 +60,9 @@ class _Map:
     def points(self) -> Iterator[Point]:
         scene = self.scene
         yield from (*scene.extent, *scene.strikes, *scene.leads, *(unit.at for unit in scene.units))
+        for note in (note for note in scene.notes if note.kind in (*_LINES, "cloud")):
+            yield _number(note, "x"), _number(note, "y")
+            yield from [(_number(note, "x0"), _number(note, "y0"))] * (note.kind in _LINES)
         barriers: list[Wall | Door] = [*self.field.walls, *self.field.doors.values()]
         yield from (end for it in barriers for end in (it.start, it.end))
         yield from self.field.bounds or ()
@@ -72,9 +77,10 @@ class _Map:
         ]
         parts += [*self.ground(), *self.events(), *self.tokens()]
         if len(self.shown) + len(self.field.zones) <= _MOST_LABELLED:
-            parts.append(tag("g", "".join(self.labels()), text_anchor="middle"))
+            halo = {"stroke": PAPER, "stroke_width": 2, "stroke_linejoin": "round", "paint_order": "stroke"}
+            parts.append(tag("g", "".join(self.labels()), text_anchor="middle", **halo))
         legend, height = self.legend()
-        parts = [title(self.scene.heading), tag("rect", width=WIDTH, height=height, fill=PAPER), *parts, *legend]
+        parts = [title(self.title), tag("rect", width=WIDTH, height=height, fill=PAPER), *parts, *legend]
         page = {"width": WIDTH, "height": height, "viewBox": f"0 0 {WIDTH} {height}", "role": "img"}
         content = "\n".join(["", *parts, ""])
         return tag("svg", content, xmlns="http://www.w3.org/2000/svg", **page, font_family="sans-serif", font_size=11)
@@ -106,7 +112,7 @@ class _Map:
         colours = {unit.name: self.colours[unit.side] for unit in self.scene.units}
         for note in self.scene.notes:
             x0, y0, x, y, radius = (_number(note, key) for key in ("x0", "y0", "x", "y", "radius"))
-            if what := {"leg": "move", "line of fire": "shot"}.get(note.kind):
+            if what := _LINES.get(note.kind):
                 yield self.line(what, (x0, y0), (x, y), stroke=colours.get(note.who, INK))
             elif note.kind == "cloud":
                 self.used.add("blast")
