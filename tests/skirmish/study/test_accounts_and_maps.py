@@ -4,7 +4,7 @@ from itertools import combinations
 from xml.etree import ElementTree
 
 import pytest
-from skirmish.kit import GUARD, POST, TANK, begun, blue, bomber, red, shoot, told, varan
+from skirmish.kit import GUARD, GUN, POST, TANK, armed, begun, blue, bomber, red, shoot, told, varan
 
 import neotroops as nt
 from neotroops import skirmish as sk
@@ -44,6 +44,16 @@ def test_an_account_tells_each_turn():
         "Won by red on turn 2: last side in action",
     ]
     assert "B rolls 1d6 for an armor save" in sk.account(dice.log)
+
+
+def test_a_brief_account_says_what_became_of_a_hit():
+    def last_line(battle, order, *faces):
+        return sk.account(told(battle, order, faces=faces)[1], rolls=False).splitlines()[-1]
+
+    assert last_line(begun(red(), blue(POST)), shoot(), 4, 4) == "  B is hit, and takes no harm"
+    assert last_line(begun(red(), blue(POST)), shoot(), 4, 3) == "  B loses 1 hit point (99 left)"
+    assert last_line(begun(red(armed(GUN.updated(slow=True))), blue()), shoot(), 4, 6) == "  B dodges 1 hit"
+    assert "no harm" not in sk.account(told(begun(red(), blue(POST)), shoot(), faces=[4, 4])[1])
 
 
 def test_a_way_round_a_wall_is_one_line_of_the_account_and_two_on_the_map():

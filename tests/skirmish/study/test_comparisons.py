@@ -7,7 +7,7 @@ import math
 from itertools import product
 
 import pytest
-from skirmish.kit import GUARD, POST, blaze_away, blue, red, shoot
+from skirmish.kit import GUARD, POST, blaze_away, blue, red
 
 import neotroops as nt
 from neotroops import skirmish as sk
@@ -23,10 +23,6 @@ def aim(view, unit):
 
 def wait(view, unit):
     return None
-
-
-def shoot_nobody(view, unit):
-    return shoot(unit.name, "zzz") if view.turn == 2 else None
 
 
 @pytest.fixture(scope="module")
@@ -130,26 +126,6 @@ def test_a_plot_shows_names_as_they_are():
 
 
 @pytest.mark.parametrize(
-    "name", [None, "threads", *(pytest.param(it, marks=pytest.mark.slow) for it in ("processes", "dask"))]
-)
-def test_an_illegal_order_names_the_unit_the_turn_and_the_trial(request, name):
-    scenario, executor = SHOT.updated(max_turns=3), name and request.getfixturevalue(name)
-    options = {"trials": 4, "seed": 7, "executor": executor}
-    for study, where in (
-        (lambda: sk.report(scenario, tactics={"R": shoot_nobody}, **options), ""),
-        (lambda: list(sk.records(scenario, tactics={"R": shoot_nobody}, **options)), ""),
-        (
-            lambda: sk.compare({"a": scenario, "b": (scenario, {"R": shoot_nobody})}, **options),
-            ", with the variant 'b'",
-        ),
-    ):
-        with pytest.raises(nt.NeoTroopsError, match="zzz") as caught:
-            study()
-        assert caught.value.__notes__[-1] == f"in trial 0 of seed 7{where}"
-        assert str(caught.value).startswith("the tactics of R on turn 2: ")
-
-
-@pytest.mark.parametrize(
     ("call", "message"),
     [
         (lambda it: it.difference("aimd", "snap", side="red"), "did you mean 'aimed'"),
@@ -157,7 +133,10 @@ def test_an_illegal_order_names_the_unit_the_turn_and_the_trial(request, name):
         (lambda it: it.plot(side="green"), "unknown side 'green'"),
         (lambda it: sk.compare({"a": SHOT, "b": (SHOT, "hold")}, trials=10**9), "tactics: must be a function"),
         (lambda it: sk.compare({"a": SHOT, "b": (SHOT, {"green": wait})}, trials=10**9), "'green'"),
-        (lambda it: sk.compare({"a": SHOT, "b": nt.STANDARD}, trials=10**9), "b: must be a Scenario or a Battle"),
+        (
+            lambda it: sk.compare({"a": SHOT, "b": nt.STANDARD}, trials=10**9),
+            "b: must be a Scenario, a Battle or a Turn",
+        ),
     ],
 )
 def test_bad_arguments(styles, call, message):

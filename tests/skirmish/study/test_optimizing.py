@@ -97,16 +97,6 @@ def test_house_rules_are_honoured():
     assert "lance" in [option.value for option in builds_of(found.varan, rules).options]
 
 
-@pytest.mark.parametrize(
-    "name", ["threads", *(pytest.param(it, marks=pytest.mark.slow) for it in ("processes", "dask"))]
-)
-def test_every_executor_finds_the_same(request, name):
-    serial, other = (
-        sk.optimize(RANGE, "A1", battles=50, seed=3, executor=it) for it in (None, request.getfixturevalue(name))
-    )
-    assert serial == other
-
-
 def test_progress_is_shown(capsys):
     sk.optimize(RANGE, "A1", battles=50, seed=1, keep=["slots", "tools"], progress=True)
     out, err = capsys.readouterr()

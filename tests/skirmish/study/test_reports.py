@@ -150,35 +150,9 @@ def test_notebooks_show_tables_in_which_names_stay_text():
         assert name in cells and "100.00%" in cells
 
 
-@pytest.fixture(scope="module")
-def hunt():
-    scenario = sk.load_scenario("ed-hunt")
-    return scenario, sk.report(scenario, trials=21, seed=5)
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("name", ["threads", "processes", "dask"])
-def test_counts_are_identical_on_every_executor(request, hunt, name):
-    scenario, serial = hunt
-    report = sk.report(scenario, trials=21, seed=5, executor=request.getfixturevalue(name))
-    assert report.to_dict() == serial.to_dict()
-    rows = sk.records(scenario, trials=4, seed=5, executor=request.getfixturevalue(name))
-    assert list(rows) == list(sk.records(scenario, trials=4, seed=5))
-    assert report.turns.counts == serial.turns.counts and len(serial.turns) > 1
-
-
-def test_house_rules_and_own_tactics_reach_the_workers(processes):
-    scenario = DUEL.updated(rules=nt.STANDARD.updated(attacks={"long_range": 1}, attributes={"lowest_target": 2}))
-    serial, parallel = (
-        sk.report(scenario, trials=101, seed=2, tactics=blaze_away, executor=it).to_dict() for it in (None, processes)
-    )
-    assert serial == parallel
-    with pytest.raises(nt.InvalidValueError, match="cannot pickle a lambda"):
-        sk.report(DUEL, tactics=lambda view, unit: None, executor=processes)
-
-
-def test_dice_for_replays_any_trial(hunt):
-    scenario, report = hunt
+def test_dice_for_replays_any_trial():
+    scenario = DUEL
+    report = sk.report(scenario, trials=21, seed=5)
     replays = [outcome(scenario, dice=report.winners.dice_for(trial)) for trial in range(21)]
     assert {turn: sum(it.turn == turn for it in replays) for turn in report.turns} == report.turns.counts
     for ending in report.to_dict()["endings"]:

@@ -1,7 +1,10 @@
 """A battle's log as a turn-by-turn account."""
 
+from itertools import groupby
+
 from neotroops.chance.log import Log, Note, Roll
 from neotroops.common.checks import flag, instance
+from neotroops.common.names import counted
 from neotroops.skirmish.table.fog import witnessed
 
 _FOR_MAPS = ("leg", "line of fire")
@@ -17,15 +20,28 @@ def account(log: Log, *, rolls: bool = True, side: str | None = None) -> str:
     rolls, log = flag("rolls", rolls), instance("log", log, Log) if side is None else witnessed(log, side)
     whole = any(len(event.witnesses or ()) > 1 for event in log)
     lines: list[str] = []
-    for event in log:
-        if isinstance(event, Roll):
-            if rolls or event.reason == "the attack":
-                lines.append(f"      {event}")
-        elif event.kind in ("turn", "outcome"):
-            lines += ["", str(event)]
-        elif event.kind not in _FOR_MAPS and not (whole and event.kind in _FOR_ONE_SIDE):
-            lines.append(f"  {event}")
+    for who, group in groupby(log, lambda event: event.who):
+        events = list(group)
+        for event in events:
+            if isinstance(event, Roll):
+                if rolls or event.reason == "the attack":
+                    lines.append(f"      {event}")
+                elif event.reason == "a dodge" and isinstance(event.result, int) and event.result:
+                    lines.append(f"  {who} dodges {counted(event.result, 'hit')}")
+            elif event.kind in ("turn", "outcome"):
+                lines += ["", str(event)]
+            elif event.kind not in _FOR_MAPS and not (whole and event.kind in _FOR_ONE_SIDE):
+                lines.append(f"  {event}")
+        if not rolls and _all_saved(events):
+            lines.append(f"  {who} is hit, and takes no harm")
     return "\n".join(lines).lstrip("\n")
+
+
+def _all_saved(events: list[Roll | Note]) -> bool:
+    """Without its dice, a hit that was saved would seem to have been forgotten."""
+    saves = [it for it in events if isinstance(it, Roll) and it.reason.startswith("an armor save")]
+    harmed = any(isinstance(it, Note) and "by" in it.details for it in events)
+    return bool(saves) and not harmed and all(save.result == len(save.kept) for save in saves)
 
 
 def by_turn(log: Log) -> dict[object, list[Note]]:
