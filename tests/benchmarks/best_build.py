@@ -13,8 +13,8 @@ from neotroops import skirmish as sk
 
 BATTLES, RUNS, NEAR = 5_000, 10, 0.03
 # Every build plays the first number of battles. Those that may be near the best, or were found, play the second too.
-SURVEY, CLOSE_LOOK = 600, 8_000
-GUNS = ["chain gun", "nailer"]
+SURVEY, CLOSE_LOOK = 600, 5_000
+GUNS = ["plasma gun", "rail gun"]
 # Two slots are filled with patches, so that the third takes one gun or none.
 FIXED = {"armament": "light", "tools": [], "slots": ["patches", ["patches"], ...]}
 
@@ -35,9 +35,9 @@ def name_of(build):
 
 
 def duel(varan):
-    """Short and cheap, and lost either by dying or by killing too slowly."""
-    enemies = sk.squad("Guard", "guards", nt.STANDARD.entities["trooper"], (40, 0), count=2, spacing=6, tactics="hold")
-    return sk.Scenario([sk.Unit("A1", "varans", varan, (0, 0)), *enemies], max_turns=2, alarm=True)
+    """Two turns to wreck an ED. Battles are short, and win rates are near a half, where luck hides the most."""
+    ed = sk.Unit("ED", "patrol", nt.STANDARD.entities["ed"], (25, 0), tactics="hold", prepared=True)
+    return sk.Scenario([sk.Unit("A1", "varans", varan, (0, 0)), ed], max_turns=2, alarm=True)
 
 
 def main(pool):

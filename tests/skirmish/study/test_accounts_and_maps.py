@@ -56,6 +56,18 @@ def test_a_brief_account_says_what_became_of_a_hit():
     assert "no harm" not in sk.account(told(begun(red(), blue(POST)), shoot(), faces=[4, 4])[1])
 
 
+def test_a_turn_in_which_a_side_notices_nothing_says_so():
+    _, log = told(
+        begun(red(), blue(), walls=[sk.Wall((20, -30), (20, 30))], max_turns=1), Order("B", "move", to=(35, 0))
+    )
+    assert sk.account(log, side="red").splitlines() == [
+        "Turn 1",
+        "  All is quiet",
+        "",
+        "A draw on turn 1: time ran out",
+    ]
+
+
 def test_a_way_round_a_wall_is_one_line_of_the_account_and_two_on_the_map():
     battle = begun(red(), blue(), walls=[sk.Wall((3.25, -3.75), (3.25, 50))])
     after, log = told(battle, Order("R", "move", to=(20, -4)))

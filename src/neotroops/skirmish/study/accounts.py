@@ -1,6 +1,6 @@
 """A battle's log as a turn-by-turn account."""
 
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from neotroops.chance.log import Log, Note, Roll
 from neotroops.common.checks import flag, instance
@@ -10,6 +10,8 @@ from neotroops.skirmish.table.fog import witnessed
 _FOR_MAPS = ("leg", "line of fire")
 # These stand in for what a side has missed, so an account of everything has no need of them.
 _FOR_ONE_SIDE = ("sighted", "lost", "unseen attack", "bang")
+# It stands under each heading, unless something else does.
+_QUIET = "  All is quiet"
 
 
 def account(log: Log, *, rolls: bool = True, side: str | None = None) -> str:
@@ -29,12 +31,13 @@ def account(log: Log, *, rolls: bool = True, side: str | None = None) -> str:
                 elif event.reason == "a dodge" and isinstance(event.result, int) and event.result:
                     lines.append(f"  {who} dodges {counted(event.result, 'hit')}")
             elif event.kind in ("turn", "outcome"):
-                lines += ["", str(event)]
+                lines += ["", str(event), _QUIET] if event.kind == "turn" else ["", str(event)]
             elif event.kind not in _FOR_MAPS and not (whole and event.kind in _FOR_ONE_SIDE):
                 lines.append(f"  {event}")
         if not rolls and _all_saved(events):
             lines.append(f"  {who} is hit, and takes no harm")
-    return "\n".join(lines).lstrip("\n")
+    told = (line for line, after in pairwise([*lines, ""]) if not (line is _QUIET and after))
+    return "\n".join(told).lstrip("\n")
 
 
 def _all_saved(events: list[Roll | Note]) -> bool:
