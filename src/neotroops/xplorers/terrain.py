@@ -93,7 +93,11 @@ def can_be(unit: Unit, spot: Spot, terrain: Terrain, rules: Ruleset) -> bool:
 def stretches(start: Point, end: Point, terrain: Terrain) -> Iterator[tuple[float, float, Area]]:
     """A straight line, cut where its terrain changes: the shares of it at which each piece begins and ends."""
     cuts, crossed = {0.0, 1.0}, []
+    (west, east), (south, north) = sorted([start[0], end[0]]), sorted([start[1], end[1]])
     for area in terrain:
+        (x1, y1), (x2, y2) = area.from_, area.to
+        if (x1 < west > x2) or (x1 > east < x2) or (y1 < south > y2) or (y1 > north < y2):
+            continue
         enters, leaves = 0.0, 1.0
         for here, there, one, other in zip(start, end, area.from_, area.to, strict=True):
             if here != there:
@@ -161,17 +165,23 @@ def route(going: Going, start: Point, goal: Point) -> tuple[float, tuple[Point, 
     """The movement that the quickest way takes, and its points. With no way: infinity, and the straight line."""
     places = [goal, *(corner for area in going.terrain for corner in _corners(area))]
     places = [place for place in places if going.pace(area_at(place, going.terrain))]
-    waiting: list[tuple[float, float, tuple[Point, ...]]] = [(0, 0, (start,))] if goal in places else []
-    best = {start: 0.0}
+    # A way waits under the least that it could take. Its last leg is measured only if it comes to the front.
+    waiting: list[tuple[float, bool, float, tuple[Point, ...]]] = [(0, True, 0, (start,))] if goal in places else []
+    reached = set()
     while waiting:
-        _, spent, way = heapq.heappop(waiting)
-        if way[-1] == goal:
+        _, measured, spent, way = heapq.heappop(waiting)
+        if (here := way[-1]) in reached:
+            continue
+        if not measured:
+            if (spent := spent + _cost(going, way[-2], here)) < math.inf:
+                heapq.heappush(waiting, (spent + math.dist(here, goal), True, spent, way))
+        elif here == goal:
             return spent, (*way, goal)
-        for place in places if spent == best[way[-1]] else ():
-            known = best.get(place, math.inf)
-            if spent + math.dist(way[-1], place) < known and (cost := spent + _cost(going, way[-1], place)) < known:
-                best[place] = cost
-                heapq.heappush(waiting, (cost + math.dist(place, goal), cost, (*way, place)))
+        else:
+            reached.add(here)
+            for place in places:
+                least = spent + math.dist(here, place) + math.dist(place, goal)
+                heapq.heappush(waiting, (least, False, spent, (*way, place)))
     return math.inf, (start, goal)
 
 
