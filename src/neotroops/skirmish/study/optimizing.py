@@ -73,6 +73,8 @@ class BestBuild:
     def _table(self, *, numeric: bool) -> tuple[list[str], list[Row]]:
         side = next(unit.side for unit in self.scenario.units if unit.name == self.varan.name)
         rows: list[Row] = [[part.replace("_", "-"), _listed(described(self.build[part]))] for part in PARTS]
+        if not numeric and self.build["slots"]:
+            rows[-1:] = [["" if n else "slots", _listed([it])] for n, it in enumerate(described(self.build["slots"]))]
         for name, report in self.comparison.reports.items():
             wins = float(report.winners[side]), report.winners.interval(side)
             in_words = "{} (95% interval {})".format(*in_percent(*wins))
