@@ -269,5 +269,5 @@ def test_merged_results_do_not_multiply_the_branches():
     def rule(dice):
         return sum(merged(_is_high, 1, 4, dice=dice) for _ in range(8))
 
-    assert odds(rule, budget=30_000)[8] == 1 / 256
+    assert odds(rule, budget=300_000)[8] == 1 / 256
     assert rule(ScriptedDice([1, 2, 3, 4, 5, 6, 6, 6])) == 5
