@@ -14,6 +14,7 @@ from neotroops.skirmish.table.playing import play, step, turns
 from neotroops.skirmish.tactics import advance, assault, hold, pursue_objectives
 from neotroops.skirmish.turn.knowledge import Contact, Tactics, View, view
 from neotroops.skirmish.turn.phases import start
+from neotroops.skirmish.turn.prospects import Prospect
 from neotroops.skirmish.world.battle import Battle, Outcome, Side, Strike
 from neotroops.skirmish.world.field import Field
 from neotroops.skirmish.world.objectives import Objective
@@ -36,6 +37,7 @@ __all__ = [
     "Objective",
     "Order",
     "Outcome",
+    "Prospect",
     "Report",
     "Scenario",
     "Side",

@@ -1,7 +1,7 @@
-"""The shipped tactics. They use only a View, as anyone's can, and may improve between releases."""
+"""The shipped tactics. They use the public API alone, so this folder can be copied and changed."""
 
-from neotroops.skirmish.tactics.pursuit import pursue_objectives
-from neotroops.skirmish.tactics.stances import advance, assault, hold
+from .pursuit import pursue_objectives
+from .stances import advance, assault, hold
 
 SHIPPED = {"hold": hold, "advance": advance, "assault": assault, "pursue objectives": pursue_objectives}
 

@@ -52,6 +52,13 @@ def _objectives_respelled(objectives: Sequence[Objective], scenario: "Scenario")
     )
 
 
+def _keys_respelled(doors: Mapping[str, Door], scenario: "Scenario") -> Mapping[str, Door]:
+    holders = spellings([*scenario.sides, *(unit.name for unit in scenario.units)] if doors else ())
+    return Catalog(
+        (name, changed(it, keys=tuple(holders.get(key, key) for key in it.keys))) for name, it in doors.items()
+    )
+
+
 def _unless_standard(rules: Ruleset | None) -> Ruleset | None:
     return None if rules == STANDARD else rules
 
@@ -75,7 +82,7 @@ class Scenario(Value):
     winner_on_timeout: Name | None = attrs.field(default=None, converter=using_earlier(_side_respelled))
     alarm: bool = False
     rules: Ruleset | None = attrs.field(default=None, converter=_unless_standard)
-    doors: Mapping[str, Door] = attrs.field(default=Catalog())
+    doors: Mapping[str, Door] = attrs.field(default=Catalog(), converter=using_earlier(_keys_respelled))
     bounds: Bounds | None = attrs.field(default=None, converter=lowest_first)
 
     @cached_property
@@ -142,6 +149,9 @@ class Index:
         # Each unit's place in the list, under its name as spelled and as compared.
         self.places = {key: place for place, it in enumerate(scenario.units) for key in (normal(it.name), it.name)}
         self.missions = {side: tuple(it for it in scenario.objectives if it.side == side) for side in scenario.sides}
+        own = {side: [it for it in scenario.units if it.side == side] for side in scenario.sides}
+        self.posts = {side: Catalog((it.name, it.at) for it in units) for side, units in own.items()}
+        self.memories: dict[str, dict[Any, Any]] = {side: {} for side in scenario.sides}
         self.survey = Survey(scenario.field, (unit.at for unit in scenario.units))
         self.field_with = lru_cache(maxsize=64)(partial(_field_with, scenario.field))
 

@@ -1,0 +1,66 @@
+"""Denying the enemy the zones that its mission needs."""
+
+from .moves import Goal, first_in, speed, vantage, way_into
+from .plane import gap
+from .public import Objective, Unit, View
+
+# How many stand in a zone that the enemy must hold, or watch one where it must work.
+_KEEPERS = 2
+# How near to a zone its guards stand, as a share of the range at which they could spot a cloak.
+_CLOSE = 0.6
+# One in so many of those who are free guards the way out.
+_AT_THE_EXIT = 3
+
+
+def threats(view: View) -> list[Objective]:
+    """Each other side's next objective in a zone, and its way out."""
+    found: dict[tuple[str, bool], Objective] = {}
+    for it in view.objectives:
+        if it.zone and it.side != view.side:
+            found.setdefault((it.side, it.kind == "extract"), it)
+    return list(found.values())
+
+
+def _able(view: View) -> list[Unit]:
+    return [it for it in view.friends if it.entity.items and it.entity.base_move]
+
+
+def _keepers(view: View, zone: str, count: int) -> set[str]:
+    return {it.name for it in first_in(view, view.field.zones[zone], view.shared(_able), count)}
+
+
+def _station(view: View, unit: Unit, threat: Objective) -> Goal | None:
+    """In a zone that the enemy must hold; for any other, close by and with the zone in sight."""
+    zone, field = view.field.zones[threat.zone or ""], view.field
+    if threat.kind != "hold":
+        near = max(zone.radius, _CLOSE * view.rules.signatures.spotting_range)
+        there = gap(unit.at, zone.at) <= near and field.in_sight(unit.at, zone.at)
+        if spot := unit.at if there else speed(unit) and vantage(view, unit, zone.at, near):
+            return Goal(spot, zone.at, near)
+    return way_into(view, unit, zone.at, zone.radius)
+
+
+def keep(view: View, unit: Unit, leash: float) -> Goal | None:
+    """Its station, if it is one of those best placed to keep a zone that is no further than this from its post."""
+    post = view.posts.get(unit.name, unit.at)
+    for threat in view.shared(threats):
+        zone = view.field.zones[threat.zone or ""]
+        # What can stand a hit is better in the zone than any number beside it.
+        if gap(post, zone.at) <= zone.radius + leash and threat.kind != "extract":
+            hardy = threat.kind == "hold" and unit.entity.hit_points > 2 and not unit.entity.flies
+            if hardy or unit.name in view.shared(_keepers, threat.zone or "", _KEEPERS):
+                return _station(view, unit, threat)
+    return None
+
+
+def guard(view: View, unit: Unit) -> Goal | None:
+    """Where a unit with no enemy to go after should wait for one: at the way out, or at the nearest other zone."""
+    exits = [it for it in view.shared(threats) if it.kind == "extract"]
+    others = [it for it in view.shared(threats) if it.kind != "extract"]
+    count = len(view.shared(_able)) // _AT_THE_EXIT
+    if view.alarm and count:
+        others = [it for it in exits if unit.name in view.shared(_keepers, it.zone or "", count)] or others
+    stations = [goal for it in others or exits if (goal := _station(view, unit, it))]
+    if len(stations) < 2:
+        return stations[0] if stations else None
+    return min(stations, key=lambda it: view.field.distance(unit.at, it.spot, by=unit, opening=True))

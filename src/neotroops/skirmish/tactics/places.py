@@ -1,0 +1,114 @@
+"""Where to stand: clear of friends, in cover, or out of harm's way."""
+
+from collections.abc import Callable
+
+from .plane import Point, foot, gap, middle, shifted, toward
+from .public import Contact, Unit, View, Zone
+
+# Where to stand in place of a spot that is taken, best first: so many steps ahead, and so many to either side.
+_STEPS = (
+    (0, 0),
+    (-0.2, 1),
+    (1, 0),
+    (-1, 0),
+    (0.9, 1),
+    (-1.2, 1),
+    (-0.4, 2),
+    (2, 0),
+    (-2, 0),
+    (1.9, 1),
+    (0.8, 2),
+    (-2.2, 1),
+)
+_DEEPEST_FIRST = sorted(_STEPS, key=lambda it: -it[0])
+_STEP = 1.25
+_BEHIND_A_WALL = 0.75
+
+
+def _centre(view: View) -> Point:
+    return middle([it.at for it in view.friends])
+
+
+def is_free(view: View, unit: Unit, place: Point) -> bool:
+    """Whether it would be in no dense group there."""
+    near = view.friends_near(place, view.rules.skirmish.dense_group)
+    return len(near) <= (unit.name in near)
+
+
+def free_place(
+    view: View, unit: Unit, spot: Point, metres: float, suits: Callable[[Point], bool], into: Point | None = None
+) -> Point | None:
+    """A free place that suits, at or near a spot and within so many metres of the unit by route.
+
+    On the way `into` somewhere it would rather go further, to leave room for those who follow.
+    """
+    field, step = view.field, view.rules.skirmish.dense_group * _STEP
+    line, steps = ((spot, into), _DEEPEST_FIRST) if into and into != spot else ((unit.at, spot), _STEPS)
+    # The side on which its friends are not comes first.
+    right, left = (gap(shifted(spot, *line, 0, side), view.shared(_centre)) for side in (1, -1))
+    hand = step if right > left - 1e-6 else -step
+    for ahead, aside in steps:
+        for side in (hand, -hand) if aside else (0,):
+            place = shifted(spot, *line, ahead * step, aside * side)
+            if gap(unit.at, place) > metres and ahead <= 0:
+                place = toward(unit.at, place, metres - 1e-6)
+            if (
+                gap(unit.at, place) <= metres
+                and is_free(view, unit, place)
+                and suits(place)
+                and field.distance(unit.at, place, by=unit) <= metres
+            ):
+                return place
+    return None
+
+
+def _shelters(view: View) -> tuple[list[Zone], list[tuple[Point, Point]]]:
+    low = view.rules.skirmish.low_wall
+    walls = [(it.start, it.end) for it in view.field.walls if it.height and it.height < low]
+    return [it for it in view.field.zones.values() if it.cover], walls
+
+
+def cover_from(view: View, unit: Unit, enemy: Contact, near: Point, within: float) -> Point | None:
+    """A free place in better cover, one move away and `within` so far of a point, with the enemy still in sight."""
+    entity, field, (zones, walls) = unit.entity, view.field, view.shared(_shelters)
+    if entity.flies or entity.large or not (zones or walls):
+        return None
+    move, here, spots = entity.move, field.cover_at(unit.at, enemy.at), []
+    for zone in zones:
+        if zone.cover > here and (metres := gap(unit.at, zone.at) - zone.radius) < move and not zone.contains(enemy.at):
+            spots.append((-zone.cover, metres, toward(zone.at, unit.at, zone.radius - min(0.3, zone.radius / 2))))
+    for wall in walls if view.rules.skirmish.wall_cover > here else ():
+        spot = foot(unit.at, toward(wall[0], wall[1], 1), toward(wall[1], wall[0], 1))
+        if (metres := gap(unit.at, spot)) < move:
+            spots.append((-view.rules.skirmish.wall_cover, metres, toward(spot, enemy.at, -_BEHIND_A_WALL)))
+
+    def suits(place: Point) -> bool:
+        return gap(place, near) <= within and field.cover_at(place, enemy.at) > here and field.in_sight(place, enemy.at)
+
+    for *_, spot in sorted(spots):
+        if gap(spot, near) <= within + 2 * _STEP and (
+            place := free_place(view, unit, spot, move, suits, toward(spot, unit.at, -1))
+        ):
+            return place
+    return None
+
+
+def refuge(view: View, unit: Unit, danger: Point, metres: float, behind: Point | None = None) -> Point | None:
+    """A place so many metres off, out of a danger's sight or else as far from it as can be."""
+    field, best, furthest = view.field, None, gap(unit.at, danger) + 1
+    # On top of the danger, any way is away: it takes the one it came by.
+    away = next(
+        (it for it in (unit.at, behind, view.posts.get(unit.name), view.landmark) if it and it != danger), danger
+    )
+    for ahead, aside in ((1, 0), (0.7, 0.7), (0.7, -0.7), (0, 1), (0, -1), (-0.7, 0.7), (-0.7, -0.7)):
+        for share in (1, 0.5, 0.25):
+            goal = shifted(unit.at, danger, away, ahead * metres * share, aside * metres * share)
+            if path := field.walk(unit.at, goal, metres, by=unit):
+                safety = gap(path[-1], danger) + metres * (not field.in_sight(path[-1], danger))
+                if safety > furthest + 1e-6:
+                    best, furthest = path[-1], safety
+                if path[-1] == goal:
+                    break
+        if furthest >= gap(unit.at, danger) + metres - 1e-6:
+            break
+    return best

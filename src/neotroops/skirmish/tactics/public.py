@@ -1,0 +1,27 @@
+"""All that the tactics take from the library. In a copy, import these from `neotroops` and `neotroops.skirmish`."""
+
+from neotroops.model.entity import Entity
+from neotroops.model.hit import Explosion
+from neotroops.rules.combat.signatures import signature
+from neotroops.skirmish.turn.knowledge import Contact, View
+from neotroops.skirmish.turn.prospects import Prospect
+from neotroops.skirmish.world.field import Field
+from neotroops.skirmish.world.objectives import Objective
+from neotroops.skirmish.world.orders import Order
+from neotroops.skirmish.world.terrain import Door, Zone
+from neotroops.skirmish.world.units import Unit
+
+__all__ = [
+    "Contact",
+    "Door",
+    "Entity",
+    "Explosion",
+    "Field",
+    "Objective",
+    "Order",
+    "Prospect",
+    "Unit",
+    "View",
+    "Zone",
+    "signature",
+]

@@ -1,0 +1,329 @@
+"""What attacks are likely to do, solved from the rules and shared among all who are armed or armored alike."""
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from itertools import product
+from math import fsum
+from typing import Any, Literal, NamedTuple, TypeVar
+
+from neotroops.chance.dice import Dice
+from neotroops.chance.exact.solver import odds
+from neotroops.common.errors import IllegalActionError
+from neotroops.common.value import Record, changed, frozen
+from neotroops.files.house_rules import per_rules
+from neotroops.model import attributes
+from neotroops.model.catalogue import Weapon
+from neotroops.model.entity import Entity, inventory_of
+from neotroops.model.hit import Explosion, Hit
+from neotroops.model.ruleset import Ruleset
+from neotroops.rules.combat.ammo import Readied, explosions_fired, hit_of, readied
+from neotroops.rules.combat.blow import Blow
+from neotroops.rules.combat.circumstances import reach
+from neotroops.rules.combat.dodging import is_distinct
+from neotroops.rules.combat.explosions import gathered
+from neotroops.rules.combat.planning import AttackPlan, plan, ready_together
+from neotroops.rules.combat.saves import unsaved_damage
+from neotroops.rules.combat.situation import Situation
+from neotroops.rules.combat.tests import successes
+from neotroops.skirmish.turn.aiming import switching
+from neotroops.skirmish.world.units import Unit
+
+T = TypeVar("T")
+# The chance of each amount.
+Spread = dict[float, float]
+
+# A larger test, or modifier, is estimated from one of this size.
+_MOST_SOLVED = 12
+_MOST_KEPT = 8192
+
+
+@frozen
+class Prospect(Record):
+    """One way to attack, and what it is likely to do. `action`, `names`, `shots` and `warhead` go into an Order.
+
+    `names` has several where like weapons fire together. `blast` is an explosive's, with a salvo added up. `hits`
+    is the mean number that are not dodged. `damage` is the mean of the points not saved, from near misses too, and
+    counts none beyond the defender's hit points and armor points.
+    """
+
+    action: Literal["attack", "aim", "throw", "plant"]
+    names: tuple[str, ...]
+    weapon: Weapon
+    shots: int
+    warhead: str | None
+    blast: Explosion | None
+    hits: float
+    damage: float
+
+
+class _Arm(NamedTuple):
+    names: tuple[str, ...]
+    warhead: str | None
+    ready: Readied
+    fired: tuple[Explosion, ...]
+
+
+class _Armed:
+    """Stands for all who have this weapon ready, and the same skill with it."""
+
+    def __init__(self, entity: Entity, arm: _Arm, rules: Ruleset) -> None:
+        self.entity, self.arm, self.weapon = entity, arm, arm.ready.weapon
+        self.ranges = sorted({reach(self.weapon, rules, aimed=it) for it in (False, True)} | {self.weapon.range or 0})
+
+
+class _Attacker:
+    """Stands for all who are armed alike."""
+
+    def __init__(self, armed: tuple[_Armed, ...]) -> None:
+        self.armed, self.ranges = armed, sorted({metres for it in armed for metres in it.ranges})
+        self.slow_to = max([it.ranges[-1] for it in armed if it.weapon.slow], default=-1)
+
+
+class _Defender:
+    """Stands for all who are as hard to hit and to hurt."""
+
+    def __init__(self, entity: Entity) -> None:
+        self.entity = entity
+        self.points = 1 if entity.armor.unarmored else entity.hit_points + entity.armor_points
+
+
+class _Fighter:
+    """An entity as it last was, and whom it is like, once that has been asked."""
+
+    __slots__ = ("attacker", "defender", "entity")
+
+    def __init__(self, entity: Entity) -> None:
+        self.entity = entity
+        self.attacker: _Attacker | None = None
+        self.defender: _Defender | None = None
+
+
+class Estimates:
+    """Each figure is kept under all that it depends on. A mechanic may depend on anything that it is shown."""
+
+    def __init__(self, rules: Ruleset) -> None:
+        self._rules, self._step = rules, rules.dodge.range_step
+        self._house_attacks = any(it.attack for it in rules.mechanics)
+        self._house_saves = any(it.save for it in rules.mechanics)
+        self._latest: dict[str, _Fighter] = {}
+        self._kept: dict[tuple[Any, ...], Any] = {}
+
+    def prospects(
+        self, unit: Unit | None, attacker: Entity, defender: Entity, distance: float, cover: int
+    ) -> tuple[Prospect, ...]:
+        """The `unit` is the attacker's, if its side is the one that asks."""
+        one, other = self._fighter(attacker), self._fighter(defender)
+        ours = one.attacker = one.attacker or self._attacker_like(attacker)
+        theirs = other.defender = other.defender or self._defender_like(defender)
+        last, tracked = (unit.last_weapon, unit.tracking == defender.name) if unit else (None, False)
+        band = distance if self._house_attacks else bisect_left(ours.ranges, distance)
+        key = ours, theirs, band, distance <= ours.slow_to and distance // self._step, cover, last, tracked
+        found: tuple[Prospect, ...] | None = self._kept.get(key)
+        if found is None:
+            ways = [way for it in ours.armed for way in self._with(it, unit, theirs, distance, cover, tracked=tracked)]
+            found = self._once(key, lambda: tuple(sorted(ways, key=lambda it: -it.damage)))
+        return found
+
+    def _once(self, key: tuple[Any, ...], work_out: Callable[[], T]) -> T:
+        found: T | None = self._kept.get(key)
+        if found is None:
+            if len(self._kept) > _MOST_KEPT * 4:
+                self._kept.clear()
+            found = self._kept[key] = work_out()
+        return found
+
+    def _fighter(self, entity: Entity) -> _Fighter:
+        # Comparing two entities takes longer than sizing one up again.
+        found = self._latest.get(entity.name)
+        if found is None or found.entity is not entity:
+            if len(self._latest) > _MOST_KEPT:
+                self._latest.clear()
+            found = self._latest[entity.name] = _Fighter(entity)
+        return found
+
+    def _attacker_like(self, entity: Entity) -> _Attacker:
+        def work_out() -> _Attacker:
+            armed = tuple(
+                [self._once((arm, skills), partial(_Armed, entity, arm, self._rules)) for arm in _arms(entity)]
+            )
+            return self._once(("attacker", armed), partial(_Attacker, armed))
+
+        condition = entity.condition
+        skills = (
+            entity if self._house_attacks else (entity.kind, entity.flies, entity.melee, entity.ranged, entity.thrown)
+        )
+        carried = inventory_of(entity), condition.items, condition.severed, entity.weapons_per_turn, entity.can_act
+        return self._once((skills, *carried), work_out)
+
+    def _defender_like(self, entity: Entity) -> _Defender:
+        if self._house_attacks or self._house_saves:
+            return self._once(("defender", entity), lambda: _Defender(entity))
+        numbers = self._rules.attributes
+        targets = [attributes.target_value(entity, numbers, melee=melee) for melee in (False, True)]
+        reflexes = min(entity.agility, entity.sensors) if attributes.free_to_dodge(entity, numbers) else None
+        body = entity.kind, entity.flies, entity.armor, entity.hit_points + entity.armor_points
+        return self._once(("defender", *targets, reflexes, *body, is_distinct(entity)), lambda: _Defender(entity))
+
+    def _with(
+        self, ours: _Armed, unit: Unit | None, theirs: _Defender, distance: float, cover: int, *, tracked: bool
+    ) -> list[Prospect]:
+        """The ways to use one weapon."""
+        weapon, flies = ours.weapon, theirs.entity.flies
+        if distance > ours.ranges[-1] or (weapon.melee and flies and not ours.entity.flies):
+            return []
+        band = distance if self._house_attacks else bisect_left(ours.ranges, distance or 1e-9)
+        situation = Situation(
+            cover=0 if flies or weapon.melee else cover,
+            switching=unit is not None and switching(unit, weapon),
+            tracked=tracked and weapon.tracking and is_distinct(theirs.entity),
+        )
+        key = ours, theirs, band, weapon.slow and distance // self._step, situation
+        return self._once(key, lambda: list(self._ways(ours, theirs, distance, situation)))
+
+    def _ways(self, ours: _Armed, theirs: _Defender, distance: float, situation: Situation) -> Iterator[Prospect]:
+        arm, weapon, most = ours.arm, ours.weapon, ours.arm.ready.shots
+        far = weapon.range is not None and distance > weapon.range
+        ways = [(shots, False) for shots in dict.fromkeys([most, (most + 1) // 2, 1] if far or arm.fired else [most])]
+        for shots, aimed in ways if weapon.melee or weapon.thrown else [*ways, (1, True)]:
+            if distance <= reach(weapon, self._rules, aimed=aimed):
+                ready, how = arm.ready._replace(shots=shots), situation._replace(aimed=aimed)
+                planned = plan(ours.entity, ready, (theirs.entity,), distance, how, self._rules)
+                yield self._prospect(arm, planned, theirs, aimed=aimed)
+
+    def _prospect(self, arm: _Arm, planned: AttackPlan, theirs: _Defender, *, aimed: bool) -> Prospect:
+        weapon, shots, fired = planned.weapon, planned.shots, arm.fired[: planned.shots]
+        dodge = None if planned.dodge is None else sum(part.value for part in planned.dodge)
+        test, dealt = (shots, planned.modifier, planned.target, dodge), hit_of(weapon) or fired
+        key = "outcome", test, dealt, len(arm.names), self._saves_as(theirs), theirs.points, planned.cover
+        hits, damage = self._once(key, lambda: self._outcome(test, dealt, len(arm.names), theirs, planned.cover))
+        unaimed: Any = "throw" if weapon.thrown else "plant" if weapon.melee and fired else "attack"
+        blast = self._added_up(fired * len(arm.names))[0] if fired else None
+        return Prospect("aim" if aimed else unaimed, arm.names, weapon, shots, arm.warhead, blast, hits, damage)
+
+    def _added_up(self, fired: tuple[Explosion, ...]) -> tuple[Explosion, ...]:
+        return self._once(("added up", fired), lambda: gathered(fired))
+
+    def _outcome(
+        self,
+        test: tuple[int, int, int, int | None],
+        dealt: Hit | tuple[Explosion, ...],
+        weapons: int,
+        theirs: _Defender,
+        cover: int,
+    ) -> tuple[float, float]:
+        """The mean hits and damage."""
+        (shots, modifier, target, dodge), rules, most = test, self._rules, theirs.points
+        solved = min(shots * weapons, _MOST_SOLVED)
+        hits = _sum_of([_successes(rules, shots, modifier, target)] * weapons, shots * weapons)
+        if dodge is not None:
+            hits = _mixed(
+                (chance, {count - dodged: share for dodged, share in _dodged(rules, count, dodge).items()})
+                for count, chance in hits.items()
+            )
+        damage = 0.0
+        for count, chance in hits.items():
+            if isinstance(dealt, Hit):
+                each = self._unsaved(dealt, theirs, cover)
+                parts = [_scaled(each, max(1, count / solved))] * min(round(count), solved)
+            else:
+                fired = dealt * weapons
+                direct = self._added_up(fired[: round(count)])[:solved]
+                parts = [self._unsaved(blast.direct_hit, theirs, cover) for blast in direct]
+                parts += [self._near_miss(blast, theirs, cover) for blast in fired[round(count) :][:solved]]
+            damage += chance * _mean(_sum_of(parts, most))
+        return _mean(hits), damage
+
+    def _near_miss(self, blast: Explosion, theirs: _Defender, cover: int) -> Spread:
+        def work_out() -> Spread:
+            misses = range(1, self._rules.attacks.scatter_die + 1)
+            hits = [blast.cloud_hit_at(metres, rules=self._rules) for metres in misses]
+            return _mixed((1 / len(hits), self._unsaved(hit, theirs, cover) if hit else {0: 1}) for hit in hits)
+
+        return self._once(("near miss", blast, self._saves_as(theirs), cover), work_out)
+
+    def _saves_as(self, theirs: _Defender) -> object:
+        return theirs if self._house_saves else theirs.entity.armor
+
+    def _unsaved(self, hit: Hit, theirs: _Defender, cover: int) -> Spread:
+        def work_out() -> Spread:
+            blow = Blow(changed(hit, damage=min(hit.damage, _MOST_SOLVED)), cover)
+            return _scaled(_solved(partial(_save, theirs.entity, blow, self._rules)), hit.damage / blow.hit.damage)
+
+        return self._once(("unsaved", hit, self._saves_as(theirs), cover), work_out)
+
+
+@per_rules
+def estimates_under(rules: Ruleset) -> Estimates:
+    return Estimates(rules)
+
+
+def _arms(entity: Entity) -> Iterator[_Arm]:
+    """Each kind of weapon that is ready, with each of its warheads."""
+    inventory, found = inventory_of(entity), set()
+    for index, weapon in inventory.weapons.items() if entity.can_act else ():
+        stocks = {entity.items[stock].warhead for stock in inventory.supplies[index]} if weapon.fires else {None}
+        for warhead in sorted(stocks, key=str):
+            if (weapon, warhead) not in found and not isinstance(ready := readied(entity, index, warhead), str):
+                found.add((weapon, warhead))
+                yield _Arm(
+                    _with_twins(entity, ready, warhead), warhead, ready, explosions_fired(entity, ready, ready.shots)
+                )
+
+
+def _with_twins(entity: Entity, ready: Readied, warhead: str | None) -> tuple[str, ...]:
+    """A weapon's name, and those of the like ones that can fire as much beside it."""
+    inventory = inventory_of(entity)
+    names = [inventory.names[ready.item]]
+    for index, weapon in inventory.weapons.items():
+        if len(names) < entity.weapons_per_turn and index > ready.item and weapon == ready.weapon:
+            try:
+                ready_together(entity, [*names, inventory.names[index]], Situation(ready.shots, warhead=warhead))
+            except (IllegalActionError, LookupError):
+                continue
+            names.append(inventory.names[index])
+    return tuple(names)
+
+
+def _save(entity: Entity, blow: Blow, rules: Ruleset, *, dice: Dice) -> int:
+    return unsaved_damage(entity, blow, dice, rules)
+
+
+@per_rules
+def _successes(rules: Ruleset, count: int, modifier: int, target: int) -> Spread:
+    solved, modifier = min(count, _MOST_SOLVED), max(-_MOST_SOLVED, min(modifier, _MOST_SOLVED))
+    return _scaled(_solved(partial(successes, count=solved, modifier=modifier, target=target)), count / solved)
+
+
+def _dodged(rules: Ruleset, hits: float, modifier: int) -> Spread:
+    return _successes(rules, round(hits), modifier, rules.dodge.target) if round(hits) else {0: 1}
+
+
+def _solved(roll: Callable[..., int]) -> Spread:
+    return {amount: float(chance) for amount, chance in odds(roll).items()}
+
+
+def _scaled(spread: Spread, times: float) -> Spread:
+    return {amount * times: chance for amount, chance in spread.items()}
+
+
+def _mixed(weighted: Iterable[tuple[float, Spread]]) -> Spread:
+    mixed = defaultdict[float, float](float)
+    for weight, spread in weighted:
+        for amount, chance in spread.items():
+            mixed[amount] += weight * chance
+    return mixed
+
+
+def _sum_of(parts: Iterable[Spread], most: float) -> Spread:
+    total: Spread = {0: 1}
+    for part in parts:
+        pairs, total = product(total.items(), part.items()), defaultdict(float)
+        for (so_far, chance), (amount, share) in pairs:
+            total[min(most, round(so_far + amount, 6))] += chance * share
+    return total
+
+
+def _mean(spread: Spread) -> float:
+    return fsum(amount * chance for amount, chance in spread.items())
