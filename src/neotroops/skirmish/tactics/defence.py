@@ -1,8 +1,9 @@
 """Denying the enemy the zones that its mission needs."""
 
+from .doors import door_ahead
 from .moves import Goal, first_in, speed, vantage, way_into
 from .plane import gap
-from .public import Objective, Unit, View
+from .public import Objective, Unit, View, Zone
 
 # How many stand in a zone that the enemy must hold, or watch one where it must work.
 _KEEPERS = 2
@@ -29,14 +30,23 @@ def _keepers(view: View, zone: str, count: int) -> set[str]:
     return {it.name for it in first_in(view, view.field.zones[zone], view.shared(_able), count)}
 
 
+def _entered(view: View, zone: Zone) -> bool:
+    """Whether an enemy is known to have a clear way to a zone."""
+    known = [*(it.at for it in view.enemies), *view.leads]
+    return any(view.field.approach(it, zone.at, zone.radius) for it in known)
+
+
 def _station(view: View, unit: Unit, threat: Objective) -> Goal | None:
     """In a zone that the enemy must hold; for any other, close by and with the zone in sight."""
     zone, field = view.field.zones[threat.zone or ""], view.field
-    if threat.kind != "hold":
+    # A locked door is better guarded than opened.
+    ahead = door_ahead(view, unit, zone.at, locked=True) if field.doors and not view.shared(_entered, zone) else None
+    if ahead or threat.kind != "hold":
+        point = ahead[1] if ahead else zone.at
         near = max(zone.radius, _CLOSE * view.rules.signatures.spotting_range)
-        there = gap(unit.at, zone.at) <= near and field.in_sight(unit.at, zone.at)
-        if spot := unit.at if there else speed(unit) and vantage(view, unit, zone.at, near):
-            return Goal(spot, zone.at, near)
+        there = gap(unit.at, point) <= near and field.in_sight(unit.at, point)
+        if spot := unit.at if there else speed(unit) and vantage(view, unit, point, near):
+            return Goal(spot, point, near)
     return way_into(view, unit, zone.at, zone.radius)
 
 

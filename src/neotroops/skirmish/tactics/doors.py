@@ -35,14 +35,14 @@ def _breached(field: Field, doors: tuple[str, ...]) -> Field:
     return field.with_doors({name: field.doors[name].updated(blown=True) for name in doors})
 
 
-def door_ahead(view: View, unit: Unit, goal: Point) -> tuple[str, Point] | None:
-    """The first closed door on the way to a goal, and the place just before it."""
+def door_ahead(view: View, unit: Unit, goal: Point, *, locked: bool = False) -> tuple[str, Point] | None:
+    """The first closed or `locked` door on the way to a goal, and the place just before it."""
     field = view.field
     route = field.route(unit.at, goal, by=unit, opening=True)
     route = route or passable(view, unit).route(unit.at, goal, by=unit, opening=True) or ()
     for here, corner in zip((unit.at, *route), route, strict=False):
         for name in field.doors_on(here, [corner]):
-            if (door := field.doors[name]).closed:
+            if (door := field.doors[name]).closed and (door.locked or not locked):
                 return name, _before(door, here, corner)
     return None
 
@@ -55,13 +55,16 @@ def _before(door: Door, here: Point, beyond: Point) -> Point:
 
 
 def get_through(view: View, unit: Unit, name: str, spot: Point) -> Order | None:
-    """The order that works on a door, if the unit is near enough to the `spot` before it to begin this turn."""
+    """The order that works on a door, if the unit is near enough to the `spot` before it to begin this turn.
+
+    It is to wait if somebody else is seeing to the door.
+    """
     field, door = view.field, view.field.doors[name]
     metres, to = field.distance(unit.at, spot, by=unit), None if spot == unit.at else spot
-    if not door.locked or has_key(door, unit):
-        return Order(unit.name, "open", door=name, to=to) if metres <= unit.entity.move else None
     if any(it.door == name for it in view.orders) or any(gap(it.at, door.nearest(it.at)) < 1 for it in view.pending):
         return Order(unit.name)
+    if not door.locked or has_key(door, unit):
+        return Order(unit.name, "open", door=name, to=to) if metres <= unit.entity.move else None
     # Once the enemy knows, there is no more need for quiet.
     way = _breacher(view, unit, name) if view.enemy_alarm or not _opens(door, unit) else None
     if way and (order := _blow(view, unit, name, spot, way)):

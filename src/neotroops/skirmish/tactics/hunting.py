@@ -5,7 +5,7 @@ from math import ceil, inf
 from .doors import passable
 from .moves import Goal, engage, speed, vantage, way_into
 from .places import cover_from, is_free
-from .plane import Point, gap, shifted
+from .plane import Point, gap, shifted, toward
 from .public import Contact, Order, Unit, View
 from .shots import as_declared, best_shot, gain_of, order_for
 from .targets import Kind, danger, kinds, nearest
@@ -19,7 +19,8 @@ _CLOSE, _WARM = 15, 40
 # What a turn is worth, in points of damage taken. In a larger battle than this, footwork is not worth the thought.
 _HASTE, _MOST_WATCHED = 0.15, 30
 # The steps that it tries: so much of a move away from the nearest enemy, and so much to one side.
-_FOOTWORK = ((0.99, 0), (0.6, 0.79), (0.6, -0.79), (0, 0.99), (0, -0.99))
+_FOOTWORK = ((0.99, 0), (0.6, 0.79), (0.6, -0.79), (0, 0.99), (0, -0.99), (-0.99, 0))
+_ELBOW = 4
 
 
 def fight(view: View, unit: Unit, *, charging: bool = False, only_quarry: bool = False) -> tuple[bool, Order | None]:
@@ -55,6 +56,7 @@ def _footwork(view: View, unit: Unit, declared: Order) -> Order | None:
         return None
     target, threat = shot.target, next(view.nearest_enemies(unit.at))
     places = [shifted(unit.at, threat.at, unit.at, ahead * move, aside * move) for ahead, aside in _FOOTWORK]
+    places[-1] = toward(threat.at, unit.at, max(_ELBOW, gap(threat.at, places[-1]) * (gap(threat.at, unit.at) > move)))
     best, most = planned, 0.0
     for place in dict.fromkeys([planned, unit.at, cover_from(view, unit, threat, unit.at, move), *places]):
         if place is None or not field.in_sight(place, target.at):

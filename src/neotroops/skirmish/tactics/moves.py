@@ -13,6 +13,8 @@ from .targets import kinds
 
 # How near an enemy must be for the unarmed to flee.
 _THREATENING = 40
+# How near to a door those wait for whom another is opening it.
+_QUEUE = 8
 
 
 class Goal(NamedTuple):
@@ -94,7 +96,11 @@ def _at_a_door(view: View, unit: Unit, goal: Goal) -> tuple[Order | None, Goal]:
     if not view.field.doors or goal.spot == unit.at or not (ahead := door_ahead(view, unit, goal.spot)):
         return None, goal
     name, spot = ahead
-    return None if view.declared else get_through(view, unit, name, spot), Goal(spot, spot)
+    order = None if view.declared else get_through(view, unit, name, spot)
+    if order and order.action == "wait":
+        near = vantage(view, unit, spot, _QUEUE) if gap(unit.at, spot) > _QUEUE else None
+        return None, Goal(near or unit.at, spot, _QUEUE)
+    return order, Goal(spot, spot)
 
 
 def go(view: View, unit: Unit, goal: Goal) -> Order | None:
@@ -125,9 +131,8 @@ def engage(view: View, unit: Unit, goal: Goal | None, *, hurry: bool = False) ->
         goal = None
     if goal:
         order, goal = _at_a_door(view, unit, goal)
-        if order and order.action != "wait":
+        if order:
             return order
-        goal = None if order else goal
     # Only the quick can fire on one whom their side did not see as the turn began.
     watchful = bool(view.enemies) or (not hurry and (unit.entity.kind == "varan" or unit.entity.enhanced))
     if goal and watchful:

@@ -6,7 +6,7 @@ from .care import make_ready, rearm
 from .doors import door_ahead
 from .hunting import fight, next_lead, next_to_search
 from .moves import Goal, engage, first_in, go, speed, way_into
-from .plane import gap
+from .plane import Point, gap
 from .public import Objective, Order, Unit, View, Zone
 from .shots import best_shot, order_for
 from .stances import close_in, play_by, stay
@@ -139,10 +139,10 @@ def _covers_friends(view: View, unit: Unit, zone: Zone) -> bool:
     return bool(late) and view.turns_left > _IN_HAND and points(unit.entity) > 4 + 3 * danger(view, unit, unit.at)
 
 
-def _workplace(view: View, unit: Unit, goal: Goal) -> tuple[float, float]:
+def _workplace(view: View, unit: Unit, goal: Goal) -> Point:
     """Where it will next have to stand for some turns: at a locked door, or else in the zone."""
-    ahead = door_ahead(view, unit, goal.spot) if view.field.doors else None
-    return ahead[1] if ahead and view.field.doors[ahead[0]].locked else goal.spot
+    ahead = door_ahead(view, unit, goal.spot, locked=True) if view.field.doors else None
+    return ahead[1] if ahead else goal.spot
 
 
 def _fighting_pays(view: View, unit: Unit, goal: Goal, spare: float) -> bool:

@@ -13,6 +13,8 @@ _ARMED, _UNARMED = 0.15, 0.03
 _QUARRY, _IN_THE_WAY = 4, 3
 # The points that drugs are likely to give a varan back, less this for each dose that it has had.
 _DRUGS, _A_DOSE = 2, 0.7
+# Nobody is expected to use an explosive on one who is this near.
+_TOO_CLOSE = 7
 # Sorting more than this many for each unit is slower than asking the view.
 _MANY = 150
 
@@ -87,8 +89,9 @@ def danger(view: View, unit: Unit, place: Point) -> float:
     for enemy in view.enemies:
         ways = view.prospects(enemy, unit, metres := gap(enemy.at, place))
         if ways and field.in_sight(enemy.at, place):
-            cover = field.cover_at(place, enemy.at)
-            total += (view.prospects(enemy, unit, metres, cover) if cover else ways)[0].damage
+            if cover := field.cover_at(place, enemy.at):
+                ways = view.prospects(enemy, unit, metres, cover)
+            total += next((it.damage for it in ways if not it.blast or metres > _TOO_CLOSE), 0)
     return total
 
 
