@@ -41,7 +41,8 @@ cat >> tests/conftest.py <<'END'
 
 def pytest_collection_modifyitems(items):
     """Leaves out what is slow, draws its own examples, or starts another process, where no mutant is active."""
-    words = ("dask", "process", "hash_seed", "lambda_runs", "combat/test_odds")
+    # The guard against impure steps rightly refuses `merged` once mutmut counts its calls.
+    words = ("merged_results", "[merged", "dask", "process", "hash_seed", "lambda_runs", "combat/test_odds")
     items[:] = [
         item
         for item in items
