@@ -30,7 +30,8 @@ def test_the_page_lists_what_the_source_writes():
 
 
 def test_battles_write_only_what_is_listed_and_harm_names_its_cause():
-    for name in ("lab-raid", "ed-hunt"):
+    causes = set()
+    for name in ("lab-raid", "ed-hunt", "checkpoint", "infiltration"):
         dice = nt.RecordingDice(nt.Dice(1))
         battle = sk.play(sk.load_scenario(name), dice=dice)
         notes = [event for event in dice.log if isinstance(event, nt.Note)]
@@ -38,4 +39,6 @@ def test_battles_write_only_what_is_listed_and_harm_names_its_cause():
         deaths = [note for note in notes if note.kind == "death"]
         assert sorted(note.who for note in deaths) == sorted(it.name for it in battle.units if not it.entity.alive)
         assert {note.details["by"] for note in deaths} - {None} <= {it.who for it in notes if it.kind == "attack"}
-        assert any(note.details["by"] for note in deaths)
+        causes |= {note.details["by"] for note in deaths}
+    # A raid may be won without a death.
+    assert causes - {None}

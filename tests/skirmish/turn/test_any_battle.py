@@ -2,6 +2,7 @@
 
 import math
 import os
+from collections import Counter
 from fractions import Fraction
 from itertools import pairwise
 
@@ -55,10 +56,15 @@ def check_turn(before, after, log):
         if not old.active:
             assert not kinds & {"move", "attack", "hack", "extracted", "track", "help", "power", "spotted", "heard"}
         if not old.entity.alive or old.status != "present":
-            assert (new.entity, new.at) == (old.entity, old.at)
-        assert len(attacks) <= old.entity.weapons_per_turn
+            # A friend may take gear from the fallen.
+            assert new.at == old.at and (new.entity == old.entity or ("passed" in kinds and not new.entity.alive))
+        # A shared burst is an attack on each of its targets, and is paid for once.
+        on_each = Counter(attack.details["defender"] for attack in attacks)
+        assert max(on_each.values(), default=0) <= old.entity.weapons_per_turn
+        assert len({attack.details["weapon"] for attack in attacks}) <= old.entity.weapons_per_turn
         for weapon in {attack.details["weapon"] for attack in attacks}:
-            had, uses = old.entity.ammo(weapon), sum(attack.details["weapon"] == weapon for attack in attacks)
+            had = old.entity.ammo(weapon)
+            uses = max(Counter(it.details["defender"] for it in attacks if it.details["weapon"] == weapon).values())
             assert had is None or 0 <= new.entity.ammo(weapon) <= had - uses
 
 

@@ -93,7 +93,7 @@ class Field(Value):
     ) -> tuple[Point, ...] | None:
         """The corners of the shortest way round the walls, ending with the goal, or None if there is no way."""
         start, goal, routes, ground = (start[0], start[1]), (goal[0], goal[1]), self._routes(by, opening), self._ground
-        if inside(self.bounds, goal) and ground.solid.clear(start, goal):
+        if inside(ground.layout.bounds, goal) and ground.solid.clear(start, goal):
             return (goal,)
         return routes.way(start, goal) if ground.can_stand(goal) else None
 
