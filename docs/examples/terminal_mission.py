@@ -141,10 +141,11 @@ def react(turn, seed):
     print("\nThe enemy has moved. You may change targets and places, but not actions or weapons.")
     show(view := turn.view(SIDE), sk.view(turn.battle, SIDE).enemies)
     battle = resolve(turn, ask_orders(turn, view, turn.orders), seed)
-    survivors = [unit.name for unit in battle.units if unit.side == SIDE and unit.entity.in_action]
-    if battle.finished and survivors and battle.scenario.name == FIRST.name:
-        print(f"\nPatched up for the next mission: {', '.join(survivors)}. {SECOND.description}")
-        return sk.start(sk.carry_over(battle, SIDE, into=SECOND))
+    survived = any(unit.side == SIDE and unit.entity.in_action for unit in battle.units)
+    if battle.finished and survived and battle.scenario.name == FIRST.name:
+        battle = sk.start(sk.carry_over(battle, SIDE, into=SECOND))
+        team = ", ".join(unit.name for unit in sk.view(battle, SIDE).friends)
+        print(f"\nPatched up for the next mission: {team}. {SECOND.description}")
     return battle
 
 

@@ -91,6 +91,13 @@ def test_survivors_take_the_places_of_the_next_team_under_their_own_names():
         assert (later.objectives[-1].count, later.sides, sk.start(later).finished) == (2, RAID.sides, False)
 
 
+def test_those_left_behind_and_those_who_never_came_do_not_go_on():
+    battle = survivors(2).with_units(sk.Unit("Late", "Varans", varan(), (0, 9), arrives=sk.Arrival(turn=9)))
+    assert set(team(sk.carry_over(battle, "varans", into=RAID))) == {"V0", "V1"}
+    battle = battle.with_units(battle.unit("V1").updated(status="extracted"))
+    assert set(team(sk.carry_over(battle, "varans", into=RAID))) == {"V1"}
+
+
 def test_more_survivors_than_places_stand_round_the_first():
     places = [at for at, _ in team(sk.carry_over(survivors(6), "varans", into=sk.load_scenario("ed-hunt"))).values()]
     assert len(set(places)) == 6

@@ -14,14 +14,16 @@ from neotroops.skirmish.world.units import SPACING, Unit, spread
 def carry_over(battle: Battle, side: str, *, into: Scenario, healed: bool = True) -> Scenario:
     """The next scenario, with a side's survivors in place of the units that it would start with there.
 
-    They keep their names, and their damage and ammo too unless they are `healed`, as by `new_mission`. Each takes the
-    place and tactics of its namesake, or else of the next unit, and any more stand round the first. Reserves stay, and
-    so does a unit that an objective or a door names. No objective asks for more units than there now are.
+    Survivors are those who were extracted or, if nobody was, those in action on the field. They keep their names, and
+    their damage and ammo too unless they are `healed`, as by `new_mission`. Each takes the place and tactics of its
+    namesake, or else of the next unit, and any more stand round the first. The next scenario's reserves stay, and so
+    does a unit that an objective or a door names. No objective asks for more units than there now are.
     """
     name = choose("side", side, instance("battle", battle, Battle).scenario.sides)
     side = choose("side of the next scenario", name, instance("into", into, Scenario).sides)
     flag("healed", healed)
-    survivors = {normal(it.name): it for it in battle.units if it.side == name and it.entity.in_action}
+    able = [it for it in battle.units if it.side == name and it.entity.in_action and it.status != "waiting"]
+    survivors = {normal(it.name): it for it in [it for it in able if it.status == "extracted"] or able}
     if not survivors:
         raise IllegalActionError(f"{name} has no survivors")
     needed = {normal(it) for objective in into.objectives for it in objective.units}
