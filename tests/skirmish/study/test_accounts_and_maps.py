@@ -56,6 +56,12 @@ def test_a_brief_account_says_what_became_of_a_hit():
     assert "no harm" not in sk.account(told(begun(red(), blue(POST)), shoot(), faces=[4, 4])[1])
 
 
+def test_a_saved_hit_is_told_before_what_its_victim_does_next():
+    mission = {"zones": {"z": sk.Zone((30, 0), 1)}, "objectives": [sk.Objective("blue", "extract", "z")]}
+    _, log = told(begun(red(), blue(), **mission), shoot(), Order("B", "extract"), faces=[4, 4])
+    assert "  B is hit, and takes no harm\n  B is extracted" in sk.account(log, rolls=False)
+
+
 def test_a_turn_in_which_a_side_notices_nothing_says_so():
     _, log = told(
         begun(red(), blue(), walls=[sk.Wall((20, -30), (20, 30))], max_turns=1), Order("B", "move", to=(35, 0))

@@ -1,7 +1,7 @@
 """What a side's log holds."""
 
 import pytest
-from skirmish.kit import GUARD, GUN, POST, armed, begun, blue, bomber, notes, red, shoot, told
+from skirmish.kit import GUARD, GUN, POST, armed, begun, blue, bomber, notes, red, shoot, stepped, told, varan
 
 import neotroops as nt
 from neotroops import skirmish as sk
@@ -37,7 +37,7 @@ def test_a_move_is_witnessed_only_if_all_of_it_is_seen():
         "Turn 1",
         "T moves 5 m to (0, 25)",
         "R is lost from sight",
-        "S comes into sight at (12, -9)",
+        "S is sighted at (12, -9)",
     ]
 
 
@@ -47,6 +47,38 @@ def test_what_happens_behind_a_wall_is_only_heard():
     heard = ["B hears an attack from (0, 0)", "The alarm is raised among blue", "B hears an explosion"]
     assert lines(log, "blue") == ["Turn 1", *heard]
     assert notes(sk.witnessed(log, "blue"), "heard")[0].details["by"] is None
+
+
+def test_a_side_behind_a_door_hears_the_blast_that_blows_it():
+    walls, doors = [sk.Wall((15, 1), (15, 9)), sk.Wall((15, -1), (15, -9))], {"lab": sk.Door((15, -1), (15, 1))}
+    battle = begun(red(bomber(nt.Explosion(5, 6))), blue(), walls=walls, doors=doors)
+    _, log = told(battle, Order("R", "attack", "bomb", door="lab"), faces=[4])
+    assert {"The door lab is blown open", "B hears an explosion"} <= set(lines(log, "blue"))
+    assert "R hears an explosion" not in lines(log, "red")
+
+
+def test_one_who_is_seen_to_leave_is_not_lost_from_sight_too():
+    mission = {"zones": {"z": sk.Zone((0, 0), 1)}, "objectives": [sk.Objective("red", "extract", "z")]}
+    battle, spotted = told(begun(red(SNIPER), blue(at=(5, 0)), **mission), faces=[6])
+    assert notes(spotted, "spotted")
+    assert lines(told(battle, Order("R", "extract"))[1], "blue")[1:-1] == ["R is extracted"]
+
+
+def test_a_preview_does_not_tell_of_a_hidden_watcher():
+    def dodge(watcher):
+        units = red(armed(GUN.updated(slow=True))), red(at=(30, 30), name="S"), blue(), blue(SNIPER, watcher, "C")
+        return sk.preview(begun(*units, walls=SCREEN), shoot(to=(0, 9)))[0].dodge
+
+    assert (dodge((0, -50)), dodge((40, 0))) == (None, None)
+
+
+def test_a_varan_sees_the_same_whether_or_not_anybody_reacts_for_it():
+    # B is in sight from where R starts, and only once it has moved.
+    battle = begun(red(varan()), blue(at=(30, 5)), walls=SCREEN, alarm=True)
+    orders = Order("B", "move", to=(30, 9)), Order("R", "move", to=(14, 0))
+    after = stepped(battle, *orders)
+    assert sk.view(after, "red").leads == ((30, 9),)
+    assert after == stepped(battle, *orders, react=lambda view, unit: None)
 
 
 def test_the_others_alarm_hack_and_arrivals_are_their_own():

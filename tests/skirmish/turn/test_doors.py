@@ -116,7 +116,8 @@ def test_a_lock_is_hacked_in_its_turns_and_a_failure_raises_the_alarm():
 
 def test_a_charge_blows_a_door_a_turn_later_and_the_door_shields_those_behind():
     battle = at_the_door(varan("charges"), blue(POST, (11, 0)), locked=True, hackable=False)
-    battle = stepped(battle, Order("R", "plant", door="lab"), faces=[6] * 4)
+    battle, log = told(battle, Order("R", "plant", door="lab"), faces=[6] * 4)
+    assert "R has a Charge set on the door lab, to go off on turn 2" in str(log)
     assert state(battle) == "locked"
     after, log = told(battle, Order("R", "run", to=(-21, 0)))
     assert (state(after), lost(after, "B"), notes(log, "door")[0].details["by"]) == ("blown", 0, "R")

@@ -3,6 +3,7 @@
 import pytest
 from skirmish.kit import (
     GUARD,
+    GUN,
     JEEP,
     POST,
     armed,
@@ -42,7 +43,7 @@ def test_a_rocket_in_flight_is_lost_on_a_target_that_has_been_extracted():
         rules=nt.STANDARD.updated(dodge={"projectile_speed": 100}),
     )
     battle, log = told(battle, shoot("B", "R", "bomb"), Order("R", "extract"), faces=[6, 6])
-    assert said(log, "pending") == [("B", {"weapon": "Bomb", "turn": 2})]
+    assert said(log, "pending") == [("B", {"weapon": "Bomb", "turn": 2, "door": None})]
     assert notes(log, "pending")[0].witnesses == ("blue",)
     after, log = told(battle)
     assert (lost(after, "R"), notes(log, "cloud")[0].details["unit"]) == (0, None)
@@ -101,7 +102,21 @@ def test_a_shot_that_has_lost_all_its_targets_names_them():
     battle = begun(red(armed("smg")), blue(at=(59, 0)), blue(at=(59, 9), name="C"))
     away = [Order(name, "move", to=(90, 0)) for name in "BC"]
     _, log = told(battle, shoot(target=["B", "C"], weapon="smg"), *away)
-    assert said(log, "no shot") == [("R", {"target": "B or C"})]
+    assert said(log, "no shot") == [("R", {"target": "B or C", "reason": "out of range"})]
+
+
+def test_a_shot_that_is_not_made_says_why():
+    battle = begun(red(armed("law")), red(at=(30, 1), name="F"), blue(), walls=[sk.Wall((20, 3), (20, 9))])
+    careful = shoot(weapon="law", spare_friends=True)
+    for others, reason in (((), "friends are too near"), ((Order("B", "move", to=(30, 9)),), "out of sight")):
+        assert said(told(battle, careful, *others)[1], "no shot") == [("R", {"target": "B", "reason": reason})]
+
+
+def test_a_shared_burst_is_announced_if_it_is_still_shared():
+    units = red(armed(GUN.updated(rate_of_fire=2))), blue(), blue(at=(30, 3), name="C")
+    battle, both = begun(*units, walls=[sk.Wall((20, 3), (20, 9))]), shoot(target=["B", "C"])
+    assert "R shares its shots among 2 targets" in str(told(battle, both, faces=[1] * 2)[1])
+    assert not notes(told(battle, both, Order("C", "move", to=(30, 9)), faces=[1] * 2)[1], "shared")
 
 
 def test_a_target_that_can_just_come_into_range_may_be_attacked():
@@ -146,7 +161,10 @@ def test_what_is_done_for_a_friend_names_both():
     assert said(log, "passed") == [("R", {"item": "HE Grenade", "receiver": "F"})]
     _, log = told(battle, Order("R", "repair", item="mapper", target="F"), faces=[2])
     assert [roll.who for roll in rolls(log, "minutes to repair")] == ["R"]
-    assert said(log, "job") == [("R", {"action": "repair", "what": "mapper", "seconds": 5, "needed": 120})]
+    assert said(log, "job") == [("R", {"action": "repair", "what": "mapper", "unit": "F", "seconds": 5, "needed": 120})]
+    assert "R works on the mapper of F: 5 of 120 s" in str(log)
+    assert "F works on its mapper: 5 of 120 s" in str(told(battle, Order("F", "repair", item="mapper"), faces=[2])[1])
+    assert "F gives itself first aid" in str(told(battle, Order("F", "first aid"))[1])
     alight = begun(red(), red(GUARD.with_condition(burning=True), at=(1, 0), name="F"), FAR)
     assert said(told(alight, Order("R", "extinguish", target="F"), faces=[6, 6])[1], "help") == [("R", {"unit": "F"})]
 

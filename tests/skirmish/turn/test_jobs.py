@@ -79,6 +79,12 @@ def test_a_turn_under_fire_does_not_count_and_harm_spoils_the_job():
     assert (hit.unit("R").entity.hit_points, hit.unit("R").jobs) == (4, ())
 
 
+def test_a_miss_does_not_spoil_the_job_of_one_who_regenerates():
+    hurt = with_gun(malfunctioning=1).with_condition(cloak_off=True, hit_points=4, regenerating=True)
+    battle = stepped(begun(red(hurt), blue()), REPAIR, faces=[2])
+    assert stepped(battle, REPAIR, shoot("B", "R"), faces=[1]).unit("R").jobs[0].seconds == 5
+
+
 def test_a_friend_repairs_from_within_reach_and_two_are_no_quicker():
     battle = begun(red(with_gun(malfunctioning=1)), red(varan(), (1, 0), "S"), FAR)
     helping = Order("S", "repair", item="CHAIN GUN", target="r")

@@ -65,7 +65,7 @@ def test_a_target_that_runs_out_of_range_costs_no_ammo():
     battle = begun(red(armed("nailer")), blue(TROOPER, (25, 0)))
     after, log = told(battle, shoot(weapon="nailer"), Order("B", "run", to=(99, 0)))
     assert after.unit("R").entity.ammo("nailer") == 12
-    assert str(notes(log, "no shot")[0]) == "R has no shot at B"
+    assert str(notes(log, "no shot")[0]) == "R has no shot at B: out of range"
 
 
 def test_a_gun_runs_dry():

@@ -24,6 +24,7 @@ def account(log: Log, *, rolls: bool = True, side: str | None = None) -> str:
     lines: list[str] = []
     for who, group in groupby(log, lambda event: event.who):
         events = list(group)
+        saved = None if rolls else _last_save(events)
         for event in events:
             if isinstance(event, Roll):
                 if rolls or event.reason == "the attack":
@@ -34,17 +35,17 @@ def account(log: Log, *, rolls: bool = True, side: str | None = None) -> str:
                 lines += ["", str(event), _QUIET] if event.kind == "turn" else ["", str(event)]
             elif event.kind not in _FOR_MAPS and not (whole and event.kind in _FOR_ONE_SIDE):
                 lines.append(f"  {event}")
-        if not rolls and _all_saved(events):
-            lines.append(f"  {who} is hit, and takes no harm")
+            if event is saved:
+                lines.append(f"  {who} is hit, and takes no harm")
     told = (line for line, after in pairwise([*lines, ""]) if not (line is _QUIET and after))
     return "\n".join(told).lstrip("\n")
 
 
-def _all_saved(events: list[Roll | Note]) -> bool:
-    """Without its dice, a hit that was saved would seem to have been forgotten."""
+def _last_save(events: list[Roll | Note]) -> Roll | None:
+    """If all of them held. Without its dice, a hit that was saved would seem to have been forgotten."""
     saves = [it for it in events if isinstance(it, Roll) and it.reason.startswith("an armor save")]
     harmed = any(isinstance(it, Note) and "by" in it.details for it in events)
-    return bool(saves) and not harmed and all(save.result == len(save.kept) for save in saves)
+    return saves[-1] if saves and not harmed and all(save.result == len(save.kept) for save in saves) else None
 
 
 def by_turn(log: Log) -> dict[object, list[Note]]:

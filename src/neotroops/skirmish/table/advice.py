@@ -14,6 +14,7 @@ from neotroops.skirmish.turn.actions import ACTIONS
 from neotroops.skirmish.turn.actions.base import Choices
 from neotroops.skirmish.turn.aiming import plans_of
 from neotroops.skirmish.turn.board import Board, Intent, reacts
+from neotroops.skirmish.turn.knowledge import view
 from neotroops.skirmish.turn.legality import check_not_over, intent_of, ordered_unit
 from neotroops.skirmish.world.battle import Battle, known_field
 from neotroops.skirmish.world.orders import Order
@@ -88,7 +89,12 @@ def preview(battle: Battle | Turn, order: Order) -> list[AttackPlan]:
     moment = _Moment(battle, instance("order", order, Order).unit)
     intent, side = moment.intent(order), moment.unit.side
     intents = {**(moment.declared or {}), moment.index: intent}
-    board = Board(moment.began, moment.began.turn + 1, intents, ScriptedDice(()))
+    began = moment.began
+    if intent.armed and any(it.weapon.slow for it in intent.armed.weapons):
+        # A target that was warned can dodge, and whether a hidden watcher has warned it is a secret.
+        known = {it.name: it for it in view(began, side).friends}
+        began = changed(began, units=tuple(known.get(it.name, it) for it in began.units))
+    board = Board(began, began.turn + 1, intents, ScriptedDice(()))
     unknown = partial(changed, status="extracted")
     board.units = [it if it.side == side or side in it.seen_by else unknown(it) for it in moment.now.units]
     board.field = known_field(moment.now, side)

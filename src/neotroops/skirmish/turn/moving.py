@@ -27,8 +27,10 @@ def move_all(board: Board, revised: Mapping[int, Intent], react: Reaction | None
     varans = [index for index in board.intents if board.units[index].entity.kind == "varan"]
     enhanced = [index for index in board.intents if board.units[index].entity.enhanced and index not in varans]
     for group in (varans, enhanced):
-        if group and react is not None:
-            board.intents |= react(paused(board, group), {index: board.intents[index] for index in group})
+        # They look round whether or not anybody is there to react.
+        seen = paused(board, group) if group else None
+        if seen is not None and react is not None:
+            board.intents |= react(seen, {index: board.intents[index] for index in group})
         _move(board, group)
     board.dice.set_witnesses(board.sides)
     board.dice.note("Turn {turn}", kind="turn", turn=board.turn)

@@ -6,7 +6,7 @@ from neotroops.common.value import changed
 from neotroops.rules.combat.attacks import dealt
 from neotroops.rules.combat.firing import Shot, roll_attack, scatter
 from neotroops.rules.combat.planning import spend
-from neotroops.skirmish.turn.actions.attacks import is_planted
+from neotroops.skirmish.turn.actions.attacks import is_planted, note_no_shot, note_pending, note_sharing
 from neotroops.skirmish.turn.aiming import Planned, is_alert, plans_of
 from neotroops.skirmish.turn.board import Board
 from neotroops.skirmish.turn.stealth import Ambush, ambush_of, give_away
@@ -31,17 +31,17 @@ def shoot_all(board: Board) -> list[Ambush]:
         # Those who are prepared or quick look again, whenever an attacker has given itself away.
         looking = [index for index in looking if uncovered and index not in found and is_alert(board, index)]
     for index in firing:
-        order = board.intents[index].order
         if index in planned:
             _shoot(board, index, planned[index])
-        elif order.targets or order.door or order.at:
-            aim = " or ".join(order.targets) or (f"the door {order.door}" if order.door else "the spot")
-            board.tell(board.units[index].side, "no shot", "has no shot at {target}", order.unit, target=aim)
+        elif board.dice.recording:
+            note_no_shot(board, index)
     return ambushes
 
 
 def _shoot(board: Board, index: int, plans: list[Planned]) -> None:
     unit, intent = board.units[index], board.intents[index]
+    if len(intent.targets) > 1:
+        note_sharing(board, index, [it.group[0] for it in plans])
     for planned in plans:
         plan, (x, y), group = planned
         if board.dice.recording and group and not board.sees((target := board.units[group[0]]).side, index):
@@ -79,8 +79,7 @@ def _strikes(board: Board, index: int, planned: Planned, shot: Shot) -> Iterator
         spot = as_far_as(board.field, at, (at[0] + dx, at[1] + dy))
         yield changed(strike, at=spot, target=target, blast=impact.explosion)
     if lands > board.turn:
-        text = "has a {weapon} " + ("set to go off" if weapon.melee else "shot in flight, to land") + " on turn {turn}"
-        board.tell(unit.side, "pending", text, unit.name, weapon=weapon.name, turn=lands)
+        note_pending(board, index, weapon, lands)
 
 
 _BLANK = Strike(0, "nobody", (0, 0), (0, 0))

@@ -101,8 +101,8 @@ class Sightings:
                 if side == unit.side or (seen := board.sees(side, index)) == ((index, side) in self._told):
                     continue
                 if seen and there:
-                    board.tell(side, "sighted", "comes into sight at ({x}, {y})", unit.name, x=x, y=y)
-                elif not seen:
+                    board.tell(side, "sighted", "is sighted at ({x}, {y})", unit.name, x=x, y=y)
+                elif not seen and there:
                     board.tell(side, "lost", "is lost from sight", unit.name)
                 if there or not seen:
                     self._told ^= {(index, side)}

@@ -112,7 +112,7 @@ def _notice_ambush(board: Board, side: str, ambush: Ambush) -> None:
 def _hear_bangs(board: Board, side: str, bangs: Sequence[Bang]) -> None:
     own, noise = {unit.name for unit in board.units if unit.side == side}, board.rules.signatures.explosion.noise
     heard = [(bang, listener) for bang in bangs if (listener := _listener(board, side, bang.centre, noise))]
-    if board.dice.recording and (unseen := [it for bang, it in heard if not board.in_sight_of(side, bang.centre)]):
+    if board.dice.recording and (unseen := [it for bang, it in heard if side not in bang.witnesses]):
         board.tell(side, "bang", "hears an explosion", unseen[0].name)
     if any(bang.by not in own for bang, _ in heard):
         board.raise_alarm(side)

@@ -18,12 +18,13 @@ from neotroops.skirmish.world.geometry import Neighbours, Point, away
 
 
 class Bang(NamedTuple):
-    """An explosion at its centre, with those who have taken it directly, and the unit that caused it."""
+    """An explosion at its centre, with those who took it directly, the unit that caused it, and any witnesses."""
 
     blast: Explosion
     centre: Point
     struck: tuple[int, ...]
     by: str | None
+    witnesses: tuple[str, ...] = ()
 
 
 def land_all(board: Board) -> list[Bang]:
@@ -106,28 +107,36 @@ def _hit(board: Board, index: int, hits: Sequence[Hit], cover: int, by: str | No
     board.about(index)
     board.attacked.add(index)
     blows = [Blow(hit, cover, by=by) for hit in hits]
-    return keep_damage(board, index, take_blows(board.units[index].entity, blows, board.dice, board.rules), by)
+    return _keep_harm(board, index, take_blows(board.units[index].entity, blows, board.dice, board.rules), by)
+
+
+def _keep_harm(board: Board, index: int, after: Aftermath, by: str | None) -> list[Bang]:
+    """Harm from a strike spoils any job that the unit had begun."""
+    if board.units[index].jobs and after.entity != board.units[index].entity:
+        board.change(index, jobs=())
+    return keep_damage(board, index, after, by)
 
 
 def keep_damage(board: Board, index: int, after: Aftermath, by: str | None) -> list[Bang]:
-    """Keep a unit's damage, which spoils any job that it had begun, and return whatever exploded on it."""
-    unit = board.units[index]
-    if after.entity is not unit.entity:
-        board.change(index, entity=after.entity, jobs=() if index in board.attacked else unit.jobs)
-    return [_going_off(board, Bang(blast, unit.at, (index,), by)) for blast in after.explosions]
+    """Returns whatever exploded on the unit."""
+    board.set_entity(index, after.entity)
+    return [_going_off(board, Bang(blast, board.units[index].at, (index,), by)) for blast in after.explosions]
 
 
 def _going_off(board: Board, bang: Bang) -> Bang:
-    blast, (x, y), struck, by = bang
-    if struck:
-        board.about(struck[0])
-    elif board.dice.recording:
-        board.dice.set_witnesses(tuple(side for side in board.sides if board.in_sight_of(side, bang.centre)))
+    """Who sees it is settled now, before it blows a door or fells a watcher."""
+    if not board.dice.recording:
+        return bang
+    blast, (x, y), struck, by, _ = bang
+    witnesses = tuple(
+        side for side in board.sides if (board.sees(side, struck[0]) if struck else board.in_sight_of(side, (x, y)))
+    )
+    board.dice.set_witnesses(witnesses)
     text = "A {blast} goes off at ({x}, {y})" + (", on {unit}" if struck else "")
     radius = blast.diameter_under(board.rules) / 2
     unit = board.units[struck[0]].name if struck else None
     board.dice.note(text, kind="cloud", blast=blast, x=x, y=y, radius=radius, unit=unit, by=by)
-    return bang
+    return bang._replace(witnesses=witnesses)
 
 
 def spread(board: Board, bangs: list[Bang]) -> list[Bang]:
@@ -135,7 +144,7 @@ def spread(board: Board, bangs: list[Bang]) -> list[Bang]:
     waiting, rules, exploded = deque(bangs), board.rules, []
     while waiting:
         exploded.append(waiting.popleft())
-        blast, centre, struck, by = exploded[-1]
+        blast, centre, struck, by, _ = exploded[-1]
         tight = is_tight(board.field, centre)
         for metres, _, index in board.members(None).within(centre, blast.danger_radius_under(rules)):
             unit = board.units[index]
@@ -145,7 +154,7 @@ def spread(board: Board, bangs: list[Bang]) -> list[Bang]:
             board.attacked.add(index)
             cloud = Cloud(blast, metres, cover_of(board, unit, centre), tight, by=by)
             after = take_cloud(unit.entity, cloud, board.dice, rules)
-            waiting += keep_damage(board, index, after, by)
+            waiting += _keep_harm(board, index, after, by)
             if after.thrown > board.hurled.get(index, (0, None))[0]:
                 # From the very centre, it is hurled away from the attacker.
                 source = board.units[place_of(board.battle, by)].at if by and not metres else centre

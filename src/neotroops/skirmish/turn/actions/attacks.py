@@ -1,6 +1,6 @@
 """Actions with a weapon. Those that fire are aimed in turn/aiming.py, and rolled together in turn/shooting.py."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from itertools import combinations
 from typing import Any
 
@@ -13,7 +13,7 @@ from neotroops.rules.combat.circumstances import check_range, reach
 from neotroops.rules.combat.planning import plan_attack, ready_together
 from neotroops.rules.combat.signatures import shut_down, start_up
 from neotroops.rules.combat.situation import AttackOptions, situation_of
-from neotroops.skirmish.turn.actions.base import Action, Choices, Offers, Proposal
+from neotroops.skirmish.turn.actions.base import Action, Choices, Offers, Proposal, fail
 from neotroops.skirmish.turn.board import Armed, Board
 from neotroops.skirmish.world.field import door_face
 from neotroops.skirmish.world.geometry import Point, distance
@@ -111,6 +111,8 @@ class Track(Action):
             board.about(index, place)
             board.dice.note("tracks {target}", who=unit.name, kind="track", target=target.name)
             board.change(index, tracking=target.name)
+        else:
+            fail(board, index, f"{target.name} is out of its sight")
 
 
 class ShutDown(Action):
@@ -143,6 +145,35 @@ class StartUp(ShutDown):
 
 def is_planted(weapon: Weapon) -> bool:
     return weapon.melee and not weapon.hit
+
+
+def note_no_shot(board: Board, index: int) -> None:
+    """Tell a side why an attack on something that it named was not made."""
+    unit, (order, _, targets, armed) = board.units[index], board.intents[index]
+    if armed is None or not (targets or armed.spot):
+        return
+    furthest = min(reach(it.weapon, board.rules, aimed=armed.situation.aimed) for it in armed.weapons)
+    places = [armed.spot] if armed.spot else [board.units[it].at for it in targets if board.sees(unit.side, it)]
+    away = [distance(unit.at, at) for at in places if board.field.in_sight(unit.at, at)]
+    reason = "out of sight" if not away else "out of range" if min(away) > furthest else "friends are too near"
+    aim = " or ".join(order.targets) or (f"the door {order.door}" if order.door else "the spot")
+    board.tell(unit.side, "no shot", "has no shot at {target}: {reason}", unit.name, target=aim, reason=reason)
+
+
+def note_sharing(board: Board, index: int, targets: Collection[int]) -> None:
+    if len(targets := set(targets)) > 1:
+        board.about(index, *targets)
+        text = "shares its shots among {count} targets"
+        board.dice.note(text, who=board.units[index].name, kind="shared", count=len(targets))
+
+
+def note_pending(board: Board, index: int, weapon: Weapon, turn: int) -> None:
+    unit, door = board.units[index], board.intents[index].order.door
+    text = "has a {weapon} " + ("set" if weapon.melee else "shot in flight")
+    if door:
+        text += " on the door {door}," if weapon.melee else " towards the door {door}"
+    text += " to go off on turn {turn}" if weapon.melee else ", to land on turn {turn}"
+    board.tell(unit.side, "pending", text, unit.name, weapon=weapon.name, turn=turn, door=door)
 
 
 def _options(order: Order) -> AttackOptions:

@@ -126,7 +126,7 @@ class Action:
 
 
 def fail(board: Board, index: int, reason: str) -> None:
-    unit, text = board.units[index], "fails to carry out '{action}': {reason}"
+    unit, text = board.units[index], "cannot carry out its order ({action}): {reason}"
     board.tell(unit.side, "failed", text, unit.name, action=board.action(index), reason=reason)
 
 
@@ -139,6 +139,10 @@ class Work(Action):
 
     def job(self, it: Proposal) -> Job:
         """What tells this job from others."""
+        raise NotImplementedError
+
+    def doing(self, it: Proposal) -> str:
+        """The job in a note's words, which can quote its `what`, and the `unit` that it is done with."""
         raise NotImplementedError
 
     def stages(self, board: Board, it: Proposal) -> Sequence[tuple[float, bool]]:
@@ -160,12 +164,20 @@ class Work(Action):
             fail(board, index, "somebody else is at it")
             return
         board.worked.add((holder, blank))
-        board.about(index)
+        board.about(index, *board.intents[index].targets)
         begun = next((job for job in jobs if changed(job, seconds=0, stages=()) == blank), None)
         job = begun or changed(blank, stages=tuple(self.stages(board, it)))
         seconds, needed = job.seconds + board.rules.movement.turn_seconds, job.stages[-1][0]
-        text = "works at '{action}' on {what}: {seconds} of {needed} s"
-        board.note(index, "job", text, action=self.name, what=job.what, seconds=min(seconds, needed), needed=needed)
+        board.dice.note(
+            self.doing(it) + ": {seconds} of {needed} s",
+            who=it.unit.name,
+            kind="job",
+            action=self.name,
+            what=job.what,
+            unit=it.subject.name,
+            seconds=min(seconds, needed),
+            needed=needed,
+        )
         left = tuple(stage for stage in job.stages if stage[0] > seconds)
         kept = [other for other in jobs if other is not begun]
         if left:

@@ -46,7 +46,8 @@ class Extinguish(Care):
         unit, at = board.units[index], board.units[place].at
         if distance(unit.at, at) <= board.rules.attacks.melee_reach and board.field.in_sight(unit.at, at):
             board.about(index, place)
-            board.dice.note("fights the fire on {unit}", who=unit.name, kind="help", unit=board.units[place].name)
+            text = "fights its own fire" if place == index else "fights the fire on {unit}"
+            board.dice.note(text, who=unit.name, kind="help", unit=board.units[place].name)
             helpers, extinguishers = board.fire_fighters.get(place, (0, 0))
             helpers, extinguishers = helpers + (place != index), extinguishers + unit.can_extinguish
             board.fire_fighters[place] = min(helpers, _MOST_HELPERS), min(extinguishers, _MOST_HELPERS)
@@ -69,7 +70,7 @@ class FirstAid(Care):
             place = _patient(board, index)
             board.set_entity(place, first_aid(it.subject.entity))
             board.about(index, place)
-            text = "gives first aid to {unit}"
+            text = "gives itself first aid" if place == index else "gives first aid to {unit}"
             board.dice.note(text, who=it.unit.name, kind="first aid", unit=it.subject.name)
 
 
@@ -97,11 +98,14 @@ class Repair(Work):
     def job(self, it: Proposal) -> Job:
         return Job("repair", check_repair(it.subject.entity, it.order.item or ""))
 
+    def doing(self, it: Proposal) -> str:
+        return "works on its {what}" if it.subject is it.unit else "works on the {what} of {unit}"
+
     def stages(self, board: Board, it: Proposal) -> Sequence[tuple[float, bool]]:
         return roll_repair(it.subject.entity, self.job(it).what, board.dice, it.rules, who=it.unit.name)
 
     def finish(self, board: Board, index: int, job: Job, *, succeeds: bool) -> None:
         place = _patient(board, index)
         board.set_entity(place, mended(board.units[place].entity, job.what, works=succeeds))
-        text = "has its {what} repaired" if succeeds else "has {what} damage that is beyond field repair"
+        text = "has its {what} repaired" if succeeds else "has damage to its {what} that is beyond field repair"
         board.note(place, "mended", text, what=job.what, succeeded=succeeds)

@@ -73,6 +73,8 @@ class HandOver(Transfer):
 
 
 class SlowTransfer(Transfer, Work):
+    cargo: str
+
     def check(self, it: Proposal) -> None:
         for varan in (it.unit, it.subject):
             if varan.side == it.unit.side and varan.entity.alive and varan.entity.cloaked:
@@ -82,6 +84,9 @@ class SlowTransfer(Transfer, Work):
     def job(self, it: Proposal) -> Job:
         return Job(it.order.action, _item_name(it), it.subject.name)
 
+    def doing(self, it: Proposal) -> str:
+        return f"moves {self.cargo} {'to' if it.subject.entity.in_action else 'from'} {{unit}}"
+
     def stages(self, board: Board, it: Proposal) -> Sequence[tuple[float, bool]]:
         return [(transfer_seconds(it.unit.name, board.dice, it.rules), True)]
 
@@ -90,7 +95,7 @@ class SlowTransfer(Transfer, Work):
 
 
 class MoveSlot(SlowTransfer):
-    name = "move slot"
+    name, cargo = "move slot", "the slot with the {what}"
     takes = ("replacing",)
 
     def items(self, giver: Entity) -> list[str]:
@@ -102,7 +107,7 @@ class MoveSlot(SlowTransfer):
 
 
 class MoveAmmo(SlowTransfer):
-    name = "move ammo"
+    name, cargo = "move ammo", "{what} ammo"
 
     def items(self, giver: Entity) -> list[str]:
         return [item.name for item in giver.items if item.loaded or in_pack(item) or item.fresh.ammo]

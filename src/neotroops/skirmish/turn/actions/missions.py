@@ -42,6 +42,9 @@ class Hack(Work):
     def job(self, it: Proposal) -> Job:
         return Job("hack", it.order.door or "")
 
+    def doing(self, it: Proposal) -> str:
+        return "works on the lock of the door {what}"
+
     def stages(self, board: Board, it: Proposal) -> Sequence[tuple[float, bool]]:
         return [(it.field.doors[it.order.door or ""].turns * it.rules.movement.turn_seconds, True)]
 
