@@ -13,8 +13,9 @@ from neotroops.model.hit import Explosion, Hit
 from neotroops.model.ruleset import Ruleset
 from neotroops.model.standard import STANDARD, rules_of
 from neotroops.rules.combat import planning
+from neotroops.rules.combat.ammo import hit_of
 from neotroops.rules.combat.blow import Blow
-from neotroops.rules.combat.damage import Aftermath, rules_for_damage, take_blow, take_blows, take_cloud
+from neotroops.rules.combat.damage import Aftermath, rules_for_damage, take_blows, take_cloud, take_next_blow
 from neotroops.rules.combat.explosions import Cloud, gathered
 from neotroops.rules.combat.firing import Impact, Shot, roll_attack
 from neotroops.rules.combat.planning import (
@@ -66,26 +67,27 @@ def attack(
     """`plan_attack`, which lists the options; `fire`; `take_hits`; and `take_blast` for each explosive that missed."""
     if not isinstance(defender, Entity):
         raise refusal("defender", "an Entity (for several, use attack_group)", defender)
-    # `odds` and `simulate` make one attack over and over, so the very same frozen arguments are planned once.
+    # `odds` and `simulate` make one attack over and over, so the very same frozen arguments are prepared once.
     given = (attacker, weapon, defender, distance, rules, *options, *options.values())
-    recent, key = _recent_plans(rules if isinstance(rules, Ruleset) else STANDARD), tuple(map(id, given))
-    plan, _ = recent.get(key) or (None, None)
-    if plan is None or options.get("modifiers") is not None:
-        plan = checked_plan(attacker, weapon, defender, distance, options, rules)
+    recent, key = _recent_attacks(rules if isinstance(rules, Ruleset) else STANDARD), tuple(map(id, given))
+    prepared = recent.get(key)
+    if prepared is None or options.get("modifiers") is not None:
         if len(recent) > 100:
             recent.clear()
-        recent[key] = plan, given
+        plan = checked_plan(attacker, weapon, defender, distance, options, rules)
+        hit = hit_of(plan.weapon)
+        prepared = recent[key] = plan, hit and _blow(hit, plan), Aftermath(defender), given
+    plan, blow, unhurt, _ = prepared
     shot = roll_attack(plan, instance("dice", dice, Dice))
-    if shot.impacts:
+    if blow is None:
         return _land(defender, [plan], [shot], dice)
-    if not shot.hits:
-        return AttackResult(shot.attacker, defender, ())
-    after = take_blow(defender, _blow(shot.hits[0], plan), dice, plan.rules, times=len(shot.hits))
+    after = dice.repeat(take_next_blow, unhurt, len(shot.hits), (blow, plan.rules))
     return AttackResult(shot.attacker, after.entity, shot.hits, after.explosions)
 
 
 @per_rules
-def _recent_plans(rules: Ruleset) -> dict[object, tuple[AttackPlan, object]]:
+def _recent_attacks(rules: Ruleset) -> dict[object, tuple[AttackPlan, Blow | None, Aftermath, object]]:
+    """By the ids of their arguments, which are kept alive so that no id is used again."""
     return {}
 
 

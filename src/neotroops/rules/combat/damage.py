@@ -1,6 +1,6 @@
 """A hit, from the armor save to death and the explosions that it sets off.
 
-To follow one with the rulebook open, start at `_take_next_blow` and go on to `_take_damage`. "Armor Save" is in
+To follow one with the rulebook open, start at `take_next_blow` and go on to `_take_damage`. "Armor Save" is in
 saves.py, "Varan Damage" in wounds.py and drugs.py, and "Equipment Damage" in equipment.py. What a wound then costs is
 in model/attributes.py. Regeneration and the repair of armor points are in rules/varans.
 """
@@ -110,15 +110,15 @@ def take_blows(entity: Entity, blows: Sequence[Blow], dice: Dice, rules: Ruleset
     """Multiple hits: each is rolled separately."""
     so_far = Aftermath(entity)
     for blow, alike in groupby(blows):
-        so_far = dice.repeat(_take_next_blow, so_far, len(list(alike)), (blow, rules))
+        so_far = dice.repeat(take_next_blow, so_far, len(list(alike)), (blow, rules))
     return so_far
 
 
-def take_blow(entity: Entity, blow: Blow, dice: Dice, rules: Ruleset, times: int = 1) -> Aftermath:
-    return dice.repeat(_take_next_blow, Aftermath(entity), times, (blow, rules))
+def take_blow(entity: Entity, blow: Blow, dice: Dice, rules: Ruleset) -> Aftermath:
+    return dice.repeat(take_next_blow, Aftermath(entity), 1, (blow, rules))
 
 
-def _take_next_blow(so_far: Aftermath, blow: Blow, rules: Ruleset, *, dice: Dice) -> Aftermath:
+def take_next_blow(so_far: Aftermath, blow: Blow, rules: Ruleset, *, dice: Dice) -> Aftermath:
     """One more blow: its save, its damage, and then whatever that set off, which may set off more."""
     entity = so_far.entity
     if not entity.condition.hit_points:
