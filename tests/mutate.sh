@@ -50,6 +50,16 @@ def pytest_collection_modifyitems(items):
         and not any(word in item.nodeid for word in words)
     ]
 END
+[ "$1" != turn ] || cat >> tests/conftest.py <<'END'
+
+
+@pytest.fixture(autouse=True)
+def nothing_cached():
+    """What an earlier test worked out would hide mutants."""
+    from neotroops import STANDARD
+
+    STANDARD._caches.clear()
+END
 ulimit -v 4000000
 export OPENBLAS_NUM_THREADS=1
 # mutmut has no command that only makes its mutants. Given a name that none has, it makes them all and then fails.

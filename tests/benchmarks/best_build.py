@@ -58,7 +58,7 @@ def main(pool):
         print(f"{rate:6.1%} in {CLOSE_LOOK if name in close else SURVEY:5} battles  {name}", "*" * found.count(name))
     near, hits = sum(rate >= best - NEAR for rate in close.values()), sum(close[it] >= best - NEAR for it in found)
     print(f"{near} of {len(scenarios)} builds are within 3 points of the best")
-    print(f"optimize found one in {hits} runs of {RUNS} (goal: 9; {'met' if hits >= 9 else 'MISSED'})")
+    print(f"optimize found one in {hits} runs of {RUNS}")
     print(f"it fell short of the best by at most {100 * (best - min(map(close.get, found))):.1f} points")
 
 

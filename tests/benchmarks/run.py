@@ -14,6 +14,7 @@ from functools import partial
 import workloads as work
 
 import neotroops as nt
+from neotroops import skirmish
 from neotroops.chance.sampled.estimation import estimated
 
 SPAWN = multiprocessing.get_context("spawn")
@@ -126,6 +127,21 @@ def coverage(runs=1_000):
         print(f"95% intervals for {kind}, in {runs:,} runs: {held[kind] / asked[kind]:.1%} of {asked[kind]:,} hold")
 
 
+def table():
+    listing, previews, longest = [], [], 0
+    for battle, varan in work.raid_positions():
+        listing.append(_timed(partial(skirmish.legal_orders, battle, varan)))
+        orders = skirmish.legal_orders(battle, varan)
+        previews += [_timed(partial(skirmish.preview, battle, order)) for order in orders if order.weapons]
+        longest = max(longest, len(orders))
+    for name, times in ((f"legal_orders, of up to {longest} orders", listing), ("preview of an attack", previews)):
+        median, high, most = statistics.median(times), statistics.quantiles(times, n=20)[-1], max(times)
+        print(
+            f"{name}, {len(times):,} times: a median of {median * 1e3:.2f} ms, "
+            f"95% under {high * 1e3:.2f} ms, at most {most * 1e3:.2f} ms"
+        )
+
+
 def processes(trials=2_000, rounds=3):
     counts = []
 
@@ -156,7 +172,7 @@ def memory():
 if __name__ == "__main__":
     benchmarks = {
         function.__name__: function
-        for function in (rolls, odds, pools, estimates, catalogue, coverage, processes, size, memory)
+        for function in (rolls, odds, pools, estimates, catalogue, coverage, table, processes, size, memory)
     }
     if unknown := set(sys.argv[1:]) - set(benchmarks):
         sys.exit(f"unknown benchmark {unknown.pop()}; choose from {', '.join(benchmarks)}")

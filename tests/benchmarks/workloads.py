@@ -140,6 +140,16 @@ def second_turn(scenario):
     return lambda: next(skirmish.turns(battle, dice=nt.Dice(2)))
 
 
+def raid_positions():
+    """Each varan that has enemies in view in three seeded lab raids, with the battle as it then stands."""
+    raid = skirmish.load_scenario("lab-raid")
+    for seed in range(3):
+        for battle in skirmish.turns(raid, dice=nt.Dice(seed)):
+            view = skirmish.view(battle, "varans")
+            if view.enemies and not battle.finished:
+                yield from ((battle, varan.name) for varan in view.friends)
+
+
 def battles(trials, executor=None):
     return dict(skirmish.report(front(1), trials=trials, seed=1, executor=executor).turns.counts)
 
