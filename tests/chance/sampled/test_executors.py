@@ -2,12 +2,14 @@
 
 import subprocess
 import sys
+import time
 from functools import partial
 
 import pytest
 from chance.samples import add_die, as_list, d6, frozen_error, mostly_settled, never_settled, overreach, skirmish, stops
 
 from neotroops.chance import estimate, simulate
+from neotroops.chance.sampled.executors import in_order
 from neotroops.common.errors import InvalidValueError, LimitError, OddsError
 
 slow = partial(pytest.param, marks=pytest.mark.slow)
@@ -96,3 +98,15 @@ def test_an_estimate_is_identical_everywhere(executor, rule):
         str(serial),
         serial.mean_interval(),
     )
+
+
+@pytest.mark.slow
+def test_stopping_one_run_on_dask_spares_its_twin(dask):
+    def nap(index):
+        time.sleep(0.1)
+        return index
+
+    stopped, twin = in_order(nap, 6, dask), in_order(nap, 6, dask)
+    assert next(stopped) == next(twin) == 0
+    stopped.close()
+    assert list(twin) == [1, 2, 3, 4, 5]

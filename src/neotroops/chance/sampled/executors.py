@@ -110,6 +110,8 @@ def in_chunks(
     flying: deque[Future[tuple[int, T, float]]] = deque()
     # An Executor does not tell its size, so the number in flight starts small and grows.
     start, size, window = 0, 1, 4
+    # Dask takes equal calls for one task, so a run that cancelled its own would break or hang another like it.
+    timed = partial(_timed, run=secrets.token_hex())
     try:
         while flying or start < count:
             if executor is None:
@@ -117,7 +119,7 @@ def in_chunks(
                 start += length
             else:
                 while start < count and len(flying) < window:
-                    flying.append(executor.submit(_timed, work, start, min(count, start + size)))
+                    flying.append(executor.submit(timed, work, start, min(count, start + size)))
                     start += size
                 length, result, took = flying[0].result()
                 flying.popleft()
@@ -131,7 +133,7 @@ def in_chunks(
             future.cancel()
 
 
-def _timed(work: Callable[[int, int], Any], start: int, stop: int) -> tuple[int, Any, float]:
+def _timed(work: Callable[[int, int], Any], start: int, stop: int, run: str = "") -> tuple[int, Any, float]:
     began = time.perf_counter()
     try:
         result = work(start, stop)
