@@ -72,6 +72,17 @@ def test_a_preview_does_not_tell_of_a_hidden_watcher():
     assert (dodge((0, -50)), dodge((40, 0))) == (None, None)
 
 
+def test_a_paused_view_does_not_tell_whether_anybody_is_cloaked():
+    # B steps out of R's sight, and stays in that of S.
+    def paused(*more):
+        units = red(), red(at=(30, 30), name="S"), blue(at=(30, 9)), *more
+        battle = begun(*units, walls=SCREEN, bounds=((-99, -99), (99, 99)))
+        return sk.declare(battle, [Order("B", "move", to=(30, 0))]).view("red")
+
+    assert [unit.seen_by for unit in paused().friends] == [(), ("blue",)]
+    assert paused() == paused(blue(SNIPER, (-60, 0), "C"))
+
+
 def test_a_varan_sees_the_same_whether_or_not_anybody_reacts_for_it():
     # B is in sight from where R starts, and only once it has moved.
     battle = begun(red(varan()), blue(at=(30, 5)), walls=SCREEN, alarm=True)

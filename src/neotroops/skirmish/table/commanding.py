@@ -72,7 +72,7 @@ def asked(battle: Battle, playing: Mapping[int, Tactics], given: Mapping[int, In
         if not unit.active:
             continue
         if unit.side not in briefings:
-            briefings[unit.side] = Briefing(battle, unit.side)
+            briefings[unit.side] = Briefing(battle, unit.side, between_turns=True)
             for order in (given[place].order for place in sorted(given) if battle.units[place].side == unit.side):
                 briefings[unit.side].heed(order.unit, order)
         answer = _answer(battle, briefings[unit.side], tactics, index, None)

@@ -185,8 +185,8 @@ class _Notes:
 class Briefing:
     """Asks a side's units for their orders one by one, each with a view that holds the orders so far."""
 
-    def __init__(self, battle: Battle, side: str) -> None:
-        known = _known(battle, side)
+    def __init__(self, battle: Battle, side: str, *, between_turns: bool = False) -> None:
+        known = _known(battle, side, between_turns)
         self._notes = _Notes(known, index_of(battle.scenario).memories[side])
         self.view = changed(known, _notes=self._notes)
 
@@ -206,7 +206,7 @@ def view(battle: Battle, side: str) -> View:
     return Briefing(battle, choose("side", side, instance("battle", battle, Battle).scenario.sides)).view
 
 
-def _known(battle: Battle, side: str) -> View:
+def _known(battle: Battle, side: str, between_turns: bool) -> View:
     scenario, units, index = battle.scenario, battle.units, index_of(battle.scenario)
     state, field = next(each for each in battle.sides if each.name == side), known_field(battle, side)
     others = [other for other in battle.sides if other is not state]
@@ -217,7 +217,7 @@ def _known(battle: Battle, side: str) -> View:
         side,
         field,
         index.rules,
-        _friends(battle, side, enemies, field),
+        _friends(battle, side, enemies, field, between_turns),
         enemies,
         tuple(sorted([at for unit in units for seer, at in unit.last_seen if seer == side])),
         _remembered(index.memories[side], _landmark, index, side, field, state.looked),
@@ -257,13 +257,15 @@ def _aims(battle: Battle, other: Side, side: Side) -> Iterator[Objective]:
             yield changed(it, units=own)
 
 
-def _friends(battle: Battle, side: str, enemies: tuple[Contact, ...], field: Field) -> tuple[Unit, ...]:
+def _friends(
+    battle: Battle, side: str, enemies: tuple[Contact, ...], field: Field, between_turns: bool
+) -> tuple[Unit, ...]:
     """Nobody knows that a hidden enemy is watching, nor where the enemy last saw it."""
     friends = [unit for unit in battle.units if unit.side == side and unit.active]
-    # Any other who has a friend in sight is itself in view.
-    lurking = {it.side for it in battle.units if it.entity.cloak and hidden_from(it, side) and it.side != side}
-    eyes = {other: Neighbours((it.at, it) for it in enemies if it.side == other) for other in lurking}
-    in_view = {enemy.side for enemy in enemies}
+    in_view = doubtful = {enemy.side for enemy in enemies}
+    if between_turns:  # Nobody has moved since all looked, so any watcher but a cloaked one is itself in view.
+        doubtful = {it.side for it in battle.units if it.entity.cloak and hidden_from(it, side) and it.side != side}
+    eyes = {other: Neighbours((it.at, it) for it in enemies if it.side == other) for other in doubtful}
     for place, unit in enumerate(friends):
         seen_by = [
             it for it in unit.seen_by if it in in_view and (it not in eyes or seen_from_any(field, eyes[it], unit.at))
