@@ -65,7 +65,8 @@ def _footwork(view: View, unit: Unit, declared: Order) -> Order | None:
         usable = (it for it in ways if as_declared(it, declared) and (it.action != "aim" or place == unit.at))
         damage = next((it.damage for it in usable), 0)
         if damage / _HASTE > most and (place == planned or field.distance(unit.at, place, by=unit) <= move):
-            merit = damage / (_HASTE + danger(view, unit, place) / len(view.friends))
+            bearable = (damage / most - _HASTE) * len(view.friends) if most else inf
+            merit = damage / (_HASTE + danger(view, unit, place, bearable) / len(view.friends))
             if merit > most and (place == planned or is_free(view, unit, place)):
                 best, most = place, merit * 1.05
     shot = shot if best == planned else best_shot(view, unit, best)

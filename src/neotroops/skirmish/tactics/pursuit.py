@@ -1,6 +1,7 @@
 """Pursuing the side's objectives."""
 
 from itertools import pairwise
+from math import pow
 
 from .care import make_ready, rearm
 from .doors import door_ahead
@@ -95,7 +96,7 @@ def _is_stealthy(view: View) -> bool:
     near = [it for it in view.enemies if gap(it.at, zone.at) <= numbers.spotting_range and it.entity.items]
     if not any(view.field.in_sight(it.at, zone.at) for it in near):
         return True
-    unseen, worker = ((numbers.spotting_target - 1) / 6) ** _turns_of(objective), next(iter(workers))
+    unseen, worker = pow((numbers.spotting_target - 1) / 6, _turns_of(objective)), next(iter(workers))
     toll = (1 - unseen) * _turns_of(objective) * danger(view, worker, zone.at)
     return unseen >= _GOOD_ODDS or toll < points(worker.entity) / 2
 

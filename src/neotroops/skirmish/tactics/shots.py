@@ -123,7 +123,7 @@ def gain_of(way: Prospect, kind: Kind, enemy: Contact, *, thrifty: bool = True) 
 
 def _others(view: View, centre: Point) -> list[float]:
     """How far the next few small enemies stand from one, if they are near."""
-    found = []
+    found: list[float] = []
     for enemy in view.nearest_enemies(centre):
         if (metres := gap(enemy.at, centre)) > _CLUSTER or len(found) > _CLUSTER:
             break

@@ -1,7 +1,8 @@
 """Who the enemies are: which of them matter, and how much."""
 
 from collections.abc import Iterator, Sequence
-from math import sqrt
+from math import inf
+from operator import itemgetter
 from typing import NamedTuple
 
 from .plane import Point, gap
@@ -16,7 +17,7 @@ _DRUGS, _A_DOSE = 2, 0.7
 # Nobody is expected to use an explosive on one who is this near.
 _TOO_CLOSE = 7
 # Sorting more than this many for each unit is slower than asking the view.
-_MANY = 150
+_MANY = 40
 
 
 class Kind(NamedTuple):
@@ -68,9 +69,7 @@ def nearest(view: View, enemies: Sequence[Contact], at: Point) -> Iterator[tuple
     if len(enemies) > _MANY:
         names = view.shared(_names, enemies[0].name)
         return ((gap(at, it.at), it) for it in view.nearest_enemies(at) if it.name in names)
-    x, y = at
-    squares = [(px - x) * (px - x) + (py - y) * (py - y) for px, py in [it.at for it in enemies]]
-    return ((sqrt(squares[it]), enemies[it]) for it in sorted(range(len(squares)), key=squares.__getitem__))
+    return iter(sorted([(gap(at, it.at), it) for it in enemies], key=itemgetter(0)))
 
 
 def _names(view: View, first: str) -> set[str]:
@@ -83,16 +82,24 @@ def menace(view: View, enemy: Contact, unit: Unit, metres: float) -> float:
     return ways[0].damage if ways else 0
 
 
-def danger(view: View, unit: Unit, place: Point) -> float:
-    """The damage that all in view could do to a unit at a place, from where they stand."""
+def danger(view: View, unit: Unit, place: Point, most: float = inf) -> float:
+    """The damage that all in view could do to a unit at a place, from where they stand. It stops counting at `most`."""
     total, field = 0.0, view.field
-    for enemy in view.enemies:
-        ways = view.prospects(enemy, unit, metres := gap(enemy.at, place))
-        if ways and field.in_sight(enemy.at, place):
-            if cover := field.cover_at(place, enemy.at):
-                ways = view.prospects(enemy, unit, metres, cover)
-            total += next((it.damage for it in ways if not it.blast or metres > _TOO_CLOSE), 0)
+    for enemy in view.shared(_armed):
+        if total > most:
+            break
+        if field.in_sight(enemy.at, place):
+            metres = gap(enemy.at, place)
+            for way in view.prospects(enemy, unit, metres, field.cover_at(place, enemy.at)):
+                if not way.blast or metres > _TOO_CLOSE:
+                    total += way.damage
+                    break
     return total
+
+
+def _armed(view: View) -> list[Contact]:
+    """The large first, since they do most."""
+    return sorted([it for it in view.enemies if it.entity.items], key=lambda it: not it.entity.large)
 
 
 def worth_of(view: View, kind: Kind, enemy: Contact) -> float:

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property, partial
 from math import fsum, inf
-from typing import Any, TypeVar, TypeVarTuple, cast
+from typing import Any, TypeVar, TypeVarTuple
 
 import attrs
 
@@ -128,8 +128,10 @@ class View(Record):
         """`function(view, *arguments)`, worked out once for all the side's units. Its view has no orders in it."""
         notes, key = self._notes, (function, *arguments)
         if key not in notes.shared:
-            notes.shared[key] = function(changed(self, orders=(), declared=None), *arguments)
-        return cast(T, notes.shared[key])
+            bare = changed(self, orders=(), declared=None) if self.orders or self.declared else self
+            notes.shared[key] = function(bare, *arguments)
+        found: T = notes.shared[key]
+        return found
 
     def remembered(self, function: Callable[[*Ts], T], *arguments: *Ts) -> T:
         """`function(*arguments)`, kept for later turns and battles of the scenario. It must be pure."""
@@ -141,12 +143,12 @@ Tactics = Callable[[View, Unit], Order | None]
 
 def _remembered(memory: dict[Any, Any], function: Callable[[*Ts], T], *arguments: *Ts) -> T:
     key = function, *arguments
-    found = memory.get(key, memory)
+    found: T = memory.get(key, memory)
     if found is memory:
         if len(memory) > _MOST_REMEMBERED:
             memory.clear()
         found = memory[key] = function(*arguments)
-    return cast(T, found)
+    return found
 
 
 class _Notes:
@@ -156,6 +158,7 @@ class _Notes:
         self._field, self._enemies, self.memory = view.field, view.enemies, memory
         self.by_name = {friend.name: friend for friend in view.friends}
         self.estimates, self.shared = estimates_under(view.rules), dict[Any, Any]()
+        self.estimates.tidy()
         # Each order is entered under its rank, so that an earlier view can leave out the later ones.
         self.claims, self.moves = defaultdict[str, list[int]](list), dict[str, int]()
         self.places = sorted([(friend.at[0], -1, friend.name, friend.at) for friend in view.friends])

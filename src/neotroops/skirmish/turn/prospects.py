@@ -36,7 +36,7 @@ Spread = dict[float, float]
 
 # A larger test, or modifier, is estimated from one of this size.
 _MOST_SOLVED = 12
-_MOST_KEPT = 8192
+_MOST_KEPT = 32_768
 
 
 @frozen
@@ -89,17 +89,6 @@ class _Defender:
         self.points = 1 if entity.armor.unarmored else entity.hit_points + entity.armor_points
 
 
-class _Fighter:
-    """An entity as it last was, and whom it is like, once that has been asked."""
-
-    __slots__ = ("attacker", "defender", "entity")
-
-    def __init__(self, entity: Entity) -> None:
-        self.entity = entity
-        self.attacker: _Attacker | None = None
-        self.defender: _Defender | None = None
-
-
 class Estimates:
     """Each figure is kept under all that it depends on. A mechanic may depend on anything that it is shown."""
 
@@ -107,16 +96,27 @@ class Estimates:
         self._rules, self._step = rules, rules.dodge.range_step
         self._house_attacks = any(it.attack for it in rules.mechanics)
         self._house_saves = any(it.save for it in rules.mechanics)
-        self._latest: dict[str, _Fighter] = {}
+        # By name, each entity as it last was, and whom it is like.
+        self._attackers: dict[str, tuple[Entity, _Attacker]] = {}
+        self._defenders: dict[str, tuple[Entity, _Defender]] = {}
         self._kept: dict[tuple[Any, ...], Any] = {}
+
+    def tidy(self) -> None:
+        for kept in (self._kept, self._attackers, self._defenders):
+            if len(kept) > _MOST_KEPT:
+                kept.clear()
 
     def prospects(
         self, unit: Unit | None, attacker: Entity, defender: Entity, distance: float, cover: int
     ) -> tuple[Prospect, ...]:
         """The `unit` is the attacker's, if its side is the one that asks."""
-        one, other = self._fighter(attacker), self._fighter(defender)
-        ours = one.attacker = one.attacker or self._attacker_like(attacker)
-        theirs = other.defender = other.defender or self._defender_like(defender)
+        # Comparing two entities takes longer than sizing one up again.
+        one, other = self._attackers.get(attacker.name), self._defenders.get(defender.name)
+        if one is None or one[0] is not attacker:
+            one = self._attackers[attacker.name] = attacker, self._attacker_like(attacker)
+        if other is None or other[0] is not defender:
+            other = self._defenders[defender.name] = defender, self._defender_like(defender)
+        ours, theirs = one[1], other[1]
         last, tracked = (unit.last_weapon, unit.tracking == defender.name) if unit else (None, False)
         band = distance if self._house_attacks else bisect_left(ours.ranges, distance)
         key = ours, theirs, band, distance <= ours.slow_to and distance // self._step, cover, last, tracked
@@ -129,18 +129,7 @@ class Estimates:
     def _once(self, key: tuple[Any, ...], work_out: Callable[[], T]) -> T:
         found: T | None = self._kept.get(key)
         if found is None:
-            if len(self._kept) > _MOST_KEPT * 4:
-                self._kept.clear()
             found = self._kept[key] = work_out()
-        return found
-
-    def _fighter(self, entity: Entity) -> _Fighter:
-        # Comparing two entities takes longer than sizing one up again.
-        found = self._latest.get(entity.name)
-        if found is None or found.entity is not entity:
-            if len(self._latest) > _MOST_KEPT:
-                self._latest.clear()
-            found = self._latest[entity.name] = _Fighter(entity)
         return found
 
     def _attacker_like(self, entity: Entity) -> _Attacker:
@@ -214,26 +203,31 @@ class Estimates:
         cover: int,
     ) -> tuple[float, float]:
         """The mean hits and damage."""
-        (shots, modifier, target, dodge), rules, most = test, self._rules, theirs.points
-        solved = min(shots * weapons, _MOST_SOLVED)
+        (shots, modifier, target, dodge), rules = test, self._rules
         hits = _sum_of([_successes(rules, shots, modifier, target)] * weapons, shots * weapons)
         if dodge is not None:
             hits = _mixed(
                 (chance, {count - dodged: share for dodged, share in _dodged(rules, count, dodge).items()})
                 for count, chance in hits.items()
             )
-        damage = 0.0
+        key, damage = ("damage", dealt, weapons, self._saves_as(theirs), theirs.points, cover), 0.0
         for count, chance in hits.items():
-            if isinstance(dealt, Hit):
-                each = self._unsaved(dealt, theirs, cover)
-                parts = [_scaled(each, max(1, count / solved))] * min(round(count), solved)
-            else:
-                fired = dealt * weapons
-                direct = self._added_up(fired[: round(count)])[:solved]
-                parts = [self._unsaved(blast.direct_hit, theirs, cover) for blast in direct]
-                parts += [self._near_miss(blast, theirs, cover) for blast in fired[round(count) :][:solved]]
-            damage += chance * _mean(_sum_of(parts, most))
+            damage += chance * self._once((key, count), partial(self._damage, count, dealt, weapons, theirs, cover))
         return _mean(hits), damage
+
+    def _damage(
+        self, hits: float, dealt: Hit | tuple[Explosion, ...], weapons: int, theirs: _Defender, cover: int
+    ) -> float:
+        """The mean damage of so many hits, and of the warheads that miss."""
+        if isinstance(dealt, Hit):
+            each = _scaled(self._unsaved(dealt, theirs, cover), max(1, hits / _MOST_SOLVED))
+            parts = [each] * min(round(hits), _MOST_SOLVED)
+        else:
+            fired = dealt * weapons
+            direct = self._added_up(fired[: round(hits)])[:_MOST_SOLVED]
+            parts = [self._unsaved(blast.direct_hit, theirs, cover) for blast in direct]
+            parts += [self._near_miss(blast, theirs, cover) for blast in fired[round(hits) :][:_MOST_SOLVED]]
+        return _mean(_sum_of(parts, theirs.points))
 
     def _near_miss(self, blast: Explosion, theirs: _Defender, cover: int) -> Spread:
         def work_out() -> Spread:
@@ -305,7 +299,8 @@ def _solved(roll: Callable[..., int]) -> Spread:
 
 
 def _scaled(spread: Spread, times: float) -> Spread:
-    return {amount * times: chance for amount, chance in spread.items()}
+    # In 64ths, which add up exactly, so that equal sums merge.
+    return spread if times == 1 else {round(64 * amount * times) / 64: chance for amount, chance in spread.items()}
 
 
 def _mixed(weighted: Iterable[tuple[float, Spread]]) -> Spread:
@@ -321,7 +316,7 @@ def _sum_of(parts: Iterable[Spread], most: float) -> Spread:
     for part in parts:
         pairs, total = product(total.items(), part.items()), defaultdict(float)
         for (so_far, chance), (amount, share) in pairs:
-            total[min(most, round(so_far + amount, 6))] += chance * share
+            total[min(most, so_far + amount)] += chance * share
     return total
 
 

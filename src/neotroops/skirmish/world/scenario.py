@@ -152,6 +152,7 @@ class Index:
         own = {side: [it for it in scenario.units if it.side == side] for side in scenario.sides}
         self.posts = {side: Catalog((it.name, it.at) for it in units) for side, units in own.items()}
         self.memories: dict[str, dict[Any, Any]] = {side: {} for side in scenario.sides}
+        self.openings: dict[Any, Any] = {}
         self.survey = Survey(scenario.field, (unit.at for unit in scenario.units))
         self.field_with = lru_cache(maxsize=64)(partial(_field_with, scenario.field))
 
