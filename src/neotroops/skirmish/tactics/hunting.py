@@ -3,12 +3,13 @@
 from math import ceil, inf
 
 from .doors import passable
+from .footwork import footwork
 from .moves import Goal, engage, speed, vantage, way_into
-from .places import cover_from, is_free
-from .plane import Point, gap, shifted, toward
+from .places import cover_from
+from .plane import Point, gap
 from .public import Contact, Order, Unit, View
-from .shots import as_declared, best_shot, gain_of, order_for
-from .targets import Kind, danger, kinds, nearest
+from .shots import gain_of
+from .targets import Kind, kinds, nearest
 
 # A weapon is liked this much less for each turn that it takes to come within its range.
 _WAITING = 0.3
@@ -16,15 +17,12 @@ _WAITING = 0.3
 _CHARGING, _WARY = 2, 0.25
 # How near one who charges comes with a gun, and how near a lead one who can react stops running.
 _CLOSE, _WARM = 15, 40
-# What a turn is worth, in points of damage taken. In a larger battle than this, footwork is not worth the thought.
-_HASTE, _MOST_WATCHED = 0.15, 30
-# The steps that it tries: so much of a move away from the nearest enemy, and so much to one side.
-_FOOTWORK = ((0.99, 0), (0.6, 0.79), (0.6, -0.79), (0, 0.99), (0, -0.99), (-0.99, 0))
-_ELBOW = 4
 
 
 def fight(view: View, unit: Unit, *, charging: bool = False, only_quarry: bool = False) -> tuple[bool, Order | None]:
     """Whether there is an enemy in view that the unit can get at and hurt, and its order if so."""
+    if view.declared and not charging and (order := footwork(view, unit, view.declared)):
+        return True, order
     best, chosen = inf, None
     for kind in view.shared(kinds):
         # The unarmed can wait.
@@ -40,37 +38,10 @@ def fight(view: View, unit: Unit, *, charging: bool = False, only_quarry: bool =
     if chosen is None:
         return False, None
     enemy, wanted, spot = chosen
-    if view.declared and not charging and (order := _footwork(view, unit, view.declared)):
-        return True, order
     if spot != unit.at:
         return True, engage(view, unit, Goal(spot, enemy.at, wanted), hurry=True)
     cover = None if charging else cover_from(view, unit, enemy, enemy.at, wanted)
     return True, engage(view, unit, Goal(cover, cover) if cover else Goal(unit.at, enemy.at, wanted))
-
-
-def _footwork(view: View, unit: Unit, declared: Order) -> Order | None:
-    """Once the enemy has moved: of a few places, the one where its shot is worth most for the fire that it draws."""
-    field, move, planned = view.field, unit.entity.move, declared.to or unit.at
-    shot = best_shot(view, unit, planned) if move and len(view.enemies) <= _MOST_WATCHED else None
-    if shot is None or shot.way.weapon.melee:
-        return None
-    target, threat = shot.target, next(view.nearest_enemies(unit.at))
-    places = [shifted(unit.at, threat.at, unit.at, ahead * move, aside * move) for ahead, aside in _FOOTWORK]
-    places[-1] = toward(threat.at, unit.at, max(_ELBOW, gap(threat.at, places[-1]) * (gap(threat.at, unit.at) > move)))
-    best, most = planned, 0.0
-    for place in dict.fromkeys([planned, unit.at, cover_from(view, unit, threat, unit.at, move), *places]):
-        if place is None or not field.in_sight(place, target.at):
-            continue
-        ways = view.prospects(unit, target, gap(place, target.at))
-        usable = (it for it in ways if as_declared(it, declared) and (it.action != "aim" or place == unit.at))
-        damage = next((it.damage for it in usable), 0)
-        if damage / _HASTE > most and (place == planned or field.distance(unit.at, place, by=unit) <= move):
-            bearable = (damage / most - _HASTE) * len(view.friends) if most else inf
-            merit = damage / (_HASTE + danger(view, unit, place, bearable) / len(view.friends))
-            if merit > most and (place == planned or is_free(view, unit, place)):
-                best, most = place, merit * 1.05
-    shot = shot if best == planned else best_shot(view, unit, best)
-    return shot and order_for(view, unit, shot, best)
 
 
 def _range_for(view: View, unit: Unit, kind: Kind, enemy: Contact, metres: float, *, charging: bool) -> float:

@@ -1,6 +1,7 @@
 """Where to stand: clear of friends, in cover, or out of harm's way."""
 
 from collections.abc import Callable
+from functools import partial
 
 from .plane import Point, foot, gap, middle, shifted, toward
 from .public import Contact, Unit, View, Zone
@@ -23,6 +24,7 @@ _STEPS = (
 _DEEPEST_FIRST = sorted(_STEPS, key=lambda it: -it[0])
 _STEP = 1.25
 _BEHIND_A_WALL = 0.75
+_MOST_SHELTERS = 3
 
 
 def _centre(view: View) -> Point:
@@ -68,27 +70,43 @@ def _shelters(view: View) -> tuple[list[Zone], list[tuple[Point, Point]]]:
     return [it for it in view.field.zones.values() if it.cover], walls
 
 
+def _spots(view: View, unit: Unit, enemy: Contact, metres: float) -> list[tuple[int, float, Point]]:
+    """The nearest spot of each cover within so many metres, after its cover and its distance. The best come first."""
+    (zones, walls), spots = view.shared(_shelters), []
+    if unit.entity.flies or unit.entity.large:
+        return []
+    for zone in zones:
+        if (away := gap(unit.at, zone.at) - zone.radius) < metres:
+            spots.append((zone.cover, away, toward(zone.at, unit.at, zone.radius - min(0.3, zone.radius / 2))))
+    for wall in walls:
+        spot = foot(unit.at, toward(wall[0], wall[1], 1), toward(wall[1], wall[0], 1))
+        if (away := gap(unit.at, spot)) < metres:
+            spots.append((view.rules.skirmish.wall_cover, away, toward(spot, enemy.at, -_BEHIND_A_WALL)))
+    return sorted(spots, key=lambda it: (-it[0], it[1]))
+
+
+def shelters_near(view: View, unit: Unit, enemy: Contact, metres: float) -> list[Point]:
+    """A free spot in each of the best few covers within so many metres, even where the enemy is in it too."""
+    found = []
+    for cover, _, spot in _spots(view, unit, enemy, metres)[:_MOST_SHELTERS]:
+        covered = partial(lambda cover, place: view.field.cover_at(place) >= cover, cover)
+        found.append(free_place(view, unit, spot, metres, covered, toward(spot, unit.at, -1)))
+    return [it for it in found if it]
+
+
 def cover_from(view: View, unit: Unit, enemy: Contact, near: Point, within: float) -> Point | None:
     """A free place in better cover, one move away and `within` so far of a point, with the enemy still in sight."""
-    entity, field, (zones, walls) = unit.entity, view.field, view.shared(_shelters)
-    if entity.flies or entity.large or not (zones or walls):
+    field, move = view.field, unit.entity.move
+    if not (spots := _spots(view, unit, enemy, move)):
         return None
-    move, here, spots = entity.move, field.cover_at(unit.at, enemy.at), []
-    for zone in zones:
-        if zone.cover > here and (metres := gap(unit.at, zone.at) - zone.radius) < move and not zone.contains(enemy.at):
-            spots.append((-zone.cover, metres, toward(zone.at, unit.at, zone.radius - min(0.3, zone.radius / 2))))
-    for wall in walls if view.rules.skirmish.wall_cover > here else ():
-        spot = foot(unit.at, toward(wall[0], wall[1], 1), toward(wall[1], wall[0], 1))
-        if (metres := gap(unit.at, spot)) < move:
-            spots.append((-view.rules.skirmish.wall_cover, metres, toward(spot, enemy.at, -_BEHIND_A_WALL)))
+    here = field.cover_at(unit.at, enemy.at)
 
     def suits(place: Point) -> bool:
         return gap(place, near) <= within and field.cover_at(place, enemy.at) > here and field.in_sight(place, enemy.at)
 
-    for *_, spot in sorted(spots):
-        if gap(spot, near) <= within + 2 * _STEP and (
-            place := free_place(view, unit, spot, move, suits, toward(spot, unit.at, -1))
-        ):
+    for cover, _, spot in spots:
+        better = cover > here and gap(spot, near) <= within + 2 * _STEP and field.cover_at(spot, enemy.at) > here
+        if better and (place := free_place(view, unit, spot, move, suits, toward(spot, unit.at, -1))):
             return place
     return None
 

@@ -5,6 +5,7 @@ from math import pow
 
 from .care import make_ready, rearm
 from .doors import door_ahead
+from .footwork import ambush
 from .hunting import fight, next_lead, next_to_search
 from .moves import Goal, engage, first_in, go, speed, way_into
 from .plane import Point, gap
@@ -48,13 +49,26 @@ def _hunt(view: View, unit: Unit, objective: Objective) -> Order | None:
     """One who is unnoticed keeps its first shot for the quarry."""
     if not (objective.units and is_hidden(unit) and not view.enemy_alarm):
         return close_in(view, unit)
-    found, order = fight(view, unit, only_quarry=True)
+    found, order = _open_fire(view, unit, view.turns_left / 2, only_quarry=True)
     if found and (order is None or order.target or order.action not in ("attack", "prepare")):
         return order
     if found and order:
         return Order(unit.name, "move", to=order.to) if order.to else None
     goal = next_lead(view, unit) or next_to_search(view, unit)
     return sneak(view, unit, goal, view.turns_left // 4) if goal else close_in(view, unit)
+
+
+def _open_fire(view: View, unit: Unit, spare: float, *, only_quarry: bool = False) -> tuple[bool, Order | None]:
+    """As `fight`. But while nobody is noticed and there is time, all hold their fire until each is near its ambush."""
+    if spare > _IN_HAND and not view.declared and not view.enemy_alarm and (ambushes := view.shared(_ambushes)):
+        goal = ambushes.get(unit.name)
+        return True, sneak(view, unit, goal, 0) if goal else lie_low(view, unit)
+    return fight(view, unit, only_quarry=only_quarry)
+
+
+def _ambushes(view: View) -> dict[str, Goal]:
+    unnoticed = all(is_hidden(it) for it in view.friends) and view.turns_left > view.turn
+    return {it.name: goal for it in view.friends if unnoticed and (goal := ambush(view, it))}
 
 
 def _workers(view: View) -> dict[str, Unit]:
@@ -122,7 +136,7 @@ def _work(view: View, unit: Unit, objective: Objective, zone: Zone, goal: Goal) 
         return engage(view, unit, goal, hurry=True)
     spare = _spare_turns(view, unit, goal)
     if spare > 0 and (kind == "hold" or not stealthy):
-        found, order = fight(view, unit)
+        found, order = _open_fire(view, unit, spare)
         if found:
             return order
     if kind == "hack" and arrived:
@@ -171,7 +185,7 @@ def _support(view: View, unit: Unit, objective: Objective, workers: dict[str, Un
         goal = way_into(view, unit, worker.at, _TRAILING)
         far = goal and gap(unit.at, worker.at) > _TRAILING + speed(unit)
         return sneak(view, unit, goal, view.turns_left) if goal and far else _wait(view, unit)
-    found, order = fight(view, unit) if view.enemies else (False, None)
+    found, order = _open_fire(view, unit, view.turns_left / 2) if view.enemies else (False, None)
     if found:
         return order
     return engage(view, unit, way_into(view, unit, zone.at, zone.radius + _ESCORT), hurry=True)
