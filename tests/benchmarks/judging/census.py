@@ -58,6 +58,31 @@ def raid(seed):
     return sk.Scenario(units, walls=walls, doors=doors, zones=zones, objectives=rng.choice(missions), max_turns=80)
 
 
+def worn(varan, rng):
+    """As a hard mission might leave it: hurt, and with some or all of its ammunition gone."""
+    spent = rng.choice([0, 0.5, 1])
+    items = [
+        state.updated(ammo=0) if state.ammo else state.updated(ready=0) if item.kind == "warheads" else state
+        for item, state in zip(varan.items, varan.condition.items, strict=True)
+    ]
+    items = [rng.choices(pair, [spent, 1 - spent])[0] for pair in zip(items, varan.condition.items, strict=True)]
+    return varan.with_condition(items=items, hit_points=rng.randint(1, varan.hit_points))
+
+
+def aftermath(seed):
+    """A worn team, two of them built alike, is hunted by renegades with no cloaks and by a mob."""
+    rng, dice = random.Random(f"aftermath {seed}"), nt.Dice(f"aftermath {seed}")
+    team = [nt.random_varan(dice=dice) for _ in range(2)]
+    units = [sk.Unit(f"V{n}", "varans", worn(it, rng), (0, 3 * n)) for n, it in enumerate([*team, team[0]])]
+    arrives = rng.choice([None, sk.Arrival(turn=16)])
+    renegade = nt.random_varan(dice=dice).updated(cloak=False)
+    units.append(sk.Unit("Renegade", "hunters", renegade, (rng.choice([40, 150, 300]), 0), arrives=arrives))
+    for n in range(rng.randint(2, 5)):
+        thug = nt.Entity("Thug", run=30, weapons=[WEAPONS[rng.choice(["unarmed", "cutting torch", "combat blade"])]])
+        units.append(sk.Unit(f"T{n}", "hunters", thug, (20, 3 * n), tactics="assault", arrives=arrives))
+    return sk.Scenario(units, objectives=[sk.Objective("varans", "survive", turns=60)], max_turns=60)
+
+
 def uses(scenarios, trials):
     """How often each action is ordered, and each weapon attacks."""
     actions, weapons = Counter(), Counter()
@@ -80,8 +105,12 @@ def uses(scenarios, trials):
     return actions, weapons
 
 
+def generated(seeds):
+    return [(raid if seed % 2 else aftermath)(seed // 2) for seed in seeds]
+
+
 def census(shipped, seeds=range(200), trials=20):
-    actions, weapons = map(Counter.__add__, uses(shipped.values(), trials), uses(map(raid, seeds), 1))
+    actions, weapons = map(Counter.__add__, uses(shipped.values(), trials), uses(generated(seeds), 1))
     for what, counts, wanted in (
         ("actions", actions, [*get_args(ActionName), "a shared burst", "hack a door", "plant a door"]),
         ("weapons", weapons, [it.name for it in WEAPONS.values() if it.hit or it.blast]),

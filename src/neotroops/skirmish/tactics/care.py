@@ -1,23 +1,25 @@
-"""Looking after oneself and one's friends: weapons, cloak, fire, wounds and supplies."""
+"""Looking after oneself and one's friends: weapons, fire and wounds."""
 
 from collections.abc import Iterator
 
 from .plane import Point, gap, toward
 from .public import Entity, Order, Unit, View
-from .shots import Shot, arms, is_armed
-from .targets import menace
+from .shots import Shot, is_armed
+from .targets import menace, points
 
 # How far a unit goes to help a friend.
 _NEARBY = 10
-# Seconds that a repair is likely to take: of a malfunction, and of anything else. And a transfer of equipment.
-_CLEARING, _MENDING, _MOVING = 35, 180, 45
+# Seconds that a repair is likely to take: of a malfunction, and of anything else.
+_CLEARING, _MENDING = 35, 180
+# The share of a blow's damage that a parry is taken to save.
+_PARRIED = 0.25
 
 
-def _has_time(view: View, seconds: float) -> bool:
+def has_time(view: View, seconds: float) -> bool:
     return view.turns_left * view.rules.movement.turn_seconds > seconds
 
 
-def _can_work(entity: Entity) -> bool:
+def can_work(entity: Entity) -> bool:
     condition = entity.condition
     return entity.kind == "varan" and not condition.burning and not {"left arm", "right arm"} <= {*condition.severed}
 
@@ -45,9 +47,9 @@ def _faults(view: View, entity: Entity) -> Iterator[str]:
         for status, name, item in broken
         if item.kind == "weapon" and item.weapon and item.weapon.offensive
     ]
-    if _has_time(view, _CLEARING):
+    if has_time(view, _CLEARING):
         yield from (name for status, name in guns if status == "malfunctioning")
-    if _has_time(view, _MENDING):
+    if has_time(view, _MENDING):
         yield from (name for status, name in guns if status == "damaged")
         condition = entity.condition
         yield from (
@@ -67,7 +69,7 @@ def rearm(view: View, unit: Unit) -> Order | None:
         return None
     if order := start_up(view, unit, None, unit.at):
         return order
-    gun = next((it for it in _faults(view, entity) if it in entity.equipment), None) if _can_work(entity) else None
+    gun = next((it for it in _faults(view, entity) if it in entity.equipment), None) if can_work(entity) else None
     return Order(unit.name, "repair", item=gun) if gun else None
 
 
@@ -76,12 +78,10 @@ def make_ready(view: View, unit: Unit) -> Order | None:
     entity, condition = unit.entity, unit.entity.condition
     if entity.kind != "varan" or not _is_quiet(view, unit):
         return None
-    if order := resupply(view, unit):
-        return order
-    if _can_work(entity) and (item := next(_faults(view, entity), None)):
+    if can_work(entity) and (item := next(_faults(view, entity), None)):
         return Order(unit.name, "repair", item=item)
     hurt = entity.hit_points < entity.max_hit_points and not condition.regenerating and not condition.burning
-    if hurt and _has_time(view, view.rules.healing.regeneration_minutes * 60):
+    if hurt and has_time(view, view.rules.healing.regeneration_minutes * 60):
         return Order(unit.name, "first aid")
     return None
 
@@ -98,11 +98,8 @@ def needs_a_dose(view: View, unit: Unit) -> bool:
 def tend(view: View, unit: Unit) -> Order | None:
     """Fight the fire on a friend close by."""
     for friend in view.shared(_burning):
-        metres, reach = gap(unit.at, friend.at), view.rules.attacks.melee_reach
-        if friend is not unit and metres <= reach and view.field.in_sight(unit.at, friend.at):
-            return Order(unit.name, "extinguish", target=friend.name)
-        if friend is not unit and (spot := _beside(view, unit, friend)):
-            return Order(unit.name, "extinguish", target=friend.name, to=spot)
+        if friend is not unit and (spot := beside(view, unit, friend)):
+            return Order(unit.name, "extinguish", target=friend.name, to=None if spot == unit.at else spot)
     return None
 
 
@@ -110,32 +107,23 @@ def _burning(view: View) -> list[Unit]:
     return [it for it in view.friends if it.entity.condition.burning]
 
 
-def _beside(view: View, unit: Unit, friend: Unit) -> Point | None:
-    """A place at a friend's elbow, one move away."""
-    if gap(unit.at, friend.at) > _NEARBY:
+def beside(view: View, unit: Unit, friend: Unit) -> Point | None:
+    """A place at a friend's elbow, at most one move away."""
+    metres, reach = gap(unit.at, friend.at), view.rules.attacks.melee_reach
+    if metres > _NEARBY:
         return None
-    spot = toward(friend.at, unit.at, view.rules.attacks.melee_reach / 2)
+    if metres <= reach and view.field.in_sight(unit.at, friend.at):
+        return unit.at
+    spot = toward(friend.at, unit.at, reach / 2)
     near = view.field.distance(unit.at, spot, by=unit) <= unit.entity.move
     return spot if near and view.field.in_sight(spot, friend.at) else None
 
 
-def resupply(view: View, unit: Unit) -> Order | None:
-    """Give a varan close by that has no weapon left a grenade or a charge, if there is one to spare."""
-    entity = unit.entity
-    spare = [
-        it.name
-        for it, state in entity.equipment.values()
-        if it.form in ("grenade", "charge") and state.ready and not it.loaded
-    ]
-    if not (
-        spare
-        and entity.build
-        and _can_work(entity)
-        and any(not it.blast and it.weapon.range for it in arms(view, unit))
-    ):
+def parry(view: View, unit: Unit, shot: Shot | None) -> Order | None:
+    """Fend off a blade, and leave the killing to a friend, if that saves more than a blow of its own would do."""
+    if shot is None or not shot.way.weapon.melee or not shot.way.weapon.hit or not view.attackers_of(shot.target.name):
         return None
-    for friend in view.friends:
-        needy = friend is not unit and friend.entity.build and _can_work(friend.entity) and not is_armed(view, friend)
-        if needy and (spot := _beside(view, unit, friend)):
-            return Order(unit.name, "hand over", target=friend.name, to=spot, item=spare[0])
-    return None
+    enemy, reach = shot.target, view.rules.attacks.melee_reach
+    theirs = view.prospects(enemy, unit, reach) if gap(unit.at, enemy.at) <= reach + enemy.entity.move else ()
+    saved = _PARRIED * theirs[0].damage / points(unit.entity) if theirs and theirs[0].weapon.melee else 0
+    return Order(unit.name, "parry") if saved > shot.way.damage / points(enemy.entity) else None

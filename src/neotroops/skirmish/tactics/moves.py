@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from .care import make_ready, start_up, tend
+from .care import make_ready, parry, start_up, tend
 from .doors import door_ahead, get_through, passable
 from .places import free_place, is_free, refuge
 from .plane import Point, gap, toward
@@ -140,7 +140,7 @@ def engage(view: View, unit: Unit, goal: Goal | None, *, hurry: bool = False) ->
     shot = best_shot(view, unit, end) if view.enemies else None
     if view.declared:
         return order_for(view, unit, shot, end) if shot else view.declared
-    if order := start_up(view, unit, shot, end):
+    if order := start_up(view, unit, shot, end) or parry(view, unit, shot):
         return order
     if shot:
         return order_for(view, unit, shot, end)

@@ -1,8 +1,11 @@
 """All that the tactics take from the library. In a copy, import these from `neotroops` and `neotroops.skirmish`."""
 
+from neotroops.chance.recording import ScriptedDice
+from neotroops.common.errors import IllegalActionError
 from neotroops.model.entity import Entity
 from neotroops.model.hit import Explosion
 from neotroops.rules.combat.signatures import signature
+from neotroops.rules.varans.transfers import move_ammo, move_slot
 from neotroops.skirmish.turn.knowledge import Contact, View
 from neotroops.skirmish.turn.prospects import Prospect
 from neotroops.skirmish.world.field import Field
@@ -17,11 +20,15 @@ __all__ = [
     "Entity",
     "Explosion",
     "Field",
+    "IllegalActionError",
     "Objective",
     "Order",
     "Prospect",
+    "ScriptedDice",
     "Unit",
     "View",
     "Zone",
+    "move_ammo",
+    "move_slot",
     "signature",
 ]

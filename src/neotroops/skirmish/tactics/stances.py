@@ -12,6 +12,7 @@ from .places import cover_from
 from .plane import Point, gap
 from .public import Order, Unit, View
 from .shots import arms
+from .supply import supply
 
 # How far from its post one who holds will go for a zone, and for cover.
 _LEASH, _COVER = 25, 15
@@ -41,7 +42,9 @@ def play_by(plan: Plan, view: View, unit: Unit) -> Order | None:
     declared = view.declared
     if declared is None:
         order = _reflex(view, unit) or plan(view, unit)
-        return (order or Order(unit.name)).updated(drugs=True) if needs_a_dose(view, unit) else order
+        if needs_a_dose(view, unit):
+            return order.updated(drugs=True) if order else Order(unit.name, "drugs")
+        return order
     if not (declared.action in ("attack", "aim", "throw", "plant") and view.enemies) or declared.door:
         return declared
     order = plan(view, unit)
@@ -61,6 +64,8 @@ def _reflex(view: View, unit: Unit) -> Order | None:
             return flee(view, unit, centre, origin)
     if entity.condition.burning and not entity.condition.just_ignited and unit.can_extinguish:
         return Order(unit.name, "extinguish")
+    if order := supply(view, unit):
+        return order
     if entity.condition.cloak_off and entity.cloak and not entity.condition.damage_to("cloak"):
         return Order(unit.name, "cloak")
     return None
