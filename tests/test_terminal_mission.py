@@ -46,6 +46,11 @@ def test_typed_orders_and_real_dice_decide_a_turn(play):
     assert set(re.findall(r"Roll \w+ for (\w+):", screen)) <= {"Gunner", "Marksman"}
 
 
+def test_no_line_of_the_account_is_lost_while_the_dice_are_asked_for(play):
+    screen, _ = play(["drugs", "", "wait", "", "", ""])
+    assert "Gunner survives the dose" in screen
+
+
 def test_a_mistake_is_explained_and_changes_nothing(play):
     mistakes = ["dance", "chain", "?", "attack chain gun at 5 5", "wait to 1 1", "sheet", "map", "help"]
     screen, turn = play(["wait", *mistakes, "", *SHOT, "", "run to 5 5"])

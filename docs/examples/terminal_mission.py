@@ -7,6 +7,7 @@ import random
 import re
 import sys
 import textwrap
+from os.path import commonprefix
 from pathlib import Path
 
 import neotroops as nt
@@ -78,10 +79,12 @@ def retyped(state, offered, typed):
 
 def ask_order(state, unit, offered):
     """A typed order is shown with its attack rolls, and then taken with Enter."""
+    shown = None
     while True:
-        shoots = offered.target and offered.action in ("attack", "aim", "throw", "plant")
-        for plan in sk.preview(state, offered) or (["No shot as things stand"] if shoots else []):
-            print(f"    {plan}")
+        if offered != shown:
+            shoots = offered.target and offered.action in ("attack", "aim", "throw", "plant")
+            for plan in sk.preview(state, shown := offered) or (["No shot as things stand"] if shoots else []):
+                print(f"    {plan}")
         match ask(f"[{offered}] "):
             case "":
                 return offered
@@ -114,7 +117,7 @@ def resolve(turn, orders, seed):
     """Rerun the turn with the faces so far until it needs no more. The enemy's dice fall the same each time."""
     seed = f"{seed} {turn.battle.scenario.name} {turn.battle.turn}"
     faces = {unit.name: [] for unit in turn.battle.units if unit.side == SIDE}
-    own_dice, told = nt.Dice(f"{seed} own"), 0
+    own_dice, told = nt.Dice(f"{seed} own"), []
     while True:
         scripts = {name: nt.ScriptedDice(rolled) for name, rolled in faces.items()}
         dice = nt.RecordingDice(nt.SplitDice(scripts, others=nt.Dice(seed)))
@@ -123,9 +126,11 @@ def resolve(turn, orders, seed):
         except nt.NeedDice as error:
             need = error
         finally:
-            for line in sk.account(dice.log, side=SIDE, rolls=False).splitlines()[told:]:
+            # A line can give way to another, as "takes no harm" does when the next hit is not saved.
+            lines = sk.account(dice.log, side=SIDE, rolls=False).splitlines()
+            for line in lines[len(commonprefix([told, lines])) :]:
                 print(line)
-                told += 1
+            told = lines
         faces[need.who] += ask_faces(need, own_dice)
 
 
