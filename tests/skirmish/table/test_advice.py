@@ -134,6 +134,7 @@ def test_an_illegal_order_from_tactics_names_the_unit_and_the_turn(order):
 def test_orders_read_as_text():
     order = shoot(target=["B", "C"], to=(1.5, 2), shots=2, modifiers={"dark": -1}, drugs=True)
     assert str(order) == "R: attack B and C with gun at ROF 2 at -1 dark after a move towards (1.5, 2) and take a dose"
+    assert str(Order("R", "attack", ["gun"], ["B", "C", "D"])) == "R: attack B, C and D with gun"
     assert str(Order("R", "run", to=(1, 2))) == "R: run towards (1, 2)"
     assert str(Order("R", "repair", item="nailer", target="S")) == "R: repair nailer of S"
     assert str(Order("R", "plant", door="lab")) == "R: plant on the door lab"

@@ -108,6 +108,7 @@ def test_a_dose_comes_before_the_attack():
     [
         (GUARD, (12, 0), {"helping": 1}),
         (armed("extinguisher"), (12, 0), {"helping": 1, "extinguishers": 2}),
+        (varan(tools=["extinguisher"]).with_condition(severed=["left arm"], cloak_off=True), (12, 0), {"helping": 1}),
         (GUARD, (12.5, 0), {}),
     ],
 )
@@ -172,6 +173,7 @@ RIFLE = "assault rifle"
         (shoot("R", "Hidden", RIFLE), "its side does not see any such unit"),
         (shoot("R", "Dead", RIFLE), "dead or not on the field"),
         (shoot("R", "R", RIFLE), "cannot attack itself"),
+        (Order("R", "aim", RIFLE, "R"), "cannot aim at itself"),
         (shoot("R", "Far", RIFLE), "101 m is out of range"),
         (shoot("R", "B", [RIFLE, "grenade"]), "can use 1 weapon a turn"),
         (shoot("R", None, RIFLE, at=(5, 0)), "only an explosive can be aimed at a spot"),

@@ -104,6 +104,8 @@ def test_parrying_raises_the_target_value_against_melee_alone():
         _, log = told(battle, shoot(weapon=weapon), Order("B", "parry"), faces=[1])
         assert rolls(log, "the attack")[0].target == target
     refused(battle, "Bare cannot parry: it has no melee weapon", Order("Bare", "parry"))
+    broken = armed(knife).with_condition(items=[nt.ItemCondition(ready=0)])
+    refused(begun(red(broken), blue()), "R cannot parry: it has no melee weapon that it can use", Order("R", "parry"))
 
 
 def test_any_number_of_nearer_enemies_behind_a_wall_do_not_hide_one_in_the_open():

@@ -133,7 +133,8 @@ def _target(battle: Battle, unit: Unit, name: str, order: Order) -> int:
     if target.status != "present" or not (target.entity.alive or action.on_the_dead):
         raise IllegalActionError(f"{unit.name} cannot {order.action} {target.name}: it is dead or not on the field")
     if target is unit and not action.on_itself:
-        raise IllegalActionError(f"{unit.name} cannot {order.action} itself")
+        itself = action.wording.get("target", "{}").format("itself")
+        raise IllegalActionError(f"{unit.name} cannot {order.action} {itself}")
     return index
 
 

@@ -220,11 +220,5 @@ def in_doorway(field: Field, point: Point, door: str) -> bool:
     return distance(point, field.doors[door].nearest(point)) <= 2 * OVERLAP
 
 
-def cover_near(field: Field, point: Point, metres: float) -> list[Zone]:
-    """A quick sieve: every zone of cover within so many metres, and a few more."""
-    (x, y), zones = point, (it for it in field.zones.values() if it.cover)
-    return [it for it in zones if max(abs(it.at[0] - x), abs(it.at[1] - y)) <= it.radius + OVERLAP + metres]
-
-
 def is_tight(field: Field, point: Point) -> bool:
     return any(zone.tight and zone.contains(point) for zone in field.zones.values())

@@ -144,10 +144,8 @@ class Order(Value):
 def _worded(held: object) -> str:
     if isinstance(held, Mapping):
         return ", ".join(f"{value:+} {reason}" for reason, value in held.items())
+    if isinstance(held, tuple) and isinstance(held[0], str):
+        return " and ".join(filter(None, [", ".join(held[:-1]), held[-1]]))
     if isinstance(held, tuple):
-        return (
-            " and ".join(held)
-            if isinstance(held[0], str)
-            else "({:.12g}, {:.12g})".format(*(round(it, 1) for it in held))
-        )
+        return "({:.12g}, {:.12g})".format(*(round(it, 1) for it in held))
     return str(held)

@@ -9,7 +9,8 @@ import attrs
 from neotroops.common.checks import Count, Measure, Name, Positive, instance, number, whole
 from neotroops.common.errors import Fault, InvalidValueError
 from neotroops.common.value import Value, changed, frozen, using_earlier
-from neotroops.model.entity import Entity, inventory_of
+from neotroops.model.entity import Entity
+from neotroops.rules.combat.ammo import has_extinguisher
 from neotroops.skirmish.world.field import Field, open_between
 from neotroops.skirmish.world.geometry import Point, formation
 from neotroops.skirmish.world.terrain import Wall
@@ -96,10 +97,7 @@ class Unit(Value):
     @property
     def can_extinguish(self) -> bool:
         """Whether it has a working extinguisher."""
-        states = self.entity.condition.items
-        return any(
-            tool.extinguisher and states[index].ready for index, tool in inventory_of(self.entity).weapons.items()
-        )
+        return has_extinguisher(self.entity)
 
 
 def hidden_from(unit: Unit, side: str) -> bool:

@@ -1,6 +1,7 @@
 """Actions that are no more than a move or a stance."""
 
-from neotroops.model.entity import altered
+from neotroops.model.entity import altered, inventory_of
+from neotroops.rules.combat.ammo import Readied, readied
 from neotroops.rules.varans.healing import exert
 from neotroops.skirmish.turn.actions.base import Action, Proposal
 from neotroops.skirmish.turn.board import Board
@@ -34,8 +35,10 @@ class Parry(Action):
     takes = ("to",)
 
     def check(self, it: Proposal) -> None:
-        if not any(weapon.melee and weapon.hit for weapon in it.unit.entity.weapons):
-            raise it.refusal("it has no melee weapon")
+        entity = it.unit.entity
+        blades = (index for index, weapon in inventory_of(entity).weapons.items() if weapon.melee and weapon.hit)
+        if not any(isinstance(readied(entity, index), Readied) for index in blades):
+            raise it.refusal("it has no melee weapon that it can use")
 
     def after_move(self, board: Board, index: int) -> None:
         board.note(index, "parry", "stands ready to parry")
