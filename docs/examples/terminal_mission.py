@@ -7,7 +7,7 @@ import random
 import re
 import sys
 import textwrap
-from os.path import commonprefix
+from itertools import zip_longest
 from pathlib import Path
 
 import neotroops as nt
@@ -128,8 +128,9 @@ def resolve(turn, orders, seed):
         finally:
             # A line can give way to another, as "takes no harm" does when the next hit is not saved.
             lines = sk.account(dice.log, side=SIDE, rolls=False).splitlines()
-            for line in lines[len(commonprefix([told, lines])) :]:
-                print(line)
+            for line, old in zip_longest(lines, told):
+                if line not in (old, None):
+                    print(line)
             told = lines
         faces[need.who] += ask_faces(need, own_dice)
 
