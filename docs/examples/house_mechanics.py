@@ -1,4 +1,9 @@
-"""Armor piercing, poison and an objective of one's own, and what each does to a shipped scenario."""
+"""Armor piercing, poison and an objective of one's own, and what each does to a shipped scenario.
+
+Usage: python house_mechanics.py [trials]. It takes a hundred or more to tell the variants apart.
+"""
+
+import sys
 
 import neotroops as nt
 from neotroops import skirmish as sk
@@ -43,4 +48,7 @@ if __name__ == "__main__":
         "poison": hunt.updated(rules=POISON),
         "cripple": hunt.updated(objectives=[CRIPPLE]),
     }
-    print(sk.compare(variants, trials=15, seed=1))
+    comparison = sk.compare(variants, trials=int(sys.argv[1]) if sys.argv[1:] else 15, seed=1)
+    print(comparison, end="\n\n")
+    for name in list(variants)[1:]:
+        print(f"{name}: {comparison.difference(name, 'as shipped', side='varans')}")
