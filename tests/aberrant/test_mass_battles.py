@@ -7,7 +7,6 @@ from neotroops import aberrant as ab
 
 RED = ab.Unit("Red", combat_skill=1, coordination=0, firepower=1, endurance=0, morale=1)
 BLUE = RED.updated(name="Blue", side="Blue")
-WEAPONS = ab.STANDARD.weapons
 
 
 def scripted(rule, faces, *args, **options):
@@ -15,13 +14,6 @@ def scripted(rule, faces, *args, **options):
     result = rule(*args, dice=dice, **options)
     assert dice.remaining == ()
     return result
-
-
-def to_hit(attacker, defender, **options):
-    """The difficulty and the automatic successes of an attack."""
-    dice = nt.RecordingDice(nt.Dice(1))
-    ab.mass_attack(attacker, defender, dice=dice, **options)
-    return dice.log[0].details["difficulty"], dice.log[0].details["automatic"]
 
 
 def test_only_a_unit_with_new_losses_rolls_morale():
