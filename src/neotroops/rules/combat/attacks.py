@@ -76,7 +76,7 @@ def attack(
             recent.clear()
         plan = checked_plan(attacker, weapon, defender, distance, options, rules)
         hit = hit_of(plan.weapon)
-        prepared = recent[key] = plan, hit and _blow(hit, plan), Aftermath(defender), given
+        prepared = recent[key] = plan, _blow(hit, plan) if hit else None, Aftermath(defender), given
     plan, blow, unhurt, _ = prepared
     shot = roll_attack(plan, instance("dice", dice, Dice))
     if blow is None:
