@@ -125,5 +125,9 @@ def parry(view: View, unit: Unit, shot: Shot | None) -> Order | None:
         return None
     enemy, reach = shot.target, view.rules.attacks.melee_reach
     theirs = view.prospects(enemy, unit, reach) if gap(unit.at, enemy.at) <= reach + enemy.entity.move else ()
-    saved = _PARRIED * theirs[0].damage / points(unit.entity) if theirs and theirs[0].weapon.melee else 0
+    saved = (
+        _PARRIED * theirs[0].damage / points(unit.entity)
+        if theirs and theirs[0].weapon.melee and not theirs[0].blast
+        else 0
+    )
     return Order(unit.name, "parry") if saved > shot.way.damage / points(enemy.entity) else None

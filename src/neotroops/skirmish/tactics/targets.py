@@ -14,7 +14,7 @@ _ARMED, _UNARMED = 0.15, 0.03
 _QUARRY, _IN_THE_WAY = 4, 3
 # The points that drugs are likely to give a varan back, less this for each dose that it has had.
 _DRUGS, _A_DOSE = 2, 0.7
-# Nobody is expected to use an explosive on one who is this near.
+# Nobody is expected to use an explosive on one who is this near to it, or to a friend of its.
 _TOO_CLOSE = 7
 # Sorting more than this many for each unit is slower than asking the view.
 _MANY = 40
@@ -85,13 +85,14 @@ def menace(view: View, enemy: Contact, unit: Unit, metres: float) -> float:
 def danger(view: View, unit: Unit, place: Point, most: float = inf) -> float:
     """The damage that all in view could do to a unit at a place, from where they stand. It stops counting at `most`."""
     total, field = 0.0, view.field
+    among_them = any(gap(it.at, place) <= _TOO_CLOSE for it in view.enemies)
     for enemy in view.shared(_armed):
         if total > most:
             break
         if field.in_sight(enemy.at, place):
             metres = gap(enemy.at, place)
             for way in view.prospects(enemy, unit, metres, field.cover_at(place, enemy.at)):
-                if not way.blast or metres > _TOO_CLOSE:
+                if not (way.blast and among_them):
                     total += way.damage
                     break
     return total
