@@ -30,7 +30,7 @@ markers = ["slow"]
 [tool.mutmut]
 source_paths = ["src/neotroops"]
 only_mutate = [$files]
-timeout_multiplier = 2.0
+timeout_multiplier = 4.0
 pytest_add_cli_args = [
     "--tb=no", "--assert=plain", "--import-mode=importlib", "-p", "no:hypothesispytest", "-p", "no:cacheprovider",
 ]
@@ -63,7 +63,7 @@ END
 ulimit -v 4000000
 export OPENBLAS_NUM_THREADS=1
 # mutmut has no command that only makes its mutants. Given a name that none has, it makes them all and then fails.
-[ -d mutants ] || nice -n 15 mutmut run --max-children 1 none > making.log 2>&1 || true
+[ -d mutants ] || mutmut run --max-children 1 none > making.log 2>&1 || true
 mutmut results --all true | awk -F': ' '{ print $1 }' | python -c '
 import random, sys
 names = sorted(sys.stdin.read().split())
@@ -72,7 +72,7 @@ if not names:
 count = len(names) if sys.argv[1] == "all" else min(len(names), int(sys.argv[1]))
 print(*random.Random(sys.argv[2]).sample(names, count), sep="\n")
 print(count, "of", len(names), "mutants", file=sys.stderr)' "$count" "$seed" > sample.txt
-xargs nice -n 15 mutmut run --max-children 1 < sample.txt > running.log || { tail -n 20 running.log >&2; exit 1; }
+xargs mutmut run --max-children 1 < sample.txt > running.log || { tail -n 20 running.log >&2; exit 1; }
 mutmut results --all true | awk -F': ' '
     NR == FNR { sampled["    " $1]; next }
     $1 in sampled { count[$2]++; if ($2 != "killed" && $2 != "timeout") print }
