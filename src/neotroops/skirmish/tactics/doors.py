@@ -69,7 +69,8 @@ def get_through(view: View, unit: Unit, name: str, spot: Point) -> Order | None:
     way = _breacher(view, unit, name) if view.enemy_alarm or not _opens(door, unit) else None
     if way and (order := _blow(view, unit, name, spot, way)):
         return order
-    return Order(unit.name, "hack", door=name) if to is None and _opens(door, unit) else None
+    at_hand = metres <= view.rules.attacks.melee_reach / 2
+    return Order(unit.name, "hack", door=name) if at_hand and _opens(door, unit) else None
 
 
 def _blow(view: View, unit: Unit, name: str, spot: Point, way: Prospect) -> Order | None:

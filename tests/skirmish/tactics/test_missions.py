@@ -1,0 +1,72 @@
+"""Both sides play the mission."""
+
+import math
+
+from skirmish.kit import GUARD, TROOPER, blue, notes, red, varan
+
+import neotroops as nt
+from neotroops import skirmish as sk
+from neotroops.skirmish import Objective, Zone
+
+BARRIER = {"zones": {"z": Zone((0, 0), 3)}, "objectives": [Objective("blue", "hold", "z", turns=9)], "max_turns": 3}
+
+
+def played(*units, dice=None, tactics=None, **settings):
+    tactics = tactics or {"blue": lambda view, unit: None}
+    return sk.play(sk.Scenario(units, **settings), tactics=tactics, dice=dice or nt.Dice(1))
+
+
+def test_hold_defends_a_zone_close_by_once_alarmed_but_not_one_far_off():
+    def ends(post, alarm):
+        return played(red(at=post, tactics="hold"), blue(varan(), (300, 0)), alarm=alarm, **BARRIER).unit("R").at
+
+    assert math.hypot(*ends((15, 0), alarm=True)) <= 3
+    assert ends((15, 0), alarm=False) == (15, 0)
+    assert ends((80, 0), alarm=True) == (80, 0)
+
+
+def test_a_reserve_comes_up_to_the_zone():
+    battle = played(red(TROOPER, (-80, 0)), blue(varan(), (300, 0)), alarm=True, **BARRIER)
+    assert math.hypot(*battle.unit("R").at) <= 3
+
+
+def test_the_tank_of_the_checkpoint_comes_up():
+    scenario = sk.load_scenario("checkpoint")
+    for seed in range(3):
+        places = [it.unit("Tank").at for it in sk.turns(scenario, dice=nt.Dice(seed))]
+        assert any(map(scenario.zones["barrier"].contains, places))
+
+
+def test_some_guard_the_way_out():
+    zones = {"desk": Zone((0, 0), 2), "pad": Zone((90, 0), 3)}
+    mission = [Objective("blue", "hack", "desk"), Objective("blue", "extract", "pad")]
+    guards = sk.squad("R", "red", TROOPER, (30, 0), count=6)
+    battle = played(*guards, blue(varan(), (400, 0)), zones=zones, objectives=mission, alarm=True, max_turns=4)
+    near = {name: sum(math.dist(it.at, zone.at) <= 20 for it in battle.units[:6]) for name, zone in zones.items()}
+    assert near == {"desk": 4, "pad": 2}
+
+
+def test_the_unnoticed_keep_out_of_spotting_range():
+    mission = {"zones": {"z": Zone((120, 0), 2)}, "objectives": [Objective("red", "reach", "z")]}
+    # Any test of spotting would ask for a die.
+    battle = played(red(varan("chain gun")), blue(at=(60, 0)), dice=nt.ScriptedDice([]), **mission)
+    assert (battle.outcome.winner, battle.sides[1].alarm) == ("red", None)
+
+
+def test_a_lone_sentry_at_the_place_of_work_is_killed_quietly():
+    mission = {"zones": {"z": Zone((60, 0), 2)}, "objectives": [Objective("red", "hack", "z", turns=9)]}
+    raider, dice = red(varan("chain gun", tools=["combat blade"])), nt.RecordingDice(nt.Dice(1))
+    battle = played(raider, blue(at=(62, 0)), blue(at=(900, 0), name="Far"), dice=dice, max_turns=5, **mission)
+    assert {it.details["weapon"] for it in notes(dice.log, "attack")} == {"Combat Blade"}
+    assert (battle.unit("B").entity.in_action, battle.sides[1].alarm) == (False, None)
+
+
+def test_a_prepared_trooper_on_default_tactics_returns_fire():
+    def sniping(view, unit):
+        return sk.Order(unit.name, "attack", "chain gun", "R")
+
+    sturdy, dice = GUARD.updated(max_hit_points=30), nt.RecordingDice(nt.Dice(1))
+    played(
+        red(sturdy, prepared=True), blue(varan("chain gun"), (45, 0)), tactics={"blue": sniping}, dice=dice, max_turns=1
+    )
+    assert {it.who for it in notes(dice.log, "attack")} == {"R", "B"}
