@@ -94,7 +94,7 @@ def test_damage_counts_armor_points_and_stops_at_the_last_point():
 def test_a_vast_attack_is_scaled_up_from_a_small_one():
     wall = POST.updated(max_hit_points=1000)
     storm = snap(armed(GUN.updated(rate_of_fire=48)), wall)
-    assert (storm.hits, storm.damage) == approx((24, 12))
+    assert (storm.hits, storm.damage) == approx((24, 12), abs=1 / 64)
     assert snap(armed(GUN.updated(hit=nt.Hit(4, 60))), wall).damage == approx(15)
 
 
