@@ -23,6 +23,8 @@ _STEPS = (
 )
 _DEEPEST_FIRST = sorted(_STEPS, key=lambda it: -it[0])
 _STEP = 1.25
+# With more friends than this within two steps, there is no room worth looking for.
+_PACKED = 12
 _BEHIND_A_WALL = 0.75
 _MOST_SHELTERS = 3
 
@@ -45,6 +47,8 @@ def free_place(
     On the way `into` somewhere it would rather go further, to leave room for those who follow.
     """
     field, step = view.field, view.rules.skirmish.dense_group * _STEP
+    if len(view.friends) > _PACKED and len(view.friends_near(spot, 2 * step)) > _PACKED:
+        return None
     line, steps = ((spot, into), _DEEPEST_FIRST) if into and into != spot else ((unit.at, spot), _STEPS)
     # The side on which its friends are not comes first.
     right, left = (gap(shifted(spot, *line, 0, side), view.shared(_centre)) for side in (1, -1))
