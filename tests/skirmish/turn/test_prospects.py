@@ -156,6 +156,20 @@ def test_like_weapons_fire_together_as_far_as_the_arms_allow():
         assert [(it.names, it.hits, it.damage) for it in found if it.action == "attack"] == [(names, mean, mean / 2)]
 
 
+@pytest.mark.parametrize("slot", ["chain gun", "rocker", "law", "flamer", "sniper rifle"])
+def test_every_prospect_makes_an_order_as_it_stands(slot):
+    battle = begun(red(varan(slot)), blue(at=(1.5, 0)))
+    ways = prospects(varan(slot), GUARD, 1.5)
+    assert "aim" in [it.action for it in ways]
+    for it in ways:
+        assert sk.can_order(battle, sk.Order("R", it.action, it.names, "B", shots=it.shots, warhead=it.warhead))
+
+
+def test_an_aimed_burst_is_refused():
+    verdict = sk.can_order(begun(red(armed(BURST)), blue()), sk.Order("R", "aim", "gun", "B", shots=2))
+    assert "an aimed attack is 1 shot, not 2" in verdict.reason
+
+
 def test_a_weapon_without_ammo_is_left_out():
     loaded = armed(GUN.updated(ammo=1), GUN.updated(ammo=1), weapons_per_turn=2)
     once = nt.attack(loaded, "gun 2", POST, distance=30, dice=nt.ScriptedDice([1])).attacker

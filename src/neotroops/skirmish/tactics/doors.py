@@ -91,8 +91,7 @@ def _blow(view: View, unit: Unit, name: str, spot: Point, way: Prospect) -> Orde
     if back and not (field.in_sight(back, spot) and field.distance(unit.at, back, by=unit) <= move + 1e-6):
         back = None
     action = "attack" if back and way.action == "aim" else way.action
-    shots = None if action == "aim" else way.shots
-    return Order(unit.name, action, weapon, to=back or None, shots=shots, warhead=way.warhead, door=name)
+    return Order(unit.name, action, weapon, to=back or None, shots=way.shots, warhead=way.warhead, door=name)
 
 
 def bar_a_door(view: View, unit: Unit) -> Order | None:

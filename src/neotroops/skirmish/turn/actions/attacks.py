@@ -62,7 +62,7 @@ class Attack(Action):
 
 class Aim(Attack):
     name = "aim"
-    takes = (*_SHOT, "target", "at", "door")
+    takes = (*_SHOT, "target", "at", "door", "shots")
     wording = {"target": "at {}", "at": "at the spot {}", "door": "at the door {}"}  # noqa: RUF012
     shares_fire = False
 
