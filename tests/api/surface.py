@@ -121,7 +121,7 @@ def surface():
                 found |= dict.fromkeys(f"{module}.{name}.{field}" for field in fields(thing))
                 for key, member in members(thing).items():
                     found[f"{module}.{name}.{key}"] = parameters(member) if inspect.isfunction(member) else None
-    flags = re.findall(r"--\w+", _parser().format_usage())
+    flags = re.findall(r"--[\w-]+", _parser().format_usage())
     return found | dict.fromkeys(f"python -m neotroops {flag}" for flag in flags)
 
 
