@@ -112,6 +112,9 @@ def send_one(rank, usual, view, unit, notes):
 def retarget(rank, usual, view, unit, notes):
     if not (shooting(usual) and usual.target):
         return usual
+    # A warhead that was chosen for armor is not to be wasted on the foot.
+    if usual.spare_friends and any(large(it) for it in view.enemies if it.name in usual.targets):
+        return usual
     end = end_of(view, unit, usual.to)
     able = sorted((it for it in view.enemies if can_hit(view, unit, end, usual, it)), key=partial(rank, end))
     # A burst that was shared stays shared, unless its new target can take it all.
@@ -194,6 +197,10 @@ def as_usual(usual, view, unit, notes):
     return usual
 
 
+def only(who, change, usual, view, unit, notes):
+    return change(usual, view, unit, notes) if who(unit) else usual
+
+
 def mingle(usual, view, unit, notes):
     """Fire from beside a foot soldier, where the enemy will use no blast."""
     near = next((it for it in view.nearest_enemies(unit.at) if small(it)), None)
@@ -217,11 +224,14 @@ def watchers(view, place):
 
 def hit_and_hide(usual, view, unit, notes):
     """Once seen, get out of all sight, so that the next shot too goes unanswered."""
-    hiding = view.declared.action == "move" if view.declared else unit.seen_by and shooting(usual)
-    if not (hiding and unit.entity.cloaked and view.turns_left > 4):
+    due = notes.get(unit.name) == view.turn if view.declared else unit.seen_by and shooting(usual)
+    if not (due and unit.entity.cloaked and view.turns_left > 4):
         return usual
     spot = min(places(view, unit, unit.entity.move), key=partial(watchers, view))
-    return sk.Order(unit.name, "move", to=spot) if view.declared or not watchers(view, spot) else usual
+    if watchers(view, spot) and not view.declared:
+        return usual
+    notes[unit.name] = view.turn
+    return sk.Order(unit.name, "move", to=spot)
 
 
 def peek(usual, view, unit, notes):
@@ -262,10 +272,9 @@ def lurk(point, who, until, usual, view, unit, notes):
     return fight_towards(usual, view, unit, point, 4) if who(unit) and view.turns_left > until else usual
 
 
-def stay_prepared(usual, view, unit, notes):
-    """With nobody in view, wait for the cloaked to show themselves, and do not go looking."""
-    gun = next((it for it in unit.entity.weapons if it.range and it.hit), None)
-    return sk.Order(unit.name, "prepare", gun.name) if gun and view.alarm and not view.enemies else usual
+def never_hold_fire(usual, view, unit, notes):
+    """Choose blasts as usual, but let them fly even if the target has since moved among friends."""
+    return usual.updated(spare_friends=False) if shooting(usual) else usual
 
 
 def anybody(unit):
