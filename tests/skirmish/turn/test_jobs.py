@@ -1,7 +1,23 @@
 """Repair, first aid and transfers. A turn is 5 seconds."""
 
 import pytest
-from skirmish.kit import GUARD, JEEP, begun, blue, notes, red, refused, shoot, stepped, told, varan, waited
+from skirmish.kit import (
+    GUARD,
+    JEEP,
+    armed,
+    begun,
+    blue,
+    modifiers,
+    notes,
+    red,
+    refused,
+    rolls,
+    shoot,
+    stepped,
+    told,
+    varan,
+    waited,
+)
 
 import neotroops as nt
 from neotroops import skirmish as sk
@@ -169,3 +185,52 @@ def test_ammo_tops_up_a_like_gun_once_both_are_uncloaked():
     assert order.updated(item="Chain Gun") in sk.legal_orders(battle, "R")
     after = kept_at(stepped(battle, order, faces=[1]), 5, order)
     assert [after.unit(name).entity.ammo("chain gun") for name in "RS"] == [0, full.ammo("chain gun")]
+
+
+def test_all_who_fight_one_fire_add_up():
+    torch, fireman = GUARD.with_condition(burning=True), armed("extinguisher")
+    battle = begun(red(torch), red(fireman, (1, 0), "S"), red(fireman, (0, 1), "T"), FAR)
+    _, log = told(battle, *(Order(name, "extinguish", target="R") for name in "ST"), faces=[6] * 7)
+    assert modifiers(rolls(log, "the fire")[0]) == {"helping": 2, "extinguishers": 4}
+
+
+def test_two_jobs_are_kept_apart_and_alike_in_whichever_order_they_were_begun():
+    battle = begun(red(varan().with_condition(damaged_systems=["mapper", "sensors"])), FAR)
+    mapper, sensors = (Order("R", "repair", item=item) for item in ("mapper", "sensors"))
+    jobs = tuple(sk.Job("repair", item, seconds=5, stages=[(60, True)]) for item in ("mapper", "sensors"))
+    for first, second in ((mapper, sensors), (sensors, mapper)):
+        assert stepped(stepped(battle, first, faces=[1]), second, faces=[1]).unit("R").jobs == jobs
+
+
+def test_a_transfer_ends_the_repairs_of_both_but_no_other_job():
+    hurt = bare("grenades").with_condition(damaged_systems=["mapper"])
+    battle = begun(red(hurt), red(hurt, (1, 0), "S"), FAR, doors={"lab": sk.Door((-1, -1), (-1, 1), locked=True)})
+    battle = stepped(battle, *(Order(name, "repair", item="mapper") for name in "RS"), faces=[1, 1])
+    battle = stepped(battle, Order("R", "hack", door="lab"))
+    after = stepped(battle, Order("R", "hand over", item="he grenade", target="S"))
+    assert [[job.action for job in after.unit(name).jobs] for name in "RS"] == [["hack"], []]
+
+
+@pytest.mark.parametrize(
+    ("action", "item", "faces"),
+    [("hand over", "he grenade", []), ("move slot", "nailer", [1]), ("move ammo", "law", [1])],
+)
+def test_transfers_follow_house_rules(action, item, faces):
+    rules = nt.STANDARD.updated(repair={"transfer_seconds": 5})
+    giver, receiver = (
+        varan(*slots, rules=rules).with_condition(cloak_off=True) for slots in (["nailer", "grenades", "law"], [])
+    )
+    battle = begun(red(giver), red(receiver, (1, 0), "S"), FAR, rules=rules)
+    _, log = told(battle, Order("R", action, item=item, target="S"), faces=faces)
+    assert [note.details["item"].lower() for note in notes(log, "passed")] == [item]
+
+
+def test_a_dose_follows_house_rules():
+    rules = nt.STANDARD.updated(healing={"drug_hit_points": 2})
+    battle = begun(red(varan(rules=rules).with_condition(hit_points=1)), FAR, rules=rules)
+    assert stepped(battle, Order("R", "drugs"), faces=[2]).unit("R").entity.hit_points == 3
+
+
+def test_a_run_that_goes_nowhere_is_no_exercise():
+    battle = begun(red(nt.first_aid(varan().with_condition(hit_points=2))), FAR)
+    assert stepped(battle, Order("R", "run", to=(0, 0))).unit("R").entity.condition.regenerating
