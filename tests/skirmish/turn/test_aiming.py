@@ -149,3 +149,17 @@ def test_a_varan_fires_on_one_who_has_only_just_come_round_a_wall():
     battle = begun(red(uncloaked("sniper rifle"), (30, 0)), blue(at=(12, 0)), walls=SCREEN)
     _, log = told(battle, shoot(weapon="sniper rifle", target=None), Order("B", "move", to=(12, 9)), faces=[1] * 3)
     assert defenders(log) == ["B"]
+
+
+def test_both_weapons_are_aimed_at_a_spot():
+    bomb = nt.Weapon("Bomb", range=50, blast=nt.Explosion(4, 1))
+    battle = begun(red(armed(bomb, bomb.updated(name="Shell"), weapons_per_turn=2)), FAR)
+    plans = sk.preview(battle, Order("R", "attack", ["bomb", "shell"], at=(30, 0)))
+    assert [(plan.weapon.name, plan.distance) for plan in plans] == [("Bomb", 30), ("Shell", 30)]
+
+
+def test_the_cloud_that_friends_are_spared_follows_house_rules():
+    # A 4/4 shrapnel cloud is 8 m across, or here 12 m.
+    units = red(bomber(nt.Explosion(4, 4, shape="shrapnel"))), red(at=(30, 5), name="F"), blue()
+    battles = begun(*units), begun(*units, rules=nt.STANDARD.updated(blasts={"wide_cloud": 3}))
+    assert [len(sk.preview(it, shoot(weapon="bomb", spare_friends=True))) for it in battles] == [1, 0]

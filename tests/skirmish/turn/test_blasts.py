@@ -18,7 +18,7 @@ from skirmish.kit import (
     stepped,
     told,
 )
-from skirmish.turn.kit import FAR, SCREEN
+from skirmish.turn.kit import FAR, SCREEN, green
 
 import neotroops as nt
 from neotroops import skirmish as sk
@@ -157,3 +157,16 @@ def test_scatter_to_the_left_of_a_slanting_line_of_fire():
     battle = begun(red(bomber(nt.Explosion(4, 1)), (5, 3)), FAR)
     (spot,) = clouds(told(battle, lob("R", (20, 23)), faces=[1, 4, 2])[1], "x", "y")
     assert spot == pytest.approx((18.429, 26.678), abs=1e-3)
+
+
+@pytest.mark.parametrize(("x", "faces", "cover"), [(28, [6] * 2, {"cover": 1}), (32, [6], {})])
+def test_a_low_wall_is_cover_only_against_a_cloud_that_comes_over_it(x, faces, cover):
+    _, log = told(pair(blue(POST), walls=LOW_WALL), lob("R", (x, 0)), faces=[4, *faces])
+    assert modifiers(rolls(log, "save")[0]) == cover
+
+
+def test_a_wreck_is_heard_whatever_lands_after_it():
+    units = red(), red(at=(0, 9), name="S"), blue(JEEP), blue(POST, (30, 9), "C"), green(at=(500, 0))
+    battle = begun(*units, walls=[sk.Wall((490, -9), (490, 9))])
+    # Two hits. The jeep fails its save, takes a core hit and explodes; C saves.
+    assert stepped(battle, shoot(), shoot("S", "C"), faces=[6, 6, 1, 6, 6, 6]).sides[-1].alarm == 1

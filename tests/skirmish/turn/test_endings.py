@@ -153,3 +153,7 @@ def test_an_objective_of_your_own_is_quoted_when_it_answers_wrongly():
     battle = mission([red(), FAR], Objective("red", "custom", name="odd", met=lambda battle: 7))
     with pytest.raises(nt.InvalidValueError, match="^the objective 'odd': must return True or False, not 7$"):
         stepped(battle)
+
+
+def test_a_varan_that_cannot_move_has_no_hope_but_wounds_that_may_heal():
+    assert mission([red(varan().updated(move=0, run=0), (9, 0)), FAR], REACH, max_turns=500).finished

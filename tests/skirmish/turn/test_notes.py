@@ -332,3 +332,21 @@ def test_the_outcome_is_for_everybody():
     words = f"Won by blue on turn 1: {reason}"
     assert dict(note.details) == {"outcome": words, "winner": "blue", "reason": reason, "ending": "time ran out"}
     assert (str(note), note.witnesses) == (words, None)
+
+
+def test_a_cloak_is_seen_to_fail_before_its_attack_is_rolled():
+    _, log = told(begun(red(SHADE), blue()), shoot(), faces=[1])
+    assert [it.kind for it in log if it.kind in ("revealed", "attack")] == ["revealed", "attack"]
+
+
+def test_an_enemy_is_sighted_or_lost_once_a_turn_and_a_body_never():
+    battle = begun(red(at=(12, 0)), blue(), blue(DEAD, (30, 1), "C"), walls=SCREEN)
+    battle, log = told(battle, Order("R", "move", to=(12, 9)))
+    assert [it.who for it in notes(log, "sighted")] == ["R", "B"]
+    assert [it.kind for it in told(battle)[1]] == ["turn"]
+
+
+def test_a_burst_on_a_group_is_for_those_who_see_the_attacker_and_the_target():
+    battle = watched(POST, POST, blue(armed(GUN.updated(rapid=True)), (0, -30), "C"))
+    _, log = told(battle, shoot("C", "R"), faces=[1])
+    assert set(notes(log, "line of fire")[0].witnesses) == SEE_R

@@ -238,3 +238,14 @@ def test_a_reaction_keeps_to_its_action_weapon_warhead_item_and_dose_however_the
     battle = begun(red(uncloaked(*slots, damaged_systems=["mapper", "sensors"])), blue(TROOPER, (15, 0)))
     reason = None if kept else "R may change its target and path, but not its action or weapon"
     assert (why_not(sk.declare(battle, [declared]), revised) or None) == reason
+
+
+def test_a_reaction_may_not_turn_to_a_weapon_that_cannot_be_readied():
+    battle = begun(red(nt.shut_down(varan("nailer", "rail gun"), "rail gun")), blue())
+    reason = why_not(sk.declare(battle, [shoot(weapon="nailer")]), shoot(weapon="rail gun"))
+    assert reason == "R may change its target and path, but not its action or weapon"
+
+
+def test_an_order_is_kept_with_its_names_as_the_scenario_spells_them():
+    turn = sk.declare(begun(red(), blue()), [shoot("r", "b")])
+    assert tuple(turn.orders) == (shoot(),)

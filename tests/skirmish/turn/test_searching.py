@@ -142,3 +142,10 @@ def test_a_move_stops_25_cm_short_of_a_door_that_was_shut_unseen(x, stop):
     battle = begun(red(at=(9, 0)), blue(armed(move=40), (x, 0)), doors={"lab": sk.Door((10, -1), (10, 1), open=True)})
     after = stepped(battle.updated(doors={"lab": "shut"}), Order("B", "move", to=(0, 0)))
     assert after.unit("B").at == pytest.approx((stop, 0))
+
+
+def test_a_search_adds_to_what_earlier_turns_have_seen():
+    # The places are 0.4 m off each wall and 0.4 m from its ends. R sees one face, and then two more.
+    battle = begun(red(at=(14, 0)), blue(at=(60, 0)), walls=[*SCREEN, sk.Wall((50, -9), (50, 9))])
+    view = sk.view(stepped(battle, Order("R", "move", to=(16, 0))), "red")
+    assert {x for x, _ in view.unsearched} == {50.4}
