@@ -66,10 +66,6 @@ def everybody(tactics, usual, view, unit, notes):
     return tactics(view, unit)
 
 
-def on_the_alarm(tactics, usual, view, unit, notes):
-    return tactics(view, unit) if view.alarm else usual
-
-
 def wait_first(turns, usual, view, unit, notes):
     return None if view.turn <= turns and not view.enemy_alarm else usual
 
@@ -100,13 +96,6 @@ def dash(usual, view, unit, notes):
 
 def fight_first(turns, usual, view, unit, notes):
     return sk.advance(view, unit) if view.enemies and view.turn <= turns else usual
-
-
-def send_one(rank, usual, view, unit, notes):
-    """The others keep out of it until there is only the way out left."""
-    chosen = view.friends[rank % len(view.friends)].name == unit.name
-    leaving = view.objective and view.objective.kind == "extract"
-    return usual if chosen or leaving else sk.hold(view, unit) if view.enemy_alarm else None
 
 
 def retarget(rank, usual, view, unit, notes):
@@ -182,28 +171,13 @@ def hardest(allowed, spare, usual, view, unit, notes):
     )
 
 
-def at_the_feet(change, usual, view, unit, notes):
-    """Aim a blast at the spot of one who stood still last turn, since a spot has no cloak."""
-    order = change(usual, view, unit, notes)
-    last, notes[unit.name] = notes.get(unit.name, ()), [it.at for it in view.enemies]
-    enemy = next((it for it in view.enemies if shooting(order) and it.name in order.targets), None)
-    if enemy is None or enemy.at not in last or not enemy.entity.cloaked:
-        return order
-    blast = any(it.blast and it.names == order.weapons for it in view.prospects(unit, enemy, 0))
-    return order.updated(target=None, at=enemy.at) if blast else order
-
-
-def as_usual(usual, view, unit, notes):
-    return usual
-
-
 def only(who, change, usual, view, unit, notes):
     return change(usual, view, unit, notes) if who(unit) else usual
 
 
-def mingle(usual, view, unit, notes):
-    """Fire from beside a foot soldier, where the enemy will use no blast."""
-    near = next((it for it in view.nearest_enemies(unit.at) if small(it)), None)
+def mingle(who, usual, view, unit, notes):
+    """Fire from beside an enemy, where the others will use no blast."""
+    near = next((it for it in view.nearest_enemies(unit.at) if who(it)), None)
     spot = near and view.field.approach(unit.at, near.at, 3, by=unit)
     if not spot or math.dist(end := end_of(view, unit, spot), near.at) > 4:
         return usual
@@ -242,23 +216,6 @@ def peek(usual, view, unit, notes):
     better = [it for it in places(view, unit, unit.entity.move) if watchers(view, it) < seen]
     orders = (fire_from(usual, view, unit, it) for it in sorted(better, key=partial(watchers, view)))
     return next((it for it in orders if it and it.targets[0] in usual.targets), usual)
-
-
-def dose(lost, usual, view, unit, notes):
-    entity = unit.entity
-    due = entity.max_hit_points - entity.hit_points >= lost and not entity.condition.doses
-    return usual.updated(drugs=True) if usual and due and not view.declared else usual
-
-
-def stick_together(usual, view, unit, notes):
-    """Nobody is left at the start while the one who does the work is found out."""
-    if not (view.objective and view.objective.zone):
-        return usual
-    zone = view.field.zones[view.objective.zone]
-    first = min(view.friends, key=lambda it: math.dist(it.at, zone.at))
-    if view.objective.kind == "extract" or math.dist(first.at, unit.at) < 10 or shooting(usual):
-        return usual
-    return run(view, unit, first.at, 5) or usual
 
 
 def shield(usual, view, unit, notes):
