@@ -146,7 +146,7 @@ def engage(view: View, unit: Unit, goal: Goal | None, *, hurry: bool = False) ->
         return order_for(view, unit, shot, end)
     if goal and (not watchful or ((hurry or end == unit.at) and end != goal.spot)):
         return _run(view, unit, goal) or stand(view, unit)
-    return stand(view, unit) if end == unit.at else _walk(view, unit, end)
+    return stand(view, unit, at_its_goal=bool(goal)) if end == unit.at else _walk(view, unit, end)
 
 
 def _walk(view: View, unit: Unit, end: Point) -> Order:
@@ -156,9 +156,9 @@ def _walk(view: View, unit: Unit, end: Point) -> Order:
     return Order(unit.name, "attack", gun.names, to=end)
 
 
-def stand(view: View, unit: Unit) -> Order | None:
+def stand(view: View, unit: Unit, *, at_its_goal: bool = False) -> Order | None:
     """With nowhere to go and nothing to shoot: save its skin, see to itself and its friends, or stand prepared."""
-    if view.enemies and not arms(view, unit):
+    if view.enemies and not at_its_goal and not arms(view, unit):
         near = next((it for it in view.nearest_enemies(unit.at) if it.entity.items), None)
         if near and gap(near.at, unit.at) < _THREATENING and view.field.in_sight(unit.at, near.at):
             return flee(view, unit, near.at)

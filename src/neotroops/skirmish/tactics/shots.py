@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from .plane import Point, gap
 from .public import Contact, Entity, Explosion, Order, Prospect, Unit, View
-from .targets import Kind, kinds, nearest, points, worth_of
+from .targets import Kind, kinds, nearest, points, price, worth_of
 
 # In points of damage: what a warhead is worth keeping for, by its own damage, and what a gun's turn of fire is.
 _WARHEAD, _AMMO = 0.05, 0.015
@@ -15,6 +15,8 @@ _WARHEAD, _AMMO = 0.05, 0.015
 _BURNING, _SHORTING = 0.7, 0.6
 # A cloud's toll on each other enemy in it, and what each friend costs whom stray shrapnel could reach.
 _BYSTANDER, _STRAY = 0.5, 0.05
+# The share of a blast's damage that a friend in its cloud takes, and the chance that scatter brings it to one outside.
+_IN_A_CLOUD, _SCATTERED = 0.25, 0.3
 # The most metres and heads that count as a cluster.
 _CLUSTER = 6
 # Room left between a cloud and a friend by one who is this likely to hit. Others allow for the whole scatter.
@@ -141,7 +143,7 @@ def _cloud(
     others: list[float],
     need: float,
 ) -> float:
-    """What the cloud adds or costs, if that is more than is needed. Nothing pays for bringing it near a friend."""
+    """What the cloud adds or costs, if that is more than is needed."""
     rules, centre = view.rules, target.at
     radius = blast.diameter_under(rules) / 2
     crowd = 0 if target.entity.flies else bisect(others, radius)
@@ -154,11 +156,19 @@ def _cloud(
     # One who plants a charge has time to get clear, if it can.
     if way.action == "plant" and rules.skirmish.fuse_turns and unit.entity.run > room:
         del places[unit.name]
-    for place in places.values():
-        if (metres := gap(place, centre)) <= room and view.field.in_sight(centre, place):
+    for name, place in places.items():
+        if (metres := gap(place, centre)) > room or not view.field.in_sight(centre, place):
+            gain -= _STRAY * (metres <= strays)
+        elif view.shared(price) >= 1:
             return -1e9
-        gain -= _STRAY * (metres <= strays)
+        else:
+            harm = min(view.shared(_points)[name], _IN_A_CLOUD * blast.damage)
+            gain -= view.shared(price) * harm * (1 if metres <= radius else _SCATTERED)
     return gain
+
+
+def _points(view: View) -> dict[str, float]:
+    return {it.name: points(it.entity) for it in view.friends}
 
 
 def order_for(view: View, unit: Unit, shot: Shot, at: Point) -> Order:
@@ -169,7 +179,8 @@ def order_for(view: View, unit: Unit, shot: Shot, at: Point) -> Order:
     shots = None if way.action == "aim" or way.shots == way.weapon.rate_of_fire else way.shots
     others = tuple(_sharing(view, unit, shot, at)) if way.shots > 1 and not way.blast else ()
     targets = (target.name, *others) if others else target.name
-    details = unit.name, way.action, weapon, targets, None, to, shots, way.warhead, 0, None, False, bool(way.blast)
+    careful = way.blast is not None and view.shared(price) >= 1
+    details = unit.name, way.action, weapon, targets, None, to, shots, way.warhead, 0, None, False, careful
     return Order(*details) if to else view.remembered(Order, *details)
 
 

@@ -14,8 +14,8 @@ _ARMED, _UNARMED = 0.15, 0.03
 _QUARRY, _IN_THE_WAY = 4, 3
 # The points that drugs are likely to give a varan back, less this for each dose that it has had.
 _DRUGS, _A_DOSE = 2, 0.7
-# Nobody is expected to use an explosive on one who is this near to it, or to a friend of its.
-_TOO_CLOSE = 7
+# What a point of a side's own is worth: in those of an equal force, and in those of a varan, which are hard to take.
+_LOYALTY, _FOR_A_VARAN = 1.5, 0.15
 # Sorting more than this many for each unit is slower than asking the view.
 _MANY = 40
 
@@ -85,17 +85,26 @@ def menace(view: View, enemy: Contact, unit: Unit, metres: float) -> float:
 def danger(view: View, unit: Unit, place: Point, most: float = inf) -> float:
     """The damage that all in view could do to a unit at a place, from where they stand. It stops counting at `most`."""
     total, field = 0.0, view.field
-    among_them = any(gap(it.at, place) <= _TOO_CLOSE for it in view.enemies)
     for enemy in view.shared(_armed):
         if total > most:
             break
         if field.in_sight(enemy.at, place):
-            metres = gap(enemy.at, place)
-            for way in view.prospects(enemy, unit, metres, field.cover_at(place, enemy.at)):
-                if not (way.blast and among_them):
-                    total += way.damage
-                    break
+            ways = view.prospects(enemy, unit, gap(enemy.at, place), field.cover_at(place, enemy.at))
+            total += ways[0].damage if ways else 0
     return total
+
+
+def price(view: View) -> float:
+    """The damage to the enemy that pays for a point of the side's own. At 1 or more, it risks no friend at all.
+
+    A side with neither a mission nor a varan accepts losses against varans, and against a far weaker force.
+    """
+    if view.objective or any(it.entity.kind == "varan" for it in view.friends):
+        return inf
+    if any(it.entity.kind == "varan" for it in view.enemies):
+        return _FOR_A_VARAN
+    ours, theirs = (sum([points(it.entity) for it in side if it.entity.items]) for side in (view.friends, view.enemies))
+    return _LOYALTY * theirs / ours if ours and theirs else inf
 
 
 def _armed(view: View) -> list[Contact]:
