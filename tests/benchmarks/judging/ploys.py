@@ -225,8 +225,8 @@ def shield(usual, view, unit, notes):
 
 
 def lurk(point, who, until, usual, view, unit, notes):
-    """Keep out of it until so few turns are left that the enemy cannot start again."""
-    return fight_towards(usual, view, unit, point, 4) if who(unit) and view.turns_left > until else usual
+    """Keep out of it until a turn, so as to break a hold that is nearly done."""
+    return fight_towards(usual, view, unit, point, 4) if who(unit) and view.turn < until else usual
 
 
 def never_hold_fire(usual, view, unit, notes):

@@ -2,12 +2,11 @@
 
 from math import inf
 
-from .moves import Goal, speed
 from .places import is_free, shelters_near
 from .plane import Point, gap, shifted, toward
 from .public import Order, Unit, View
 from .shots import Shot, as_declared, best_shot, order_for
-from .targets import danger, points
+from .targets import danger
 
 # What a turn is worth, in points of damage taken. In a larger battle than this, footwork is not worth the thought.
 _HASTE, _MOST_WATCHED = 1.5, 30
@@ -15,10 +14,6 @@ _HASTE, _MOST_WATCHED = 1.5, 30
 _STEPS = ((0.99, 0), (0.6, 0.79), (0.6, -0.79), (0, 0.99), (0, -0.99))
 # How near it steps to the nearest enemy, and how many times better a place must be for it to move.
 _ELBOW, _BETTER = 4, 1.05
-# The most turns that the unnoticed run to an ambush, and how many times better each must make it.
-_FURTHEST, _EACH_TURN = 3, 1.1
-# One that it cannot hurt is left to its friends, or to luck.
-_LEAST_DAMAGE = 0.2
 
 
 def footwork(view: View, unit: Unit, declared: Order) -> Order | None:
@@ -55,32 +50,3 @@ def _merit(view: View, unit: Unit, shot: Shot, place: Point, to_beat: float) -> 
             merit = way.damage / (_HASTE + danger(view, unit, place, bearable) / len(view.friends))
             return merit if merit > to_beat else 0
     return 0
-
-
-def ambush(view: View, unit: Unit) -> Goal | None:
-    """Cover that is more than a move away, but worth the run before the first shot is fired."""
-    move, field = unit.entity.move, view.field
-    if not move or not 0 < len(view.enemies) <= _MOST_WATCHED:
-        return None
-    threat = next(view.nearest_enemies(unit.at))
-    shelters = shelters_near(view, unit, threat, move + _FURTHEST * speed(unit))
-    best, least = None, inf
-    for place in [unit.at, *shelters] if shelters else ():
-        turns = max(0, -((move - field.distance(unit.at, place, by=unit)) // speed(unit)))
-        if turns <= _FURTHEST and (place == unit.at or best_shot(view, unit, place)):
-            toll = _toll(view, unit, place) * _EACH_TURN**turns
-            if toll < least:
-                best, least = Goal(place, place) if turns else None, toll / _BETTER
-    return best
-
-
-def _toll(view: View, unit: Unit, place: Point) -> float:
-    """What it would cost to fight all in view from a place. Walls are left out, since the enemy will come round."""
-    turns, fire, field = 0.0, _HASTE, view.field
-    for enemy in view.enemies:
-        metres = gap(place, enemy.at)
-        if theirs := view.prospects(enemy, unit, metres, field.cover_at(place, enemy.at)):
-            ours = view.prospects(unit, enemy, metres, field.cover_at(enemy.at, place))
-            turns += points(enemy.entity) / max([_LEAST_DAMAGE, *(it.damage for it in ours if not it.blast)])
-            fire += theirs[0].damage / len(view.friends)
-    return (turns or 1) * fire

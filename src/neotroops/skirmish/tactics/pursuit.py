@@ -5,7 +5,6 @@ from math import pow
 
 from .care import make_ready, rearm
 from .doors import door_ahead
-from .footwork import ambush
 from .hunting import fight, next_lead, next_to_search
 from .moves import Goal, engage, first_in, go, speed, way_into
 from .plane import Point, gap
@@ -19,6 +18,8 @@ from .targets import danger, kinds, points
 _TRAILING, _ESCORT = 60, 10
 # The chance of going unspotted that is worth taking.
 _GOOD_ODDS = 0.45
+# So many guards in view are taken to mean more at the work. They are let come for this share of the battle.
+_GARRISON, _PATIENCE = 3, 0.25
 # A way is taken to be this much longer than a straight line, and so many turns are kept in hand.
 _WINDING, _IN_HAND = 1.4, 2
 
@@ -36,6 +37,8 @@ def _pursue(view: View, unit: Unit) -> Order | None:
         return _hunt(view, unit, objective)
     if objective.zone is None:
         return _wait(view, unit) if is_hidden(unit) else stay(view, unit, unit.at)
+    if objective.kind == "hack" and view.shared(_awaits_them):
+        return stay(view, unit, unit.at)
     zone, workers = view.field.zones[objective.zone], view.shared(_workers)
     goal = way_into(view, unit, zone.at, zone.radius) if unit.name in workers else None
     return _work(view, unit, objective, zone, goal) if goal else _support(view, unit, objective, workers)
@@ -45,30 +48,30 @@ def _wait(view: View, unit: Unit) -> Order | None:
     return None if view.declared else lie_low(view, unit) or make_ready(view, unit)
 
 
+def _awaits_them(view: View) -> bool:
+    """Whether to meet an alarmed enemy together, rather than send a hacker in among them."""
+    objective = view.objective
+    assert objective and objective.zone
+    zone, early = view.field.zones[objective.zone], view.turn <= _PATIENCE * (view.turn + view.turns_left)
+    if view.enemies or not (view.enemy_alarm and early):
+        return False
+    return all(
+        gap(it.at, zone.at) > zone.radius + speed(it) and _spare_turns(view, it, Goal(zone.at, zone.at)) > 0
+        for it in view.friends
+    )
+
+
 def _hunt(view: View, unit: Unit, objective: Objective) -> Order | None:
     """One who is unnoticed keeps its first shot for the quarry."""
     if not (objective.units and is_hidden(unit) and not view.enemy_alarm):
         return close_in(view, unit)
-    found, order = _open_fire(view, unit, view.turns_left / 2, only_quarry=True)
+    found, order = fight(view, unit, only_quarry=True)
     if found and (order is None or order.target or order.action not in ("attack", "prepare")):
         return order
     if found and order:
         return Order(unit.name, "move", to=order.to) if order.to else None
     goal = next_lead(view, unit) or next_to_search(view, unit)
     return sneak(view, unit, goal, view.turns_left // 4) if goal else close_in(view, unit)
-
-
-def _open_fire(view: View, unit: Unit, spare: float, *, only_quarry: bool = False) -> tuple[bool, Order | None]:
-    """As `fight`. But while nobody is noticed and there is time, all hold their fire until each is near its ambush."""
-    if spare > _IN_HAND and not view.declared and not view.enemy_alarm and (ambushes := view.shared(_ambushes)):
-        goal = ambushes.get(unit.name)
-        return True, sneak(view, unit, goal, 0) if goal else lie_low(view, unit)
-    return fight(view, unit, only_quarry=only_quarry)
-
-
-def _ambushes(view: View) -> dict[str, Goal]:
-    unnoticed = all(is_hidden(it) for it in view.friends) and view.turns_left > view.turn
-    return {it.name: goal for it in view.friends if unnoticed and (goal := ambush(view, it))}
 
 
 def _workers(view: View) -> dict[str, Unit]:
@@ -107,10 +110,13 @@ def _is_stealthy(view: View) -> bool:
         return True
     if objective.kind == "hold" and any(zone.contains(it.at) for it in view.enemies):
         return False
-    near = [it for it in view.enemies if gap(it.at, zone.at) <= numbers.spotting_range and it.entity.items]
+    armed = [it for it in view.enemies if it.entity.items]
+    unseen, worker = pow((numbers.spotting_target - 1) / 6, _turns_of(objective)), next(iter(workers))
+    if unseen < _GOOD_ODDS and len(armed) >= (1 if view.enemy_alarm else _GARRISON):
+        return False
+    near = [it for it in armed if gap(it.at, zone.at) <= numbers.spotting_range]
     if not any(view.field.in_sight(it.at, zone.at) for it in near):
         return True
-    unseen, worker = pow((numbers.spotting_target - 1) / 6, _turns_of(objective)), next(iter(workers))
     toll = (1 - unseen) * _turns_of(objective) * danger(view, worker, zone.at)
     return unseen >= _GOOD_ODDS or toll < points(worker.entity) / 2
 
@@ -136,7 +142,7 @@ def _work(view: View, unit: Unit, objective: Objective, zone: Zone, goal: Goal) 
         return engage(view, unit, goal, hurry=True)
     spare = _spare_turns(view, unit, goal)
     if spare > 0 and (kind == "hold" or not stealthy):
-        found, order = _open_fire(view, unit, spare)
+        found, order = fight(view, unit)
         if found:
             return order
     if kind == "hack" and arrived:
@@ -185,7 +191,7 @@ def _support(view: View, unit: Unit, objective: Objective, workers: dict[str, Un
         goal = way_into(view, unit, worker.at, _TRAILING)
         far = goal and gap(unit.at, worker.at) > _TRAILING + speed(unit)
         return sneak(view, unit, goal, view.turns_left) if goal and far else _wait(view, unit)
-    found, order = _open_fire(view, unit, view.turns_left / 2) if view.enemies else (False, None)
+    found, order = fight(view, unit) if view.enemies else (False, None)
     if found:
         return order
     return engage(view, unit, way_into(view, unit, zone.at, zone.radius + _ESCORT), hurry=True)

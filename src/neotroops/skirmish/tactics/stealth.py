@@ -42,7 +42,7 @@ def sneak(view: View, unit: Unit, goal: Goal, spare: float) -> Order | None:
         return go(view, unit, goal)
     spare = max(0, min(int(spare), 3 * _A_TEST))
     stop, tests = view.remembered(_first_stop, view.field, unit, goal.spot, watchers, radius, spare)
-    if tests and spare and not view.declared and (order := _cool_down(view, unit, goal)):
+    if tests and spare and not view.declared and (order := _cool_down(view, unit)):
         return order
     return go(view, unit, goal if stop is None else Goal(stop, stop))
 
@@ -103,7 +103,7 @@ def _waypoints(field: Field, goal: Point, watchers: tuple[Point, ...], radius: f
             yield shifted(eye, eye, goal, ahead * radius, aside * radius)
 
 
-def _cool_down(view: View, unit: Unit, goal: Goal) -> Order | None:
+def _cool_down(view: View, unit: Unit) -> Order | None:
     """Shut down what is warm before passing eyes that see heat."""
     if not any(it.entity.infrared for it in view.enemies):
         return None
