@@ -66,6 +66,10 @@ def everybody(tactics, usual, view, unit, notes):
     return tactics(view, unit)
 
 
+def until_the_alarm(change, usual, view, unit, notes):
+    return usual if view.alarm else change(usual, view, unit, notes)
+
+
 def wait_first(turns, usual, view, unit, notes):
     return None if view.turn <= turns and not view.enemy_alarm else usual
 

@@ -94,7 +94,7 @@ def test_a_gun_needs_a_defender(aim, word):
 
 def test_a_refusal_for_range_rounds_to_a_decimal_and_allows_for_aim():
     battle = begun(red(), blue(POST, (200.26, 0)))
-    assert why_not(battle, Order("R", "aim", "gun", "B")).startswith("R cannot aim B: 200.3 m is out of range")
+    assert why_not(battle, Order("R", "aim", "gun", "B")).startswith("R cannot aim at B: 200.3 m is out of range")
     assert why_not(battle, shoot(to=(5, 0))).startswith("R cannot attack B: after its move, 195.3 m is out of range")
 
 

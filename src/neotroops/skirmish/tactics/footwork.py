@@ -6,7 +6,7 @@ from .places import is_free, shelters_near
 from .plane import Point, gap, shifted, toward
 from .public import Order, Unit, View
 from .shots import Shot, as_declared, best_shot, order_for
-from .targets import danger
+from .targets import danger, points
 
 # What a turn is worth, in points of damage taken. In a larger battle than this, footwork is not worth the thought.
 _HASTE, _MOST_WATCHED = 1.5, 30
@@ -14,6 +14,8 @@ _HASTE, _MOST_WATCHED = 1.5, 30
 _STEPS = ((0.99, 0), (0.6, 0.79), (0.6, -0.79), (0, 0.99), (0, -0.99))
 # How near it steps to the nearest enemy, and how many times better a place must be for it to move.
 _ELBOW, _BETTER = 4, 1.05
+# The share of its points that one who may pick its moment will risk in a turn.
+_BEARABLE = 0.6
 
 
 def footwork(view: View, unit: Unit, declared: Order) -> Order | None:
@@ -30,6 +32,18 @@ def footwork(view: View, unit: Unit, declared: Order) -> Order | None:
                 best, most = place, merit * _BETTER
     shot = shot if best == planned else best_shot(view, unit, best)
     return shot and order_for(view, unit, shot, best)
+
+
+def is_too_hot(view: View, unit: Unit) -> bool:
+    """Whether it could fire on the quarry, but only from places where the answer would be more than it can bear."""
+    most, field, found = _BEARABLE * points(unit.entity), view.field, False
+    for place in _within_a_move(view, unit) if len(view.enemies) <= _MOST_WATCHED else ():
+        shot = field.distance(unit.at, place, by=unit) <= unit.entity.move and best_shot(view, unit, place)
+        if shot and shot.kind.wanted:
+            if danger(view, unit, place, most) <= most:
+                return False
+            found = True
+    return found
 
 
 def _within_a_move(view: View, unit: Unit) -> list[Point]:

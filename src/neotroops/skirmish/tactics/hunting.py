@@ -6,7 +6,7 @@ from .doors import passable
 from .footwork import footwork
 from .moves import Goal, engage, speed, vantage, way_into
 from .places import cover_from
-from .plane import Point, gap
+from .plane import Point, gap, toward
 from .public import Contact, Order, Unit, View
 from .shots import gain_of
 from .targets import Kind, kinds, nearest
@@ -15,6 +15,8 @@ from .targets import Kind, kinds, nearest
 _WAITING = 0.3
 # How a weapon of short reach is liked when it is more than a move away: by one who charges, and by one who does not.
 _CHARGING, _WARY = 2, 0.25
+# How far one whom the enemy must destroy keeps from it, if it has the range.
+_WIDE_BERTH = 25
 # How near one who charges comes with a gun, and how near a lead one who can react stops running.
 _CLOSE, _WARM = 15, 40
 
@@ -38,10 +40,18 @@ def fight(view: View, unit: Unit, *, charging: bool = False, only_quarry: bool =
     if chosen is None:
         return False, None
     enemy, wanted, spot = chosen
+    if not charging and gap(unit.at, enemy.at) < _WIDE_BERTH < wanted and unit.name in view.shared(_hunted):
+        back = way_into(view, unit, toward(unit.at, enemy.at, -_WIDE_BERTH), _WIDE_BERTH / 5)
+        if back:
+            return True, engage(view, unit, back, hurry=True)
     if spot != unit.at:
         return True, engage(view, unit, Goal(spot, enemy.at, wanted), hurry=True)
     cover = None if charging else cover_from(view, unit, enemy, enemy.at, wanted)
     return True, engage(view, unit, Goal(cover, cover) if cover else Goal(unit.at, enemy.at, wanted))
+
+
+def _hunted(view: View) -> set[str]:
+    return {name for it in view.objectives if it.kind == "eliminate" and it.side != view.side for name in it.units}
 
 
 def _range_for(view: View, unit: Unit, kind: Kind, enemy: Contact, metres: float, *, charging: bool) -> float:

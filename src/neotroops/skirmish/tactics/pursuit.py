@@ -5,6 +5,7 @@ from math import pow
 
 from .care import make_ready, rearm
 from .doors import door_ahead
+from .footwork import is_too_hot
 from .hunting import fight, next_lead, next_to_search
 from .moves import Goal, engage, first_in, go, speed, way_into
 from .plane import Point, gap
@@ -62,9 +63,11 @@ def _awaits_them(view: View) -> bool:
 
 
 def _hunt(view: View, unit: Unit, objective: Objective) -> Order | None:
-    """One who is unnoticed keeps its first shot for the quarry."""
+    """One who is unnoticed keeps its first shot for the quarry, and for a moment when it can stand the answer."""
     if not (objective.units and is_hidden(unit) and not view.enemy_alarm):
         return close_in(view, unit)
+    if view.enemies and not view.declared and view.turns_left > view.turn and is_too_hot(view, unit):
+        return lie_low(view, unit)
     found, order = fight(view, unit, only_quarry=True)
     if found and (order is None or order.target or order.action not in ("attack", "prepare")):
         return order

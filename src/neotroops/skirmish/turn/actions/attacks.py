@@ -17,7 +17,7 @@ from neotroops.skirmish.turn.actions.base import Action, Choices, Offers, Propos
 from neotroops.skirmish.turn.board import Armed, Board
 from neotroops.skirmish.world.field import door_face
 from neotroops.skirmish.world.geometry import Point, distance
-from neotroops.skirmish.world.orders import Order
+from neotroops.skirmish.world.orders import FORMS, Order
 from neotroops.skirmish.world.units import Unit
 
 _SHOT = ("weapon", "warhead", "cover", "modifiers", "spare_friends")
@@ -204,7 +204,8 @@ def _check_target(it: Proposal, ready: Readied, target: Unit, *, aimed: bool) ->
         try:
             check_range(weapon, round(away, 1), it.rules, aimed=aimed)
         except IllegalActionError as error:
-            raise it.refusal(("" if it.end == it.unit.at else "after its move, ") + str(error), target.name) from None
+            whom = FORMS[it.order.action].wording.get("target", "{}").format(target.name)
+            raise it.refusal(("" if it.end == it.unit.at else "after its move, ") + str(error), whom) from None
 
 
 def _weapons(entity: Entity) -> Iterator[tuple[tuple[Weapon, ...], dict[str, Any]]]:
