@@ -77,8 +77,7 @@ class _Map:
         ]
         parts += [*self.ground(), *self.events(), *self.tokens()]
         if len(self.shown) + len(self.field.zones) <= _MOST_LABELLED:
-            halo = {"stroke": PAPER, "stroke_width": 2, "stroke_linejoin": "round", "paint_order": "stroke"}
-            parts.append(tag("g", "".join(self.labels()), text_anchor="middle", **halo))
+            parts.append(tag("g", "".join(self.labels()), text_anchor="middle"))
         legend, height = self.legend()
         parts = [title(self.title), tag("rect", width=WIDTH, height=height, fill=PAPER), *parts, *legend]
         page = {"width": WIDTH, "height": height, "viewBox": f"0 0 {WIDTH} {height}", "role": "img"}
