@@ -159,9 +159,9 @@ def processes(trials=2_000, rounds=3):
 
 
 def size():
-    for ground, walls in (("open ground", False), ("a wall for each 24", True)):
-        turns = [work.second_turn(work.front(lanes, walls)) for lanes in (10, 1)]
-        show(f"a turn of 240 units against 24, {ground}", *per_call(*turns), unit="ms", scale=1e3)
+    for units, walls in ((500, 0), (5_000, 0), (24, 200), (500, 200)):
+        (first, *later), peak = in_new_process(work.large_battle, units, walls)
+        print(f"{units} units and {walls} walls: {first:.1f} s, then at most {max(later):.1f} s, in {peak * MB:.0f} MB")
 
 
 def memory():

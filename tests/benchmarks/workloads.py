@@ -7,6 +7,7 @@ from functools import partial
 
 import d20
 import icepool
+from judging.maps import scattered
 
 import neotroops as nt
 from neotroops import skirmish
@@ -124,20 +125,21 @@ def solved_questions():
     return [(question, nt.odds(question)) for question in questions]
 
 
-def front(lanes, walls=False):
-    """So many lanes side by side, 30 m wide, each with 4 varans against 20 troopers, and perhaps a wall."""
-    units = []
-    for lane in range(lanes):
-        units += skirmish.squad(f"Varan {lane}", "varans", VARAN, (0, 30 * lane), count=4)
-        units += skirmish.squad(f"Trooper {lane}", "troopers", TROOPER, (50, 30 * lane), count=20)
-    built = [skirmish.Wall((25, 30 * lane + 2), (25, 30 * lane + 12)) for lane in range(lanes * walls)]
-    return skirmish.Scenario(units, walls=built)
+def _fight():
+    varans = skirmish.squad("Varan", "varans", VARAN, (0, 0), count=4)
+    return skirmish.Scenario([*varans, *skirmish.squad("Trooper", "troopers", TROOPER, (50, 0), count=20)])
 
 
-def second_turn(scenario):
-    """A function that plays the turn in which both sides first fire."""
-    battle = next(skirmish.turns(scenario, dice=nt.Dice(1)))
-    return lambda: next(skirmish.turns(battle, dice=nt.Dice(2)))
+def large_battle(units, walls):
+    """The seconds of each of eight turns as two armies advance with walls between, and the peak memory."""
+    sides = (("red", -1), ("blue", 1))
+    reach, times = 125 if units > 1_000 else 50, []
+    armies = [it for side, x in sides for it in skirmish.squad(side, side, TROOPER, (x * reach, 0), count=units // 2)]
+    began = time.process_time()
+    scenario = skirmish.Scenario(armies, walls=scattered(1, walls, 100), max_turns=8)
+    for _ in skirmish.turns(scenario, dice=nt.Dice(1)):
+        times.append(time.process_time() - began - sum(times))
+    return times, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
 
 
 def raid_positions():
@@ -151,7 +153,7 @@ def raid_positions():
 
 
 def battles(trials, executor=None):
-    return dict(skirmish.report(front(1), trials=trials, seed=1, executor=executor).turns.counts)
+    return dict(skirmish.report(_fight(), trials=trials, seed=1, executor=executor).turns.counts)
 
 
 def _hit_points_left(dice):
