@@ -11,6 +11,8 @@ _KEEPERS = 2
 _CLOSE = 0.6
 # One in so many of those who are free guards the way out.
 _AT_THE_EXIT = 3
+# Those this near to a zone where the enemy must work are not lured away, until it is that near itself.
+_AT_HOME, _INTRUDING = 40, 12
 
 
 def threats(view: View) -> list[Objective]:
@@ -61,6 +63,19 @@ def keep(view: View, unit: Unit, leash: float) -> Goal | None:
             if hardy or unit.name in view.shared(_keepers, threat.zone or "", _KEEPERS):
                 return _station(view, unit, threat)
     return None
+
+
+def _unapproached(view: View) -> list[Zone]:
+    zones = [view.field.zones[it.zone or ""] for it in view.shared(threats) if it.kind == "hack"]
+    known = [*(it.at for it in view.enemies), *view.leads]
+    return [] if any(gap(at, it.at) <= it.radius + _INTRUDING for it in zones for at in known) else zones
+
+
+def lies_in_wait(view: View, unit: Unit) -> bool:
+    """Whether to let the enemy come to it: the enemy must, and one who is prepared has the first shot."""
+    if view.objective or not view.alarm or unit.seen_by:
+        return False
+    return any(gap(unit.at, it.at) <= _AT_HOME for it in view.shared(_unapproached))
 
 
 def guard(view: View, unit: Unit) -> Goal | None:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from math import inf
 
 from .care import needs_a_dose, rearm
-from .defence import guard, keep
+from .defence import guard, keep, lies_in_wait
 from .doors import bar_a_door
 from .hunting import fight, follow, next_lead, next_to_search
 from .moves import Goal, engage, flee, stand
@@ -106,6 +106,8 @@ def close_in(view: View, unit: Unit, *, charging: bool = False) -> Order | None:
         return stand(view, unit)
     if view.alarm and (station := keep(view, unit, inf)):
         return engage(view, unit, station, hurry=True)
+    if not charging and lies_in_wait(view, unit):
+        return stay(view, unit, unit.at)
     if view.enemies:
         found, order = fight(view, unit, charging=charging)
         if found:
