@@ -12,15 +12,15 @@ from .plane import Point, gap
 from .public import Objective, Order, Unit, View, Zone
 from .shots import best_shot, order_for
 from .stances import close_in, play_by, stay
-from .stealth import is_hidden, lie_low, silence, sneak
+from .stealth import is_hidden, lie_low, silence, slip_away, sneak
 from .targets import danger, kinds, points
 
 # How near to those who do the work the others keep: while hidden, and once there is fighting.
 _TRAILING, _ESCORT = 60, 10
 # The chance of going unspotted that is worth taking.
 _GOOD_ODDS = 0.45
-# So many guards in view are taken to mean more at the work. They are let come for this share of the battle.
-_GARRISON, _PATIENCE = 3, 0.25
+# So many guards in view are taken to mean more at the work.
+_GARRISON = 3
 # A way is taken to be this much longer than a straight line, and so many turns are kept in hand.
 _WINDING, _IN_HAND = 1.4, 2
 
@@ -38,8 +38,9 @@ def _pursue(view: View, unit: Unit) -> Order | None:
         return _hunt(view, unit, objective)
     if objective.zone is None:
         return _wait(view, unit) if is_hidden(unit) else stay(view, unit, unit.at)
-    if objective.kind == "hack" and view.shared(_awaits_them):
-        return stay(view, unit, unit.at)
+    unhurried = objective.kind == "hack" and not view.declared and 2 * view.turns_left > view.turn
+    if unhurried and (order := slip_away(view, unit)):
+        return order
     zone, workers = view.field.zones[objective.zone], view.shared(_workers)
     goal = way_into(view, unit, zone.at, zone.radius) if unit.name in workers else None
     return _work(view, unit, objective, zone, goal) if goal else _support(view, unit, objective, workers)
@@ -47,19 +48,6 @@ def _pursue(view: View, unit: Unit) -> Order | None:
 
 def _wait(view: View, unit: Unit) -> Order | None:
     return None if view.declared else lie_low(view, unit) or make_ready(view, unit)
-
-
-def _awaits_them(view: View) -> bool:
-    """Whether to meet an alarmed enemy together, rather than send a hacker in among them."""
-    objective = view.objective
-    assert objective and objective.zone
-    zone, early = view.field.zones[objective.zone], view.turn <= _PATIENCE * (view.turn + view.turns_left)
-    if view.enemies or not (view.enemy_alarm and early):
-        return False
-    return all(
-        gap(it.at, zone.at) > zone.radius + speed(it) and _spare_turns(view, it, Goal(zone.at, zone.at)) > 0
-        for it in view.friends
-    )
 
 
 def _hunt(view: View, unit: Unit, objective: Objective) -> Order | None:
@@ -115,7 +103,8 @@ def _is_stealthy(view: View) -> bool:
         return False
     armed = [it for it in view.enemies if it.entity.items]
     unseen, worker = pow((numbers.spotting_target - 1) / 6, _turns_of(objective)), next(iter(workers))
-    if unseen < _GOOD_ODDS and len(armed) >= (1 if view.enemy_alarm else _GARRISON):
+    expected = view.enemy_alarm and (armed or gap(worker.at, zone.at) > numbers.spotting_range)
+    if unseen < _GOOD_ODDS and (expected or len(armed) >= _GARRISON):
         return False
     near = [it for it in armed if gap(it.at, zone.at) <= numbers.spotting_range]
     if not any(view.field.in_sight(it.at, zone.at) for it in near):

@@ -1,7 +1,7 @@
 """Staying unnoticed under a cloak. Spotting is tried as each turn closes, so only the places where it stops count."""
 
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import pairwise, product
 from math import ceil, inf
 
 from .moves import Goal, go, speed
@@ -9,7 +9,7 @@ from .places import refuge
 from .plane import Point, along, foot, gap, shifted, toward
 from .public import Contact, Field, Order, Unit, View, signature
 from .shots import Shot, order_for
-from .targets import kinds, points
+from .targets import danger, kinds, points
 
 # How many turns it would go out of its way to be spared one test of spotting.
 _A_TEST = 4
@@ -17,6 +17,10 @@ _MARGIN = 1
 _MOST_DETOURS = 24
 # The least chance of a kill with which it would risk one.
 _SURE = 0.7
+# The damage in a turn from which it would rather hide than fire.
+_HOT = 0.7
+# Where to look for a place to hide: so much of a step away from an enemy, and so much to one side.
+_AROUND = ((1, 0), (0.7, 0.7), (0.7, -0.7), (0, 1), (0, -1), (-0.7, 0.7), (-0.7, -0.7))
 
 
 def is_hidden(unit: Unit) -> bool:
@@ -123,6 +127,20 @@ def lie_low(view: View, unit: Unit) -> Order | None:
     watcher = min(near, key=lambda it: gap(it.at, unit.at), default=None)
     place = watcher and speed(unit) and refuge(view, unit, watcher.at, speed(unit))
     return go(view, unit, Goal(place, place)) if place else None
+
+
+def slip_away(view: View, unit: Unit) -> Order | None:
+    """Step out of all sight, so that its cloak hides it again and its next shot too goes unanswered."""
+    field, move, armed = view.field, unit.entity.move, [it for it in view.enemies if it.entity.items]
+    if not (unit.seen_by and unit.entity.cloaked and move) or danger(view, unit, unit.at, _HOT) < _HOT:
+        return None
+    threat = min(armed, key=lambda it: gap(it.at, unit.at))
+    for share, (ahead, aside) in product((0.95, 0.5), _AROUND):
+        place = shifted(unit.at, threat.at, unit.at, ahead * share * move, aside * share * move)
+        hidden = field.can_stand(place) and not any(field.in_sight(it.at, place) for it in armed)
+        if hidden and field.distance(unit.at, place, by=unit) <= move:
+            return Order(unit.name, "move", to=place)
+    return None
 
 
 def silence(view: View, unit: Unit, place: Point) -> Order | None:
