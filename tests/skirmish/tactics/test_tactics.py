@@ -93,6 +93,25 @@ def test_a_garrison_is_fought_before_a_long_hack(guards, fires):
     assert bool(order_of(sk.pursue_objectives, red(varan("chain gun")), *garrison, **mission).target) is fires
 
 
+@pytest.mark.parametrize(("kind", "waits"), [("hack", True), ("survive", False)])
+def test_defenders_are_not_lured_from_a_zone_that_the_enemy_must_hack(kind, waits):
+    guards = [red(TROOPER, (20 - 9 * n, 0), f"R{n}") for n in range(3)]
+    mission = {"zones": {"z": sk.Zone((0, 0), 2)}, "objectives": [Objective("blue", kind, "z" if waits else None)]}
+    # The scout sees the enemy, and a wall hides the guards from it.
+    scene = {"walls": [sk.Wall((30, -20), (30, 20))], "alarm": True}
+    order = order_of(sk.advance, *guards, red(at=(90, 90), name="Scout"), blue(at=(90, 0)), **mission, **scene)
+    assert (order.action == "prepare") is waits
+
+
+@pytest.mark.parametrize(("enemy", "hides"), [(ED, True), (TROOPER, False)])
+def test_a_raider_under_heavy_fire_steps_out_of_sight(enemy, hides):
+    mission = {"zones": {"z": sk.Zone((90, 0), 2)}, "objectives": [Objective("red", "hack", "z", turns=3)]}
+    battle = begun(red(varan("chain gun")), blue(enemy), walls=[sk.Wall((3, 4), (3, 25))], alarm=True, **mission)
+    view = sk.view(battle.with_units(battle.unit("R").updated(seen_by=["blue"])), "red")
+    order = sk.pursue_objectives(view, view.friends[0])
+    assert (order.action == "move" and not view.field.in_sight(order.to, (30, 0))) is hides
+
+
 def test_hold_steps_into_cover_only_if_it_is_near():
     near, far = sk.Zone((0, 8), 2, cover=1), sk.Zone((0, 20), 2, cover=2)
     order = order_of(sk.hold, red(), blue(), zones={"near": near, "far": far})

@@ -73,7 +73,7 @@ def _unapproached(view: View) -> list[Zone]:
 
 def lies_in_wait(view: View, unit: Unit) -> bool:
     """Whether to let the enemy come to it: the enemy must, and one who is prepared has the first shot."""
-    if view.objective or not view.alarm or unit.seen_by:
+    if view.objective or unit.seen_by or not (view.alarm and (view.enemies or view.leads)):
         return False
     return any(gap(unit.at, it.at) <= _AT_HOME for it in view.shared(_unapproached))
 
