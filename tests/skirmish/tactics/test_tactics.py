@@ -112,6 +112,13 @@ def test_a_raider_under_heavy_fire_steps_out_of_sight(enemy, hides):
     assert (order.action == "move" and not view.field.in_sight(order.to, (30, 0))) is hides
 
 
+def test_an_escort_goes_where_it_can_see_the_work_and_not_behind_the_wall():
+    mission = {"zones": {"z": sk.Zone((40, 0), 2)}, "objectives": [Objective("red", "hack", "z", turns=9)]}
+    units = red(TROOPER, (40, 0), "Hacker", computer=True), red(TROOPER, (30, 0))
+    battle = sk.play(sk.Scenario(units, walls=[sk.Wall((35, -9), (35, 9))], max_turns=4, **mission), dice=nt.Dice(1))
+    assert battle.field.in_sight(battle.unit("R").at, (40, 0))
+
+
 def test_hold_steps_into_cover_only_if_it_is_near():
     near, far = sk.Zone((0, 8), 2, cover=1), sk.Zone((0, 20), 2, cover=2)
     order = order_of(sk.hold, red(), blue(), zones={"near": near, "far": far})
