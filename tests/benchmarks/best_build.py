@@ -15,14 +15,15 @@ BATTLES, RUNS, NEAR = 5_000, 10, 0.03
 # Every build plays the first number of battles. Those that may be near the best, or were found, play the second too.
 SURVEY, CLOSE_LOOK = 600, 5_000
 GUNS = ["plasma gun", "rail gun"]
-# Two slots are filled with patches, so that the third takes one gun or none.
+# Two slots are filled with patches, so that few are left for guns.
 FIXED = {"armament": "light", "tools": [], "slots": ["patches", ["patches"], ...]}
 
 
 def builds():
     """Listed apart from `optimize`, with `build_varan` as the judge of what is legal."""
     boosts = combinations_with_replacement(nt.STANDARD.boost_ups, 3)
-    for armor, boost_ups, gun in product(nt.STANDARD.armors, boosts, [[], *([gun] for gun in GUNS)]):
+    guns = [list(it) for count in range(4) for it in combinations_with_replacement(GUNS, count)]
+    for armor, boost_ups, gun in product(nt.STANDARD.armors, boosts, guns):
         build = FIXED | {"armor": armor, "boost_ups": boost_ups, "slots": FIXED["slots"][:-1] + gun}
         try:
             yield name_of(build), nt.build_varan("A1", **build)
@@ -31,7 +32,7 @@ def builds():
 
 
 def name_of(build):
-    return ", ".join([build["armor"], *sorted(build["boost_ups"]), *build["slots"][2:]])
+    return ", ".join([build["armor"], *sorted(build["boost_ups"]), *sorted(build["slots"][2:])])
 
 
 def duel(varan):
