@@ -1,7 +1,7 @@
 """Denying the enemy the zones that its mission needs."""
 
 from .doors import door_ahead
-from .moves import Goal, first_in, speed, vantage, way_into
+from .moves import Goal, first_in, lookout, way_into
 from .plane import gap
 from .public import Objective, Unit, View, Zone
 
@@ -46,9 +46,8 @@ def _station(view: View, unit: Unit, threat: Objective) -> Goal | None:
     if ahead or threat.kind != "hold":
         point = ahead[1] if ahead else zone.at
         near = max(zone.radius, _CLOSE * view.rules.signatures.spotting_range)
-        there = gap(unit.at, point) <= near and field.in_sight(unit.at, point)
-        if spot := unit.at if there else speed(unit) and vantage(view, unit, point, near):
-            return Goal(spot, point, near)
+        if goal := lookout(view, unit, point, near):
+            return goal
     return way_into(view, unit, zone.at, zone.radius)
 
 

@@ -52,6 +52,13 @@ def vantage(view: View, unit: Unit, point: Point, within: float) -> Point | None
     return point
 
 
+def lookout(view: View, unit: Unit, point: Point, within: float) -> Goal | None:
+    """A place close to a point and with it in sight: where the unit stands, if that will do."""
+    there = gap(unit.at, point) <= within and view.field.in_sight(unit.at, point)
+    spot = unit.at if there else vantage(view, unit, point, within) if speed(unit) else None
+    return spot and Goal(spot, point, within)
+
+
 def first_in(view: View, zone: Zone, units: Iterable[Unit], count: int) -> list[Unit]:
     """So many of the units who could be in a zone soonest. Of those who would come in the same turn, the hardiest."""
     units = list(units)

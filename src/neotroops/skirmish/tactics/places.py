@@ -27,6 +27,8 @@ _STEP = 1.25
 _PACKED = 12
 _BEHIND_A_WALL = 0.75
 _MOST_SHELTERS = 3
+# The ways to leave a danger, best first: so much of a step away from it, and so much to one side.
+RETREATS = ((1, 0), (0.7, 0.7), (0.7, -0.7), (0, 1), (0, -1), (-0.7, 0.7), (-0.7, -0.7))
 
 
 def _centre(view: View) -> Point:
@@ -122,7 +124,7 @@ def refuge(view: View, unit: Unit, danger: Point, metres: float, behind: Point |
     away = next(
         (it for it in (unit.at, behind, view.posts.get(unit.name), view.landmark) if it and it != danger), danger
     )
-    for ahead, aside in ((1, 0), (0.7, 0.7), (0.7, -0.7), (0, 1), (0, -1), (-0.7, 0.7), (-0.7, -0.7)):
+    for ahead, aside in RETREATS:
         for share in (1, 0.5, 0.25):
             goal = shifted(unit.at, danger, away, ahead * metres * share, aside * metres * share)
             if path := field.walk(unit.at, goal, metres, by=unit):

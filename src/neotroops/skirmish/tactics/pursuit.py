@@ -7,7 +7,7 @@ from .care import make_ready, rearm
 from .doors import door_ahead
 from .footwork import is_too_hot
 from .hunting import fight, next_lead, next_to_search
-from .moves import Goal, engage, first_in, go, speed, vantage, way_into
+from .moves import Goal, engage, first_in, go, lookout, speed, way_into
 from .plane import Point, gap
 from .public import Objective, Order, Unit, View, Zone
 from .shots import best_shot, order_for
@@ -187,9 +187,7 @@ def _support(view: View, unit: Unit, objective: Objective, workers: dict[str, Un
     if found:
         return order
     near = zone.radius + _ESCORT
-    there = gap(unit.at, zone.at) <= near and view.field.in_sight(unit.at, zone.at)
-    spot = None if there or not speed(unit) else vantage(view, unit, zone.at, near)
-    return engage(view, unit, Goal(spot or unit.at, zone.at, near), hurry=True)
+    return engage(view, unit, lookout(view, unit, zone.at, near) or Goal(unit.at, zone.at, near), hurry=True)
 
 
 def _mend_computer(view: View, unit: Unit, objective: Objective, workers: dict[str, Unit]) -> Order | None:

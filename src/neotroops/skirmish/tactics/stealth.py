@@ -5,7 +5,7 @@ from itertools import pairwise, product
 from math import ceil, inf
 
 from .moves import Goal, go, speed
-from .places import refuge
+from .places import RETREATS, refuge
 from .plane import Point, along, foot, gap, shifted, toward
 from .public import Contact, Field, Order, Unit, View, signature
 from .shots import Shot, order_for
@@ -19,8 +19,6 @@ _MOST_DETOURS = 24
 _SURE = 0.7
 # The damage in a turn from which it would rather hide than fire.
 _HOT = 0.7
-# Where to look for a place to hide: so much of a step away from an enemy, and so much to one side.
-_AROUND = ((1, 0), (0.7, 0.7), (0.7, -0.7), (0, 1), (0, -1), (-0.7, 0.7), (-0.7, -0.7))
 
 
 def is_hidden(unit: Unit) -> bool:
@@ -131,11 +129,12 @@ def lie_low(view: View, unit: Unit) -> Order | None:
 
 def slip_away(view: View, unit: Unit) -> Order | None:
     """Step out of all sight, so that its cloak hides it again and its next shot too goes unanswered."""
-    field, move, armed = view.field, unit.entity.move, [it for it in view.enemies if it.entity.items]
+    field, move = view.field, unit.entity.move
     if not (unit.seen_by and unit.entity.cloaked and move) or danger(view, unit, unit.at, _HOT) < _HOT:
         return None
+    armed = [it for it in view.enemies if it.entity.items]
     threat = min(armed, key=lambda it: gap(it.at, unit.at))
-    for share, (ahead, aside) in product((0.95, 0.5), _AROUND):
+    for share, (ahead, aside) in product((0.95, 0.5), RETREATS):
         place = shifted(unit.at, threat.at, unit.at, ahead * share * move, aside * share * move)
         hidden = field.can_stand(place) and not any(field.in_sight(it.at, place) for it in armed)
         if hidden and field.distance(unit.at, place, by=unit) <= move:
