@@ -17,6 +17,8 @@ from neotroops.skirmish.world.scenario import Scenario, index_of
 
 OwnTactics = Tactics | Mapping[str, Tactics] | None
 
+_SHIPPED = frozenset(map(id, SHIPPED.values()))
+
 
 def named(scenario: Scenario, name: object) -> list[int]:
     """The places of the units that the name of a side or a unit stands for."""
@@ -67,8 +69,8 @@ def declared(
 def asked(battle: Battle, playing: Mapping[int, Tactics], given: Mapping[int, Intent]) -> dict[int, Intent]:
     """Ask each unit's tactics in turn. They know of the orders that their side was `given`."""
     briefings, intents = dict[str, Briefing](), {}
-    for index, tactics in playing.items():
-        unit = battle.units[index]
+    for index in _in_turn(battle, playing, playing):
+        unit, tactics = battle.units[index], playing[index]
         if not unit.active:
             continue
         if unit.side not in briefings:
@@ -94,8 +96,8 @@ def reacted(
     playing: Mapping[int, Tactics], react: Tactics | None, battle: Battle, intents: Mapping[int, Intent]
 ) -> dict[int, Intent]:
     briefings, revisions = dict[str, Briefing](), {}
-    for index, intent in intents.items():
-        unit, tactics = battle.units[index], playing.get(index, react)
+    for index in _in_turn(battle, intents, playing):
+        unit, intent, tactics = battle.units[index], intents[index], playing.get(index, react)
         if unit.side not in briefings:
             briefings[unit.side] = Briefing(battle, unit.side)
         answer = tactics and _answer(battle, briefings[unit.side], tactics, index, intent.order)
@@ -106,6 +108,16 @@ def reacted(
                 revisions[index] = _checked(battle, index, answer)
         briefings[unit.side].heed(unit.name, revisions.get(index, intent).order)
     return revisions
+
+
+def is_shipped(tactics: Tactics | None) -> bool:
+    return id(tactics) in _SHIPPED
+
+
+def _in_turn(battle: Battle, places: Iterable[int], playing: Mapping[int, Tactics]) -> list[int]:
+    """A user's tactics are asked first, in the order of the list. For the shipped ones, that order must not matter."""
+    precedence = index_of(battle.scenario).precedence
+    return sorted(places, key=lambda it: precedence[it] if is_shipped(playing.get(it)) else ())
 
 
 def _answer(battle: Battle, briefing: Briefing, tactics: Tactics, index: int, order: Order | None) -> Order | None:

@@ -4,8 +4,7 @@ from typing import NamedTuple, NoReturn
 
 from neotroops.chance.recording import FaceDice
 from neotroops.common.errors import NeoTroopsError
-from neotroops.skirmish.table.commanding import asked, reaction
-from neotroops.skirmish.tactics import SHIPPED
+from neotroops.skirmish.table.commanding import asked, is_shipped, reaction
 from neotroops.skirmish.turn.board import Intent
 from neotroops.skirmish.turn.knowledge import Tactics
 from neotroops.skirmish.turn.phases import play_turn
@@ -30,7 +29,7 @@ class _NoDice(FaceDice):
 
 def opening(battle: Battle, chosen: tuple[Tactics, ...]) -> Opening | None:
     """None once every side is alarmed, and for a user's tactics, which may keep notes of their own."""
-    if all(side.alarm is not None for side in battle.sides) or not {*map(id, chosen)} <= {*map(id, SHIPPED.values())}:
+    if all(side.alarm is not None for side in battle.sides) or not all(map(is_shipped, chosen)):
         return None
     known = index_of(battle.scenario).openings
     position = battle.turn, battle.units, battle.sides, battle.pending, battle.doors, chosen

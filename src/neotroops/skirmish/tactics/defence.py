@@ -4,6 +4,7 @@ from .doors import door_ahead
 from .moves import Goal, first_in, lookout, way_into
 from .plane import gap
 from .public import Objective, Unit, View, Zone
+from .shots import best_shot
 
 # How many stand in a zone that the enemy must hold, or watch one where it must work.
 _KEEPERS = 2
@@ -24,6 +25,10 @@ def threats(view: View) -> list[Objective]:
     return list(found.values())
 
 
+def _zone(view: View, threat: Objective) -> Zone:
+    return view.field.zones[threat.zone or ""]
+
+
 def _able(view: View) -> list[Unit]:
     return [it for it in view.friends if it.entity.items and it.entity.base_move]
 
@@ -40,7 +45,7 @@ def _entered(view: View, zone: Zone) -> bool:
 
 def _station(view: View, unit: Unit, threat: Objective) -> Goal | None:
     """In a zone that the enemy must hold; for any other, close by and with the zone in sight."""
-    zone, field = view.field.zones[threat.zone or ""], view.field
+    zone, field = _zone(view, threat), view.field
     # A locked door is better guarded than opened.
     ahead = door_ahead(view, unit, zone.at, locked=True) if field.doors and not view.shared(_entered, zone) else None
     if ahead or threat.kind != "hold":
@@ -55,17 +60,26 @@ def keep(view: View, unit: Unit, leash: float) -> Goal | None:
     """Its station, if it is one of those best placed to keep a zone that is no further than this from its post."""
     post = view.posts.get(unit.name, unit.at)
     for threat in view.shared(threats):
-        zone = view.field.zones[threat.zone or ""]
+        zone = _zone(view, threat)
         # What can stand a hit is better in the zone than any number beside it.
         if gap(post, zone.at) <= zone.radius + leash and threat.kind != "extract":
             hardy = threat.kind == "hold" and unit.entity.hit_points > 2 and not unit.entity.flies
+            if hardy and _fires_from_afar(view, unit, zone):
+                return None
             if hardy or unit.name in view.shared(_keepers, threat.zone or "", _KEEPERS):
                 return _station(view, unit, threat)
     return None
 
 
+def _fires_from_afar(view: View, unit: Unit, zone: Zone) -> bool:
+    """While the enemy has yet to take a zone, a big gun does better where it stands than among its targets."""
+    if zone.contains(unit.at) or any(zone.contains(it.at) for it in view.enemies):
+        return False
+    return best_shot(view, unit, unit.at) is not None
+
+
 def _unapproached(view: View) -> list[Zone]:
-    zones = [view.field.zones[it.zone or ""] for it in view.shared(threats) if it.kind == "hack"]
+    zones = [_zone(view, it) for it in view.shared(threats) if it.kind == "hack"]
     known = [*(it.at for it in view.enemies), *view.leads]
     return [] if any(gap(at, it.at) <= it.radius + _INTRUDING for it in zones for at in known) else zones
 
@@ -84,6 +98,9 @@ def guard(view: View, unit: Unit) -> Goal | None:
     count = len(view.shared(_able)) // _AT_THE_EXIT
     if view.alarm and count:
         others = [it for it in exits if unit.name in view.shared(_keepers, it.zone or "", count)] or others
+    # One who is dug in near the zone keeps eyes on the way to it, so that no cloak comes there unseen.
+    if view.field.cover_at(unit.at) and any(gap(unit.at, _zone(view, it).at) <= _AT_HOME for it in others):
+        return Goal(unit.at, unit.at)
     stations = [goal for it in others or exits if (goal := _station(view, unit, it))]
     if len(stations) < 2:
         return stations[0] if stations else None

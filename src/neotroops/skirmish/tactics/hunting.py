@@ -21,8 +21,13 @@ _WIDE_BERTH = 25
 _CLOSE, _WARM = 15, 40
 
 
-def fight(view: View, unit: Unit, *, charging: bool = False, only_quarry: bool = False) -> tuple[bool, Order | None]:
-    """Whether there is an enemy in view that the unit can get at and hurt, and its order if so."""
+def fight(
+    view: View, unit: Unit, *, charging: bool = False, only_quarry: bool = False, bound_for: Point | None = None
+) -> tuple[bool, Order | None]:
+    """Whether there is an enemy in view that the unit can get at and hurt, and its order if so.
+
+    One who is `bound_for` a place is not lured back by the frail.
+    """
     if view.declared and not charging and (order := footwork(view, unit, view.declared)):
         return True, order
     best, chosen = inf, None
@@ -32,6 +37,8 @@ def fight(view: View, unit: Unit, *, charging: bool = False, only_quarry: bool =
         for metres, enemy in nearest(view, kind.enemies, unit.at) if kind.wanted or not only_quarry else ():
             if metres * scale >= best:
                 break
+            if bound_for and kind.frail and gap(enemy.at, bound_for) > max(_WARM, gap(unit.at, bound_for)):
+                continue
             if not (wanted := _range_for(view, unit, kind, enemy, metres, charging=charging)):
                 break
             spot, way = _firing_place(view, unit, enemy, metres, wanted)

@@ -134,7 +134,7 @@ def _work(view: View, unit: Unit, objective: Objective, zone: Zone, goal: Goal) 
         return engage(view, unit, goal, hurry=True)
     spare = _spare_turns(view, unit, goal)
     if spare > 0 and (kind == "hold" or not stealthy):
-        found, order = fight(view, unit)
+        found, order = fight(view, unit, bound_for=zone.at)
         if found:
             return order
     if kind == "hack" and arrived:
@@ -183,7 +183,7 @@ def _support(view: View, unit: Unit, objective: Objective, workers: dict[str, Un
         goal = way_into(view, unit, worker.at, _TRAILING)
         far = goal and gap(unit.at, worker.at) > _TRAILING + speed(unit)
         return sneak(view, unit, goal, view.turns_left) if goal and far else _wait(view, unit)
-    found, order = fight(view, unit) if view.enemies else (False, None)
+    found, order = fight(view, unit, bound_for=zone.at) if view.enemies else (False, None)
     if found:
         return order
     near = zone.radius + _ESCORT

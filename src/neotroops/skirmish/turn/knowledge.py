@@ -4,7 +4,7 @@ from bisect import bisect_left, insort
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property, partial
-from math import fsum, inf
+from math import inf
 from typing import Any, TypeVar, TypeVarTuple
 
 import attrs
@@ -20,7 +20,7 @@ from neotroops.skirmish.turn.legality import pace
 from neotroops.skirmish.turn.prospects import Prospect, estimates_under
 from neotroops.skirmish.world.battle import Battle, Side, Strike, known_field, next_objective
 from neotroops.skirmish.world.field import Field, ground_of, seen_from_any
-from neotroops.skirmish.world.geometry import Neighbours, Point, distance
+from neotroops.skirmish.world.geometry import Neighbours, Point, distance, middle_of
 from neotroops.skirmish.world.objectives import Objective
 from neotroops.skirmish.world.orders import Order
 from neotroops.skirmish.world.scenario import Index, index_of
@@ -240,7 +240,7 @@ def _known(battle: Battle, side: str, between_turns: bool) -> View:
 
 def _landmark(index: Index, side: str, field: Field, looked: str) -> Point:
     places, posts = index.survey.unsearched(looked), index.posts[side].values()
-    middle = fsum(x for x, _ in posts) / len(posts), fsum(y for _, y in posts) / len(posts)
+    middle = middle_of(posts)
     start = min(posts, key=lambda post: (distance(post, middle), post))
     routes = ground_of(field).routes(None, False)
     reachable = (place for place in sorted(places, key=partial(distance, start)) if routes.joins(start, place))

@@ -2,7 +2,6 @@
 
 from collections import deque
 from collections.abc import Iterator, Sequence
-from math import fsum
 from typing import NamedTuple
 
 from neotroops.common.value import changed
@@ -14,7 +13,7 @@ from neotroops.skirmish.turn.aiming import cover_of
 from neotroops.skirmish.turn.board import Board
 from neotroops.skirmish.world.battle import Strike, place_of
 from neotroops.skirmish.world.field import hurled_to, is_tight, sees_door
-from neotroops.skirmish.world.geometry import Neighbours, Point, away
+from neotroops.skirmish.world.geometry import Neighbours, Point, away, middle_of
 
 
 class Bang(NamedTuple):
@@ -95,7 +94,7 @@ def _explode(board: Board, together: list[Strike]) -> Iterator[Bang]:
 def _middle(board: Board, spots: list[Point]) -> Point:
     if len(distinct := set(spots)) == 1:
         return spots[0]
-    middle = fsum(x for x, _ in distinct) / len(distinct), fsum(y for _, y in distinct) / len(distinct)
+    middle = middle_of(distinct)
     return middle if board.field.in_sight(spots[0], middle) else spots[0]
 
 

@@ -1,9 +1,9 @@
 """Points and segments on the plane, in metres."""
 
 import heapq
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from itertools import takewhile
-from math import sqrt
+from math import fsum, sqrt
 from typing import Annotated, Any, Generic, NamedTuple, TypeVar
 
 from neotroops.common.checks import Between
@@ -45,6 +45,10 @@ def beside(point: Point, ahead: Point, metres: float) -> tuple[Point, Point]:
     """So far to the right and to the left of a point, for one who faces another."""
     dx, dy = toward((0, 0), (ahead[0] - point[0], ahead[1] - point[1]), metres)
     return (point[0] + dy, point[1] - dx), (point[0] - dy, point[1] + dx)
+
+
+def middle_of(points: Collection[Point]) -> Point:
+    return fsum(x for x, _ in points) / len(points), fsum(y for _, y in points) / len(points)
 
 
 def _along(point: Point, a: Point, b: Point) -> float:

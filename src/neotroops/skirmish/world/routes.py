@@ -30,7 +30,7 @@ class Bearings:
         self._marks = list(marks)
         xs, ys = [x for (x, _), _ in self._marks], [y for (_, y), _ in self._marks]
         self.middle = fsum(xs) / (len(xs) or 1), fsum(ys) / (len(ys) or 1)
-        self._remoteness = lru_cache(_REMEMBERED)(lambda it: fsum(w * distance(it, at) for at, w in self._marks))
+        self.remoteness = lru_cache(_REMEMBERED)(lambda it: fsum(w * distance(it, at) for at, w in self._marks))
 
     @property
     def axis(self) -> Point:
@@ -47,7 +47,7 @@ class Bearings:
         return least(
             places,
             partial(distance, here),
-            self._remoteness,
+            self.remoteness,
             lambda it: x * (it[1] - here[1]) - y * (it[0] - here[0]),
             lambda it: distance(it, ahead),
         )

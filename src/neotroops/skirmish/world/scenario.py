@@ -17,7 +17,8 @@ from neotroops.model.ruleset import Ruleset
 from neotroops.model.standard import STANDARD, rules_of
 from neotroops.rules.combat.wounds import check_damage_table
 from neotroops.rules.other_rules import under_rules
-from neotroops.skirmish.world.field import Field
+from neotroops.skirmish.world.field import Field, ground_of
+from neotroops.skirmish.world.geometry import Point, distance, middle_of
 from neotroops.skirmish.world.objectives import Objective
 from neotroops.skirmish.world.picture import Scene, picture
 from neotroops.skirmish.world.survey import Survey
@@ -151,10 +152,25 @@ class Index:
         self.missions = {side: tuple(it for it in scenario.objectives if it.side == side) for side in scenario.sides}
         own = {side: [it for it in scenario.units if it.side == side] for side in scenario.sides}
         self.posts = {side: Catalog((it.name, it.at) for it in units) for side, units in own.items()}
+        self.precedence = _precedence(scenario, {side: middle_of(it.values()) for side, it in self.posts.items()})
         self.memories: dict[str, dict[Any, Any]] = {side: {} for side in scenario.sides}
         self.openings: dict[Any, Any] = {}
         self.survey = Survey(scenario.field, (unit.at for unit in scenario.units))
         self.field_with = lru_cache(maxsize=64)(partial(_field_with, scenario.field))
+
+
+def _precedence(scenario: Scenario, middles: Mapping[str, Point]) -> list[tuple[float, ...]]:
+    """What settles, in place of the list's order, who has first pick of cover and targets. It tells of no enemy."""
+    remoteness = ground_of(scenario.field).layout.bearings.remoteness
+    return [
+        (
+            it.entity.max_hit_points + it.entity.armor.points,
+            max([weapon.rate_of_fire for weapon in it.entity.weapons], default=0),
+            round(distance(it.at, middles[it.side]), 6),
+            round(remoteness(it.at), 6),
+        )
+        for it in scenario.units
+    ]
 
 
 def _field_with(field: Field, states: Mapping[str, DoorState]) -> Field:
