@@ -184,6 +184,10 @@ class Dice:
     def set_witnesses(self, sides: Iterable[str] | None) -> None:
         """Say which sides see the rolls and notes that follow: None for everybody, and no sides for a secret."""
 
+    def _retrace(self, rule: Callable[..., T], args: tuple[Any, ...]) -> T:
+        """`rule(*args, dice)`. `odds` does not run it again for branches that part only after it."""
+        return rule(*args, self)
+
     def _faces(self, count: int, sides: int, who: str, reason: Reason) -> list[int]:
         if _solving() not in (None, self):
             refuse_while_solving()

@@ -103,7 +103,7 @@ def same_types(first: Any, second: Any) -> bool:
         return False
     if kind in PLAIN or kind is float or isinstance(first, Record):
         return True
-    if kind is tuple:
+    if isinstance(first, tuple) and not hasattr(first, "__dict__"):
         return all(map(same_types, first, second))
     if isinstance(first, frozenset):
         twins = {member: member for member in second}
@@ -122,13 +122,15 @@ def _alike(first: Any, second: Any) -> bool:
 class Index:
     """Numbers distinct values in order of first sight, and refuses those that cannot be merged soundly."""
 
-    __slots__ = ("_numbers", "_role", "costs", "values")
+    __slots__ = ("_numbers", "_role", "by_id", "costs", "values")
 
     def __init__(self, role: str) -> None:
         self.values: list[Any] = []
         # The work of a run that ends in each value. Its size counts, or a growing state would fill memory.
         self.costs: list[int] = []
         self._numbers: dict[Any, int] = {}
+        # Most runs end in one of the very objects kept in `values`, which need no hashing.
+        self.by_id: dict[int, int] = {}
         self._role = role
 
     def number(self, value: Any) -> int:
@@ -141,6 +143,7 @@ class Index:
             if reason := flaw(value):
                 raise OddsError(f"{shown(value)} cannot be {self._role}: {reason}")
             self.costs.append(RUN_COST + (size(value) >> 1))
+            self.by_id[id(value)] = found
             values.append(value)
         elif values[found] is not value and not same_types(values[found], value):
             raise OddsError(

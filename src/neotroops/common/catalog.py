@@ -49,7 +49,7 @@ class Catalog(Mapping[str, T]):
         return super().__eq__(other)
 
     def __hash__(self) -> int:
-        return hash(frozenset(self._by_normal.items()))
+        return hash(frozenset(self._by_normal.items())) if self._entries else 0
 
     def __repr__(self) -> str:
         return repr(self._entries)

@@ -60,6 +60,10 @@ class Ruleset(Rules):
     skirmish: SkirmishRules
     mechanics: Annotated[Sequence[Mechanic], Between(high=MOST_ENTRIES)] = ()
 
+    def __hash__(self) -> int:
+        # Hashing every catalogue takes as long as solving an attack, and equal rules have these alike too.
+        return hash((self.name, self.attacks, self.attributes, len(self._weapons), len(self.mechanics)))
+
     @cached_property
     def weapons(self) -> Mapping[str, Weapon]:
         """Weapons and tools, each launcher with the explosion of the warhead it comes with."""

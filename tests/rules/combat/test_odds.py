@@ -161,3 +161,18 @@ def test_more_armor_never_kills_a_varan(armors):
         return nt.odds(lambda dice: nt.take_hit(it, nt.Hit(4, 3), dice=dice).entity.alive)[False]
 
     assert all(thin > thick for thin, thick in pairwise(dies(*armor) for armor in armors))
+
+
+def test_attacks_that_follow_other_dice_and_each_other_equal_brute_force():
+    """The solver skips the start of an attack on later branches, and must never reuse that of another."""
+    gunner = nt.Entity("Gunner", weapons=[nt.Weapon("Gun", range=50, hit=nt.Hit(4, 1))])
+    target = nt.Entity("Target", max_hit_points=2, armor=nt.Armor(save=0))
+
+    def exchange(dice):
+        cover = dice.count_at_least(1, 2, sides=2)
+        first = nt.attack(gunner, "gun", target, distance=5, cover=cover, dice=dice)
+        again = dice.count_at_least(1, 2, sides=2) if first.hits else not cover
+        second = nt.attack(gunner, "gun", first.defender, distance=5, dice=dice) if again else first
+        return cover, len(first.hits), again, len(second.hits), second.defender.hit_points
+
+    assert dict(nt.odds(exchange)) == brute_force(exchange)

@@ -47,7 +47,8 @@ class Budget:
         common = 1
         for number in set(numbers):
             common = lcm(common, number)
-            self.spend(common.bit_length() >> 11)
+            if work := common.bit_length() >> 11:
+                self.spend(work)
         return common
 
 

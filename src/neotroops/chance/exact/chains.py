@@ -1,5 +1,6 @@
 """Loops as Markov chains over numbered states: `repeat` step by step, `until` as an absorbing chain."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from fractions import Fraction
 from math import gcd
@@ -53,15 +54,16 @@ class Chain:
         return solved
 
     def _advance(self, weights: dict[int, int], total: int) -> Weights:
-        moves = [self._move(state) for state in weights]
+        known = self._moves
+        merged: dict[int, int] = defaultdict(int)
+        moves = [known.get(state) or self._move(state) for state in weights]
         common = self._budget.lcm([move[1] for move in moves])
         total *= common
-        merged: dict[int, int] = {}
         self._budget.spend(2 + arithmetic(sum([len(move[0]) for move in moves]), total.bit_length()))
         for weight, (targets, ways) in zip(weights.values(), moves, strict=True):
             share = weight * (common // ways)
             for target, way in targets.items():
-                merged[target] = merged.get(target, 0) + share * way
+                merged[target] += share * way
         return merged, total
 
     def until(self, state: Any, done: Callable[[Any], bool], *, reusable: bool) -> Branches:

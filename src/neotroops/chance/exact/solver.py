@@ -17,6 +17,7 @@ from neotroops.common.errors import LimitError, OddsError
 T = TypeVar("T")
 
 MOST_REQUESTS = 300
+_UNTRACED = None, MOST_REQUESTS, None
 
 _ENDLESS = (
     f"one run asked the dice more than {MOST_REQUESTS} times or recursed without end. "
@@ -77,6 +78,8 @@ class _Branching(Dice):
         self._depth = self._position = 0
         self._weight = self._total_weight = 1
         self._suspect = False
+        # By the fork at which it began: a call, the fork after its last, and its result.
+        self._traced: dict[int, tuple[Any, int, Any]] = {}
         # During a rerun, what each loop was given.
         self._loops: list[Any] | None = None
 
@@ -88,14 +91,17 @@ class _Branching(Dice):
 
     def explore(self, fn: Callable[..., Any], args: tuple[Any, ...], outcomes: Index, *, twice: bool) -> Weights:
         """Weights by outcome number. With `twice`, the first and last paths are rerun to catch impurity."""
-        path, budget, number, costs = self._path, self._budget, outcomes.number, outcomes.costs
+        path, budget, by_id, costs = self._path, self._budget, outcomes.by_id, outcomes.costs
         by_total: dict[int, dict[int, int]] = {}
+        alone = len(args) == 1
         self._suspect = twice
         token = SOLVING.set(self)
         try:
             while True:
                 self._position = 0
-                outcome = number(fn(*args, dice=self) if args else fn(dice=self))
+                value = fn(args[0], dice=self) if alone else fn(*args, dice=self)
+                if (outcome := by_id.get(id(value))) is None:
+                    outcome = outcomes.number(value)
                 depth = self._depth
                 if self._position != depth:
                     self.abort(OddsError(IMPURE))
@@ -137,6 +143,17 @@ class _Branching(Dice):
             self.abort(OddsError(IMPURE))
         return self._loops
 
+    def _retrace(self, rule: Callable[..., T], args: tuple[Any, ...]) -> T:
+        start, call = self._position, (rule, args)
+        known, end, result = self._traced.get(start, _UNTRACED)
+        # The last fork is the one that has changed. A rerun looks for impurity, and so skips nothing.
+        if end < self._depth and self._loops is None and known == call:
+            self._position = end
+        else:
+            result = rule(*args, self)
+            self._traced[start] = call, self._position, result
+        return result  # type: ignore[no-any-return]
+
     def _ask(self, request: tuple[Any, ...], loop: tuple[Any, ...] = ()) -> Any:
         position = self._position
         self._position = position + 1
@@ -172,8 +189,8 @@ class _Branching(Dice):
         # While the loop is solved, no dice but its steps' own may be used.
         token = SOLVING.set(self._budget)
         try:
-            shared = self_contained(step) and fixed(args)
-            chain = self._shared_chain(step, args) if shared else _new_chain(self._budget, step, args)
+            shared = self._shared_chain(step, args)
+            chain = shared or _new_chain(self._budget, step, args)
             if shared and isinstance(end, int):
                 return chain.repeat(state, end)
             if shared and not isinstance(end, int) and self_contained(end):
@@ -192,15 +209,23 @@ class _Branching(Dice):
         finally:
             SOLVING.reset(token)
 
-    def _shared_chain(self, step: Callable[..., Any], args: tuple[Any, ...]) -> Chain:
-        budget = self._budget
-        known = budget.cache.setdefault((step, args), [])
-        for known_args, chain in known:
-            if same_types(known_args, args):
-                return chain  # type: ignore[no-any-return]
-        self._suspect = True
-        known.append((args, _new_chain(budget, step, args)))
-        return known[-1][1]  # type: ignore[no-any-return]
+    def _shared_chain(self, step: Callable[..., Any], args: tuple[Any, ...]) -> Chain | None:
+        """The chain of every loop with this step and these arguments, unless either could change."""
+        cache = self._budget.cache
+        if not self_contained(step):
+            return None
+        last_args, last = cache.get(step, (None, None))
+        if args is last_args:
+            return last  # type: ignore[no-any-return]
+        if not fixed(args):
+            return None
+        known = cache.setdefault((step, args), [])
+        chain: Chain | None = next((it for its_args, it in known if same_types(its_args, args)), None)
+        if chain is None:
+            self._suspect, chain = True, _new_chain(self._budget, step, args)
+            known.append((args, chain))
+        cache[step] = args, chain
+        return chain
 
     def _faces(self, count: int, sides: int, who: str, reason: Reason) -> list[int]:
         return list(self._ask((branches.faces, count, sides)))

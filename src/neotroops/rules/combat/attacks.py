@@ -65,6 +65,29 @@ def attack(
     **options: Unpack[AttackOptions],
 ) -> AttackResult:
     """`plan_attack`, which lists the options; `fire`; `take_hits`; and `take_blast` for each explosive that missed."""
+    given = attacker, weapon, defender, distance, options, rules
+    if not isinstance(dice, Dice):
+        instance("dice", dice, Dice)
+    (plan, unhurt, each_hit, _), shot = dice._retrace(_fire, given)  # noqa: SLF001
+    if each_hit is None:
+        return _land(defender, [plan], [shot], dice)
+    after = dice.repeat(take_next_blow, unhurt, len(shot.hits), each_hit)
+    return AttackResult(shot.attacker, after.entity, shot.hits, after.explosions)
+
+
+# A plan, the defender before any blow, what each hit of a gun deals, and the arguments, so that no id is used again.
+_Prepared = tuple[AttackPlan, Aftermath, tuple[Blow, Ruleset] | None, object]
+
+
+def _fire(
+    attacker: Entity,
+    weapon: str | Weapon,
+    defender: Entity,
+    distance: float,
+    options: AttackOptions,
+    rules: Ruleset | None,
+    dice: Dice,
+) -> tuple[_Prepared, Shot]:
     if not isinstance(defender, Entity):
         raise refusal("defender", "an Entity (for several, use attack_group)", defender)
     # `odds` and `simulate` make one attack over and over, so the very same frozen arguments are prepared once.
@@ -76,18 +99,13 @@ def attack(
             recent.clear()
         plan = checked_plan(attacker, weapon, defender, distance, options, rules)
         hit = hit_of(plan.weapon)
-        prepared = recent[key] = plan, _blow(hit, plan) if hit else None, Aftermath(defender), given
-    plan, blow, unhurt, _ = prepared
-    shot = roll_attack(plan, instance("dice", dice, Dice))
-    if blow is None:
-        return _land(defender, [plan], [shot], dice)
-    after = dice.repeat(take_next_blow, unhurt, len(shot.hits), (blow, plan.rules))
-    return AttackResult(shot.attacker, after.entity, shot.hits, after.explosions)
+        prepared = recent[key] = plan, Aftermath(defender), hit and (_blow(hit, plan), plan.rules), given
+    return prepared, roll_attack(prepared[0], dice)
 
 
 @per_rules
-def _recent_attacks(rules: Ruleset) -> dict[object, tuple[AttackPlan, Blow | None, Aftermath, object]]:
-    """By the ids of their arguments, which are kept alive so that no id is used again."""
+def _recent_attacks(rules: Ruleset) -> dict[object, _Prepared]:
+    """By the ids of their arguments."""
     return {}
 
 

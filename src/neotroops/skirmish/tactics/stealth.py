@@ -18,7 +18,7 @@ _MOST_DETOURS = 24
 # The least chance of a kill with which it would risk one.
 _SURE = 0.7
 # The damage in a turn from which it would rather hide than fire.
-_HOT = 0.7
+_HOT = 0.3
 
 
 def is_hidden(unit: Unit) -> bool:
