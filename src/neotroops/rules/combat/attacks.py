@@ -98,8 +98,8 @@ def _fire(
         if len(recent) > 100:
             recent.clear()
         plan = checked_plan(attacker, weapon, defender, distance, options, rules)
-        hit = hit_of(plan.weapon)
-        prepared = recent[key] = plan, Aftermath(defender), hit and (_blow(hit, plan), plan.rules), given
+        each_hit = (_blow(hit, plan), plan.rules) if (hit := hit_of(plan.weapon)) else None
+        prepared = recent[key] = plan, Aftermath(defender), each_hit, given
     return prepared, roll_attack(prepared[0], dice)
 
 
