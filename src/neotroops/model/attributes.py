@@ -1,5 +1,6 @@
 """Attributes as they are now, damage counted."""
 
+from functools import cached_property
 from typing import Literal
 
 from neotroops.model.condition import Condition
@@ -21,17 +22,17 @@ class Fighter(Stats):
         """Not dead or destroyed."""
         return self.condition.hit_points > 0
 
-    @property
+    @cached_property
     def in_action(self) -> bool:
         """Alive, and not put out of the fight."""
         return self.condition.hit_points > 0 and not self.condition.disabled
 
-    @property
+    @cached_property
     def can_act(self) -> bool:
         """In action, and not an ordinary creature on fire."""
         return self.in_action and not (self.condition.burning and self.kind == "creature" and not self.special)
 
-    @property
+    @cached_property
     def cloaked(self) -> bool:
         """Whether it has a cloak that is on and working."""
         condition = self.condition

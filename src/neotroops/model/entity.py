@@ -27,6 +27,9 @@ class _Unchanging:
 
     def __init__(self, entity: "Entity") -> None:
         self._name, self._items = entity.name, entity.items
+        # What copies are made from, since an entity's own cached properties depend on its condition.
+        self.blank = object.__new__(Entity)
+        vars(self.blank).update(entity.__getstate__(), _unchanging=self)
         self.values = tuple(getattr(entity, field.name) for field in fields(Entity) if field.name != "condition")
 
     @cached_property
@@ -172,12 +175,12 @@ class Entity(attributes.Fighter):
     def _skill(self, skill: attributes.Skill) -> int:
         return sum(value for value, _ in attributes.attack_modifiers(self, skill, numbers_of(self)))
 
-    @property
+    @cached_property
     def move(self) -> float:
         """Metres of combat move now."""
         return attributes.pace(self, self.base_move, numbers_of(self))
 
-    @property
+    @cached_property
     def run(self) -> float:
         """Metres of non-combat move now."""
         return attributes.pace(self, self.base_move if self.base_run is None else self.base_run, numbers_of(self))
@@ -232,7 +235,7 @@ def numbers_of(entity: Entity) -> AttributeRules:
 
 def in_condition(entity: Entity, condition: Condition) -> Entity:
     """The same entity in another condition. This and the next two check nothing."""
-    return changed(entity, condition=condition, _unchanging=entity._unchanging)  # noqa: SLF001
+    return changed(entity._unchanging.blank, condition=condition)  # noqa: SLF001
 
 
 def altered(entity: Entity, **changes: Unpack[ConditionChanges]) -> Entity:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import attrs
 import pytest
+from benchmarks.judging.exploits import in_turn
 from skirmish.kit import begun, blue, red
 
 import neotroops as nt
@@ -43,7 +44,7 @@ def test_a_copy_plays_the_same_battles(name, tmp_path, monkeypatch):
     shutil.copytree(FOLDER, tmp_path / package)
     (tmp_path / package / "public.py").write_text("from neotroops import *\nfrom neotroops.skirmish import *\n")
     monkeypatch.syspath_prepend(tmp_path)
-    copied, scenario = importlib.import_module(package).SHIPPED, sk.load_scenario(name)
+    copied, scenario = importlib.import_module(package).SHIPPED, in_turn(sk.load_scenario(name))
 
     def own(view, unit):
         return copied[unit.tactics or ("pursue objectives" if view.side == "varans" else "advance")](view, unit)

@@ -56,7 +56,12 @@ class Situation(NamedTuple):
     tight: bool = False
 
 
+_PLAIN = Situation()
+
+
 def situation_of(options: AttackOptions, rules: Ruleset) -> Situation:
+    if not options:
+        return _PLAIN
     checked: dict[str, Any] = dict(options)
     for name, value in options.items():
         if name not in AttackOptions.__annotations__:

@@ -68,8 +68,9 @@ def _finished(battle: Battle) -> bool:
 
 
 def _next_turn(battle: Battle, chosen: tuple[Tactics, ...], *, dice: Dice) -> Battle:
-    playing, known = dict(enumerate(chosen)), opening(battle, chosen)
-    if known and known.after and not dice.recording:
-        return known.after
-    intents = known.intents if known else asked(battle, playing, {})
-    return play_turn(battle, intents, {}, reaction(battle, playing, None), dice)
+    if known := opening(battle, chosen):
+        if known.after and not dice.recording:
+            return known.after
+        return play_turn(battle, known.intents, {}, known.react, dice)
+    playing = dict(enumerate(chosen))
+    return play_turn(battle, asked(battle, playing, {}), {}, reaction(battle, playing, None), dice)

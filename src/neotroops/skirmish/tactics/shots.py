@@ -181,7 +181,7 @@ def order_for(view: View, unit: Unit, shot: Shot, at: Point) -> Order:
     targets = (target.name, *others) if others else target.name
     careful = way.blast is not None and view.shared(price) >= 1
     details = unit.name, way.action, weapon, targets, None, to, shots, way.warhead, 0, None, False, careful
-    return Order(*details) if to else view.remembered(Order, *details)
+    return view.remembered(Order, *details)
 
 
 def _tracking_pays(view: View, unit: Unit, shot: Shot) -> bool:

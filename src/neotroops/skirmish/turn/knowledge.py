@@ -127,10 +127,10 @@ class View(Record):
     def shared(self, function: Callable[["View", *Ts], T], *arguments: *Ts) -> T:
         """`function(view, *arguments)`, worked out once for all the side's units. Its view has no orders in it."""
         notes, key = self._notes, (function, *arguments)
-        if key not in notes.shared:
+        found: T = notes.shared.get(key, notes)
+        if found is notes:
             bare = changed(self, orders=(), declared=None) if self.orders or self.declared else self
-            notes.shared[key] = function(bare, *arguments)
-        found: T = notes.shared[key]
+            found = notes.shared[key] = function(bare, *arguments)
         return found
 
     def remembered(self, function: Callable[[*Ts], T], *arguments: *Ts) -> T:

@@ -35,7 +35,7 @@ def move_all(board: Board, revised: Mapping[int, Intent], react: Reaction | None
     board.dice.set_witnesses(board.sides)
     board.dice.note("Turn {turn}", kind="turn", turn=board.turn)
     for index, path in board.paths.items():
-        if path:
+        if path and board.dice.recording:
             _note_path(board, index, path)
 
 
@@ -72,9 +72,8 @@ def _up_to_a_door(field: Field, start: Point, path: tuple[Point, ...]) -> tuple[
 
 def _note_path(board: Board, index: int, path: tuple[Point, ...]) -> None:
     unit, verb = board.battle.units[index], "runs" if board.action(index) == "run" else "moves"
-    if board.dice.recording:
-        watching = (side for side in unit.seen_by if all(board.in_sight_of(side, point) for point in path))
-        board.dice.set_witnesses((unit.side, *watching))
+    watching = (side for side in unit.seen_by if all(board.in_sight_of(side, point) for point in path))
+    board.dice.set_witnesses((unit.side, *watching))
     legs = list(pairwise((unit.at, *path)))
     for (x0, y0), (x, y) in legs:
         board.dice.note("heads for ({x}, {y})", who=unit.name, kind="leg", x0=x0, y0=y0, x=x, y=y)

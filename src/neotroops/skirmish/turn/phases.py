@@ -15,12 +15,17 @@ from neotroops.skirmish.turn.board import Board, Intent
 from neotroops.skirmish.turn.moving import Reaction, move_all
 from neotroops.skirmish.turn.shooting import shoot_all
 from neotroops.skirmish.world.battle import Battle, Side
-from neotroops.skirmish.world.scenario import Scenario
+from neotroops.skirmish.world.scenario import Scenario, index_of
 
 
 def start(scenario: Scenario) -> Battle:
     """The battle before its first turn. It takes no dice."""
-    instance("scenario", scenario, Scenario)
+    index = index_of(instance("scenario", scenario, Scenario))
+    index.start = index.start or _set_up(scenario)
+    return index.start  # type: ignore[no-any-return]
+
+
+def _set_up(scenario: Scenario) -> Battle:
     units = [changed(unit, status="waiting" if unit.arrives else "present") for unit in scenario.units]
     battle = Battle(scenario, units, [Side(side, 0 if scenario.alarm else None) for side in scenario.sides])
     return _closed(Board(battle, 0, {}, ScriptedDice(())))

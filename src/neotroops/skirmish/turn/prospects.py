@@ -81,12 +81,18 @@ class _Attacker:
         self.slow_to = max([it.ranges[-1] for it in armed if it.weapon.slow], default=-1)
 
 
-class _Defender:
+class _Target:
     """Stands for all who are as hard to hit and to hurt."""
 
     def __init__(self, entity: Entity) -> None:
         self.entity = entity
-        self.points = 1 if entity.armor.unarmored else entity.hit_points + entity.armor_points
+
+
+class _Defender:
+    """Stands for all such who have as many points left."""
+
+    def __init__(self, target: _Target, points: int) -> None:
+        self.target, self.entity, self.points = target, target.entity, points
 
 
 class Estimates:
@@ -96,13 +102,12 @@ class Estimates:
         self._rules, self._step = rules, rules.dodge.range_step
         self._house_attacks = any(it.attack for it in rules.mechanics)
         self._house_saves = any(it.save for it in rules.mechanics)
-        # By name, each entity as it last was, and whom it is like.
-        self._attackers: dict[str, tuple[Entity, _Attacker]] = {}
-        self._defenders: dict[str, tuple[Entity, _Defender]] = {}
+        # By name, each entity as it last was, and whom it is like in attack and in defence.
+        self._likes: dict[str, tuple[Entity, _Attacker, _Defender]] = {}
         self._kept: dict[tuple[Any, ...], Any] = {}
 
     def tidy(self) -> None:
-        for kept in (self._kept, self._attackers, self._defenders):
+        for kept in (self._kept, self._likes):
             if len(kept) > _MOST_KEPT:
                 kept.clear()
 
@@ -110,13 +115,9 @@ class Estimates:
         self, unit: Unit | None, attacker: Entity, defender: Entity, distance: float, cover: int
     ) -> tuple[Prospect, ...]:
         """The `unit` is the attacker's, if its side is the one that asks."""
-        # Comparing two entities takes longer than sizing one up again.
-        one, other = self._attackers.get(attacker.name), self._defenders.get(defender.name)
-        if one is None or one[0] is not attacker:
-            one = self._attackers[attacker.name] = attacker, self._attacker_like(attacker)
-        if other is None or other[0] is not defender:
-            other = self._defenders[defender.name] = defender, self._defender_like(defender)
-        ours, theirs = one[1], other[1]
+        one, other = self._likes.get(attacker.name), self._likes.get(defender.name)
+        ours = (one if one and one[0] is attacker else self._sized_up(attacker))[1]
+        theirs = (other if other and other[0] is defender else self._sized_up(defender))[2]
         last, tracked = (unit.last_weapon, unit.tracking == defender.name) if unit else (None, False)
         band = distance if self._house_attacks else bisect_left(ours.ranges, distance)
         key = ours, theirs, band, distance <= ours.slow_to and distance // self._step, cover, last, tracked
@@ -130,6 +131,13 @@ class Estimates:
         found: T | None = self._kept.get(key)
         if found is None:
             found = self._kept[key] = work_out()
+        return found
+
+    def _sized_up(self, entity: Entity) -> tuple[Entity, _Attacker, _Defender]:
+        # Comparing two entities takes longer than this, and only copies of one have the same inventory.
+        key = inventory_of(entity), entity.condition
+        attacker, defender = self._once(key, lambda: (self._attacker_like(entity), self._defender_like(entity)))
+        found = self._likes[entity.name] = entity, attacker, defender
         return found
 
     def _attacker_like(self, entity: Entity) -> _Attacker:
@@ -147,13 +155,17 @@ class Estimates:
         return self._once((skills, *carried), work_out)
 
     def _defender_like(self, entity: Entity) -> _Defender:
+        points = 1 if entity.armor.unarmored else entity.hit_points + entity.armor_points
+        target = self._once(("target", self._as_a_target(entity)), partial(_Target, entity))
+        return self._once((target, points), partial(_Defender, target, points))
+
+    def _as_a_target(self, entity: Entity) -> object:
         if self._house_attacks or self._house_saves:
-            return self._once(("defender", entity), lambda: _Defender(entity))
+            return entity
         numbers = self._rules.attributes
         targets = [attributes.target_value(entity, numbers, melee=melee) for melee in (False, True)]
         reflexes = min(entity.agility, entity.sensors) if attributes.free_to_dodge(entity, numbers) else None
-        body = entity.kind, entity.flies, entity.armor, entity.hit_points + entity.armor_points
-        return self._once(("defender", *targets, reflexes, *body, is_distinct(entity)), lambda: _Defender(entity))
+        return *targets, reflexes, entity.kind, entity.flies, entity.armor, is_distinct(entity)
 
     def _with(
         self, ours: _Armed, unit: Unit | None, theirs: _Defender, distance: float, cover: int, *, tracked: bool
@@ -163,30 +175,36 @@ class Estimates:
         if distance > ours.ranges[-1] or (weapon.melee and flies and not ours.entity.flies):
             return []
         band = distance if self._house_attacks else bisect_left(ours.ranges, distance or 1e-9)
-        situation = Situation(
-            cover=0 if flies or weapon.melee else cover,
-            switching=unit is not None and switching(unit, weapon),
-            tracked=tracked and weapon.tracking and is_distinct(theirs.entity),
-        )
-        key = ours, theirs, band, weapon.slow and distance // self._step, situation
-        return self._once(key, lambda: list(self._ways(ours, theirs, distance, situation)))
+        cover, switches = 0 if flies or weapon.melee else cover, unit is not None and switching(unit, weapon)
+        tracked = tracked and weapon.tracking and is_distinct(theirs.entity)
+        key = ours, theirs.target, band, weapon.slow and distance // self._step, switches, tracked
 
-    def _ways(self, ours: _Armed, theirs: _Defender, distance: float, situation: Situation) -> Iterator[Prospect]:
+        def plans() -> list[tuple[AttackPlan, bool]]:
+            return list(self._plans(ours, theirs, distance, Situation(switching=switches, tracked=tracked)))
+
+        return self._once(
+            (*key, theirs, cover),
+            lambda: [self._prospect(ours.arm, *it, theirs, cover) for it in self._once(key, plans)],
+        )
+
+    def _plans(
+        self, ours: _Armed, theirs: _Defender, distance: float, situation: Situation
+    ) -> Iterator[tuple[AttackPlan, bool]]:
+        """Each with whether it is aimed."""
         arm, weapon, most = ours.arm, ours.weapon, ours.arm.ready.shots
         far = weapon.range is not None and distance > weapon.range
         ways = [(shots, False) for shots in dict.fromkeys([most, (most + 1) // 2, 1] if far or arm.fired else [most])]
         for shots, aimed in ways if weapon.melee or weapon.thrown else [*ways, (1, True)]:
             if distance <= reach(weapon, self._rules, aimed=aimed):
                 ready, how = arm.ready._replace(shots=shots), situation._replace(aimed=aimed)
-                planned = plan(ours.entity, ready, (theirs.entity,), distance, how, self._rules)
-                yield self._prospect(arm, planned, theirs, aimed=aimed)
+                yield plan(ours.entity, ready, (theirs.entity,), distance, how, self._rules), aimed
 
-    def _prospect(self, arm: _Arm, planned: AttackPlan, theirs: _Defender, *, aimed: bool) -> Prospect:
+    def _prospect(self, arm: _Arm, planned: AttackPlan, aimed: bool, theirs: _Defender, cover: int) -> Prospect:
         weapon, shots, fired = planned.weapon, planned.shots, arm.fired[: planned.shots]
         dodge = None if planned.dodge is None else sum(part.value for part in planned.dodge)
         test, dealt = (shots, planned.modifier, planned.target, dodge), hit_of(weapon) or fired
-        key = "outcome", test, dealt, len(arm.names), self._saves_as(theirs), theirs.points, planned.cover
-        hits, damage = self._once(key, lambda: self._outcome(test, dealt, len(arm.names), theirs, planned.cover))
+        key = "outcome", test, dealt, len(arm.names), self._saves_as(theirs), theirs.points, cover
+        hits, damage = self._once(key, lambda: self._outcome(test, dealt, len(arm.names), theirs, cover))
         unaimed: Any = "throw" if weapon.thrown else "plant" if weapon.melee and fired else "attack"
         blast = self._added_up(fired * len(arm.names))[0] if fired else None
         return Prospect("aim" if aimed else unaimed, arm.names, weapon, shots, arm.warhead, blast, hits, damage)
@@ -203,16 +221,13 @@ class Estimates:
         cover: int,
     ) -> tuple[float, float]:
         """The mean hits and damage."""
-        (shots, modifier, target, dodge), rules = test, self._rules
-        hits = _sum_of([_successes(rules, shots, modifier, target)] * weapons, shots * weapons)
-        if dodge is not None:
-            hits = _mixed(
-                (chance, {count - dodged: share for dodged, share in _dodged(rules, count, dodge).items()})
-                for count, chance in hits.items()
-            )
+        hits = _hits(self._rules, *test, weapons)
         key, damage = ("damage", dealt, weapons, self._saves_as(theirs), theirs.points, cover), 0.0
+        by_hits: dict[float, float] = self._once(key, dict)
         for count, chance in hits.items():
-            damage += chance * self._once((key, count), partial(self._damage, count, dealt, weapons, theirs, cover))
+            if count not in by_hits:
+                by_hits[count] = self._damage(count, dealt, weapons, theirs, cover)
+            damage += chance * by_hits[count]
         return _mean(hits), damage
 
     def _damage(
@@ -288,6 +303,17 @@ def _save(entity: Entity, blow: Blow, rules: Ruleset, *, dice: Dice) -> int:
 def _successes(rules: Ruleset, count: int, modifier: int, target: int) -> Spread:
     solved, modifier = min(count, _MOST_SOLVED), max(-_MOST_SOLVED, min(modifier, _MOST_SOLVED))
     return _scaled(_solved(partial(successes, count=solved, modifier=modifier, target=target)), count / solved)
+
+
+@per_rules
+def _hits(rules: Ruleset, shots: int, modifier: int, target: int, dodge: int | None, weapons: int) -> Spread:
+    hits = _sum_of([_successes(rules, shots, modifier, target)] * weapons, shots * weapons)
+    if dodge is None:
+        return hits
+    return _mixed(
+        (chance, {count - dodged: share for dodged, share in _dodged(rules, count, dodge).items()})
+        for count, chance in hits.items()
+    )
 
 
 def _dodged(rules: Ruleset, hits: float, modifier: int) -> Spread:

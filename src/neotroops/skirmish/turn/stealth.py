@@ -111,6 +111,8 @@ def _notice_ambush(board: Board, side: str, ambush: Ambush) -> None:
 
 def _hear_bangs(board: Board, side: str, bangs: Sequence[Bang]) -> None:
     own, noise = {unit.name for unit in board.units if unit.side == side}, board.rules.signatures.explosion.noise
+    if board.sides[side].alarm is not None and not board.dice.recording:
+        return
     heard = [(bang, listener) for bang in bangs if (listener := _listener(board, side, bang.centre, noise))]
     if board.dice.recording and (unseen := [it for bang, it in heard if side not in bang.witnesses]):
         board.tell(side, "bang", "hears an explosion", unseen[0].name)

@@ -16,7 +16,7 @@ from neotroops.common.value import Value, changed, frozen
 from neotroops.model.hit import Explosion, Hit
 from neotroops.model.ruleset import Ruleset
 from neotroops.model.standard import STANDARD
-from neotroops.skirmish.world.geometry import Neighbours, Point, beside, closest, distance, on_the_plane, toward
+from neotroops.skirmish.world.geometry import Neighbours, Point, closest, distance, on_the_plane, toward
 from neotroops.skirmish.world.ground import Ground, Layout, Mover
 from neotroops.skirmish.world.routes import CLEARANCE, Routes
 from neotroops.skirmish.world.sight import OVERLAP, Barriers
@@ -70,37 +70,26 @@ class Field(Value):
 
     def in_sight(self, a: Point, b: Point) -> bool:
         """Whether no closed door, and no wall but a low one, lies between two points."""
-        return self._ground.sight.clear(a, b)
+        return self._ground.sight.clear((a[0], a[1]), (b[0], b[1]))
 
     def can_stand(self, point: Point) -> bool:
         """Whether a point is within the bounds, and on no wall or closed door."""
-        return self._ground.can_stand(point)
+        return self._ground.can_stand((point[0], point[1]))
 
     def cover_at(self, point: Point, source: Point | None = None) -> int:
         """The best cover at a point, from a zone or a low wall, against a shot or a blast from `source`."""
-        best, layout = 0, self._ground.layout
-        for zone in layout.cover:
-            if zone.cover > best and zone.contains(point) and not (source and zone.contains(source)):
-                best = zone.cover
-        if layout.low and (numbers := layout.rules.skirmish).wall_cover > best:
-            walls = [layout.low[it] for _, it in layout.low_walls.met(point, source)] if source else layout.low
-            if any(distance(point, closest(point, it.start, it.end)) <= numbers.behind_wall + 1e-9 for it in walls):
-                return numbers.wall_cover
-        return best
+        return self._ground.layout.cover_at((point[0], point[1]), (source[0], source[1]) if source else None)
 
     def route(
         self, start: Point, goal: Point, *, by: Mover | None = None, opening: bool = False
     ) -> tuple[Point, ...] | None:
         """The corners of the shortest way round the walls, ending with the goal, or None if there is no way."""
-        start, goal, routes, ground = (start[0], start[1]), (goal[0], goal[1]), self._routes(by, opening), self._ground
-        if inside(ground.layout.bounds, goal) and ground.solid.clear(start, goal):
-            return (goal,)
-        return routes.way(start, goal) if ground.can_stand(goal) else None
+        return self._ground.route(self._routes(by, opening), (start[0], start[1]), (goal[0], goal[1]))
 
     def distance(self, start: Point, goal: Point, *, by: Mover | None = None, opening: bool = False) -> float:
         """The metres of the `route`, or infinity if there is none."""
-        routes = self._routes(by, opening)
-        return routes.cost((start[0], start[1]), (goal[0], goal[1])) if self.can_stand(goal) else inf
+        start, goal, routes = (start[0], start[1]), (goal[0], goal[1]), self._routes(by, opening)
+        return routes.cost(start, goal) if self._ground.can_stand(goal) else inf
 
     def nearest(
         self, start: Point, places: Iterable[Point], *, by: Mover | None = None, opening: bool = False
@@ -130,23 +119,9 @@ class Field(Value):
 
         It stops just short of a closed door, and never on top of a wall.
         """
-        ground, path = self._ground, [start]
-        for corner in self.route(start, goal, by=by, opening=opening) or ():
-            leg = distance(path[-1], corner)
-            if opening and (doors := ground.shut.met(path[-1], corner)):
-                metres = min(metres, doors[0][0] * leg - CLEARANCE)
-            if metres <= 1e-9 or not leg:
-                break
-            path.append(corner if leg <= metres else toward(path[-1], corner, metres))
-            metres -= leg
-        # Rounding can put the end of a part of a leg on a wall that the whole leg grazes.
-        while len(path) > 1 and path[-1] != goal and not ground.solid.clear(path[-2], path[-1]):
-            last, end, routes = path[-2], path.pop(), self._routes(by, False)
-            back = toward(end, last, min(CLEARANCE, distance(last, end) / 2))
-            for stop in (end, back, *beside(back, end, min(CLEARANCE, distance(back, end)) / 2)):
-                if ground.can_stand(stop) and routes.straight(last, stop) < inf:
-                    return (*path[1:], stop)
-        return tuple(path[1:])
+        routes = self._routes(by, opening)
+        on_foot = self._routes(by, False) if opening and self.doors else routes
+        return self._ground.walk(routes, on_foot, (start[0], start[1]), (goal[0], goal[1]), metres)
 
     def doors_on(self, start: Point, route: Iterable[Point]) -> tuple[str, ...]:
         """The names of the doors, open or not, that a route from `start` passes, in order."""
@@ -174,7 +149,8 @@ def seen_from_any(field: Field, places: Neighbours[Any], point: Point) -> bool:
     walls = ground_of(field).sight
     if not walls:
         return bool(places)
-    return any(map(walls.clear, places.places_outside(partial(walls.shades, point), point), repeat(point)))
+    eyes = places.few_places or places.places_outside(partial(walls.shades, point), point)
+    return any(map(walls.clear, eyes, repeat(point)))
 
 
 def open_between(field: Field, a: Point, b: Point) -> bool:

@@ -123,6 +123,7 @@ class Neighbours(Generic[T]):
     def __init__(self, placed: Iterable[tuple[Point, T]]) -> None:
         entries = [(point[0], point[1], order, thing) for order, (point, thing) in enumerate(placed)]
         self._few = entries if len(entries) <= _LEAF else None
+        self.few_places = [entry[:2] for entry in entries] if len(entries) <= _LEAF else None
         self._root = None if self._few is not None else _tree(entries)
 
     def __bool__(self) -> bool:

@@ -9,9 +9,9 @@ from typing import Protocol
 from neotroops.common.names import normal
 from neotroops.model.entity import Entity
 from neotroops.model.ruleset import Ruleset
-from neotroops.skirmish.world.geometry import FURTHEST, Point, Segment
-from neotroops.skirmish.world.routes import Bearings, Network, Routes, circle
-from neotroops.skirmish.world.sight import Barriers
+from neotroops.skirmish.world.geometry import FURTHEST, Point, Segment, beside, closest, distance, toward
+from neotroops.skirmish.world.routes import CLEARANCE, Bearings, Network, Routes, circle
+from neotroops.skirmish.world.sight import LINES_KEPT, Barriers
 from neotroops.skirmish.world.terrain import Bounds, Door, Wall, Zone, edges, inside
 
 _PLANE = (-FURTHEST, -FURTHEST), (FURTHEST, FURTHEST)
@@ -63,8 +63,20 @@ class Layout:
         marks += [(end, 0.7) for it in (*self._doors, *(edges(bounds) if bounds else ())) for end in it]
         marks += [(it.at, 0.3 + it.cover + it.tight / 2 + 1 / (1 + it.radius)) for it in zones]
         self.bearings = Bearings(marks)
+        self.cover_at = lru_cache(LINES_KEPT)(self._cover_at)
         self.network = cache(self._network)
         self.ground = lru_cache(64)(lambda doors: Ground(self, doors))
+
+    def _cover_at(self, point: Point, source: Point | None) -> int:
+        best = 0
+        for zone in self.cover:
+            if zone.cover > best and zone.contains(point) and not (source and zone.contains(source)):
+                best = zone.cover
+        if self.low and (numbers := self.rules.skirmish).wall_cover > best:
+            walls = [self.low[it] for _, it in self.low_walls.met(point, source)] if source else self.low
+            if any(distance(point, closest(point, it.start, it.end)) <= numbers.behind_wall + 1e-9 for it in walls):
+                return numbers.wall_cover
+        return best
 
     def _network(self, cleared: int) -> Network:
         """For one who clears so many of the `heights`."""
@@ -74,7 +86,7 @@ class Layout:
 
     def cleared_by(self, unit: Mover | None) -> int:
         """How many of the `heights` a unit gets over."""
-        if unit is None or not self.heights:
+        if unit is None:
             return 0
         entity = unit.entity
         height = inf if entity.flies else entity.jump / self.rules.movement.jump_length_per_height
@@ -91,18 +103,45 @@ class Ground:
         self.sight = Barriers(_segments([*layout.high, *self.closed]))
         self.solid = Barriers(_segments([*layout.walls, *self.closed])) if layout.low else self.sight
         self._as_they_are = tuple(inf if door.closed else 0.0 for door in doors)
+        self.can_stand = lru_cache(LINES_KEPT)(self._can_stand)
+        self.walk = lru_cache(LINES_KEPT // 8)(self._walk)
         self._routes = lru_cache(16)(
             lambda cleared, tolls: Routes(layout.network(cleared), tolls, self.can_stand, layout.bearings)
         )
         cutting = [*layout.built, *edges(layout.bounds)]
         self.circle = lru_cache(256)(lambda centre, radius: circle(centre, radius, cutting, self.can_stand))
 
-    def can_stand(self, point: Point) -> bool:
+    def _can_stand(self, point: Point) -> bool:
         return inside(self.layout.bounds, point) and self.solid.clear(point, point)
+
+    def route(self, routes: Routes, start: Point, goal: Point) -> tuple[Point, ...] | None:
+        if inside(self.layout.bounds, goal) and self.solid.clear(start, goal):
+            return (goal,)
+        return routes.way(start, goal) if self.can_stand(goal) else None
+
+    def _walk(self, routes: Routes, on_foot: Routes, start: Point, goal: Point, metres: float) -> tuple[Point, ...]:
+        """The `routes` may lead through closed doors, and those `on_foot` do not."""
+        path = [start]
+        for corner in self.route(routes, start, goal) or ():
+            leg = distance(path[-1], corner)
+            if routes is not on_foot and (doors := self.shut.met(path[-1], corner)):
+                metres = min(metres, doors[0][0] * leg - CLEARANCE)
+            if metres <= 1e-9 or not leg:
+                break
+            path.append(corner if leg <= metres else toward(path[-1], corner, metres))
+            metres -= leg
+        # Rounding can put the end of a part of a leg on a wall that the whole leg grazes.
+        while len(path) > 1 and path[-1] != goal and not self.solid.clear(path[-2], path[-1]):
+            last, end = path[-2], path.pop()
+            back = toward(end, last, min(CLEARANCE, distance(last, end) / 2))
+            for stop in (end, back, *beside(back, end, min(CLEARANCE, distance(back, end)) / 2)):
+                if self.can_stand(stop) and on_foot.straight(last, stop) < inf:
+                    return (*path[1:], stop)
+        return tuple(path[1:])
 
     def routes(self, unit: Mover | None, opening: bool) -> Routes:
         tolls = self._as_they_are
         if opening and self.closed:
             metres = self.layout.rules.skirmish.door_detour
             tolls = tuple([turns_to_open(door, unit) * metres for door in self._doors])
-        return self._routes(self.layout.cleared_by(unit), tolls)
+        return self._routes(self.layout.cleared_by(unit) if self.layout.heights else 0, tolls)

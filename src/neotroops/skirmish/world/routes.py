@@ -102,6 +102,7 @@ class Routes:
         self._searches: dict[_Goal, tuple[list[float], set[int]]] = {}
         self._last_legs = lru_cache(256)(self._find_last_legs)
         self.regions = lru_cache(4 * _REMEMBERED)(lambda point: self._regions_of(self._links(point)))
+        self.cost = lru_cache(4 * _REMEMBERED)(self._cost)
         self.way = lru_cache(_REMEMBERED)(self._way)
 
     def _paid(self, links: Links, doors: dict[int, list[int]]) -> Links:
@@ -182,7 +183,7 @@ class Routes:
         self._searches[goal] = rest, waiting
         return best, rest
 
-    def cost(self, start: Point, goal: Point) -> float:
+    def _cost(self, start: Point, goal: Point) -> float:
         """Metres and tolls by the best way."""
         direct = self.straight(start, goal)
         return direct if direct <= distance(start, goal) else self._search(start, _Goal(goal), direct)[0]

@@ -154,6 +154,7 @@ class Index:
         self.posts = {side: Catalog((it.name, it.at) for it in units) for side, units in own.items()}
         self.precedence = _precedence(scenario, {side: middle_of(it.values()) for side, it in self.posts.items()})
         self.memories: dict[str, dict[Any, Any]] = {side: {} for side in scenario.sides}
+        self.start: Any = None
         self.openings: dict[Any, Any] = {}
         self.survey = Survey(scenario.field, (unit.at for unit in scenario.units))
         self.field_with = lru_cache(maxsize=64)(partial(_field_with, scenario.field))

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import accumulate
 from math import atan2, inf, pi
 from operator import or_
@@ -14,6 +15,7 @@ OVERLAP = 0.01
 _DOUBT = 1e-4
 # Going through so few walls is quicker than asking the index.
 _FEW = 16
+LINES_KEPT = 32_768
 
 # A wall's left, right, bottom and top, its ends, and its place in the order given.
 _Boxed = tuple[float, float, float, float, Point, Point, int]
@@ -29,6 +31,8 @@ class Barriers:
             bottom, top = sorted((c[1], d[1]))
             self._walls.append((c[0] - _DOUBT, d[0] + _DOUBT, bottom - _DOUBT, top + _DOUBT, c, d, place))
         self._few = self._walls if len(self._walls) <= _FEW else None
+        # Units stand still, and trials of one scenario go over the same ground.
+        self.clear = lru_cache(LINES_KEPT)(self._clear)
         # For each side of the boxes: its values in order, and as bits, the walls that come before each value.
         self._index = []
         for side in range(4):
@@ -47,7 +51,7 @@ class Barriers:
             yield self._walls[place]
             bits ^= 1 << place
 
-    def clear(self, a: Point, b: Point) -> bool:
+    def _clear(self, a: Point, b: Point) -> bool:
         (left, bottom), (right, top) = a, b
         # Rounding must give the same answer from either end.
         if right < left or (right == left and top < bottom):
