@@ -10,8 +10,19 @@ from .targets import danger, points
 
 # What a turn is worth, in points of damage taken. In a larger battle than this, footwork is not worth the thought.
 _HASTE, _MOST_WATCHED = 1.5, 30
-# The steps that it tries: so much of a move away from the nearest enemy, and so much to one side.
-_STEPS = ((0.99, 0), (0.6, 0.79), (0.6, -0.79), (0, 0.99), (0, -0.99), (0, 0.3), (0, -0.3), (-0.4, 0.45), (-0.4, -0.45))
+# The steps that it tries, on two rings: so much of a move away from the nearest enemy, and so much to either side.
+_RINGS = (
+    (0.99, 0),
+    (0.7, 0.7),
+    (0, 0.99),
+    (-0.7, 0.7),
+    (-0.99, 0),
+    (0.46, 0.19),
+    (0.19, 0.46),
+    (-0.19, 0.46),
+    (-0.46, 0.19),
+)
+_STEPS = tuple(dict.fromkeys((ahead, hand * aside) for ahead, aside in _RINGS for hand in (1, -1)))
 # How near it steps to the nearest enemy, and how many times better a place must be for it to move.
 _ELBOW, _BETTER = 4, 1.05
 # The share of its points that one who may pick its moment will risk in a turn.
