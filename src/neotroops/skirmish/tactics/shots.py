@@ -120,6 +120,8 @@ def gain_of(way: Prospect, kind: Kind, enemy: Contact, *, thrifty: bool = True) 
         return -1
     dear = 3 if way.blast and way.blast.shape == "shaped" and not kind.wanted and kind.frail else 1
     salvo = sqrt(way.shots * len(way.names))
+    # There is no better use for a salvo than a varan.
+    thrifty = thrifty and not (way.shots > 1 and entity.kind == "varan")
     return gain - _WARHEAD * dear * salvo * (dealt.damage if dealt else 1) * (1 if thrifty else 0.1)
 
 
