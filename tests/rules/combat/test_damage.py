@@ -239,3 +239,12 @@ def test_a_changed_attribute_is_noted_with_the_attacker():
     )
     nt.attack(gunner, "blaster", SCOUT, distance=9, dice=dice, rules=rules)
     assert dict(dice.log[-1].details) == {"attribute": "agility", "change": -1, "by": "Gunner"}
+
+
+def test_what_was_read_of_an_entity_is_not_carried_into_its_damaged_copy():
+    def state(it):
+        return it.in_action, it.can_act, it.cloaked, it.move, it.run
+
+    whole = nt.Entity("Spy", max_hit_points=3, cloak=True, move=10, run=30)
+    assert state(whole) == (True, True, True, 10, 30)
+    assert state(whole.with_condition(disabled=True, cloak_off=True, severed=["legs"])) == (False, False, False, 0, 0)

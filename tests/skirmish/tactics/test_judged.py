@@ -70,6 +70,6 @@ def test_a_sealed_objective_is_no_more_work_than_an_open_one():
 
 
 def test_later_battles_reuse_what_the_first_worked_out():
-    scenario = sk.load_scenario("infiltration").updated(name="unplayed")
-    first, again = (calls(lambda: list(islice(sk.turns(scenario, dice=nt.Dice(1)), 3))) for _ in range(2))
+    scenario = sk.load_scenario("lab-raid").updated(name="unplayed")
+    first, again = (calls(lambda: sk.play(scenario, dice=nt.Dice(1))) for _ in range(2))
     assert again <= first / 2

@@ -2,7 +2,8 @@
 
 import math
 
-from skirmish.kit import GUARD, TROOPER, blue, notes, red, varan
+import pytest
+from skirmish.kit import ED, GUARD, POST, TANK, TROOPER, begun, blue, notes, red, varan
 
 import neotroops as nt
 from neotroops import skirmish as sk
@@ -70,3 +71,41 @@ def test_a_prepared_trooper_on_default_tactics_returns_fire():
         red(sturdy, prepared=True), blue(varan("chain gun"), (45, 0)), tactics={"blue": sniping}, dice=dice, max_turns=1
     )
     assert {it.who for it in notes(dice.log, "attack")} == {"R", "B"}
+
+
+@pytest.mark.parametrize(("enemy_at", "enters"), [((20, 0), False), ((1, 0), True)])
+def test_a_tank_with_a_shot_enters_the_zone_only_once_the_enemy_has(enemy_at, enters):
+    battle = begun(red(TANK, (-25, 0)), blue(POST.updated(weapons=GUARD.weapons), enemy_at), **BARRIER)
+    (order,) = sk.suggest(battle, "red")
+    assert order.target == "B"
+    assert BARRIER["zones"]["z"].contains(order.to or (-25, 0)) == enters
+
+
+@pytest.mark.parametrize(("post", "stays"), [((30, 0), True), ((70, 0), False)])
+def test_a_guard_in_cover_near_the_zone_stays_there(post, stays):
+    zones, mission = {"desk": Zone((0, 0), 2), "crates": Zone(post, 3, cover=1)}, [Objective("blue", "hack", "desk")]
+    battle = played(red(TROOPER, post), blue(varan(), (400, 0)), zones=zones, objectives=mission, max_turns=3)
+    assert (battle.unit("R").at == post) == stays
+
+
+def test_a_raider_is_not_lured_back_by_a_straggler():
+    mission = {"zones": {"z": Zone((100, 0), 3)}, "objectives": [Objective("red", "hold", "z")]}
+    (order,) = sk.suggest(begun(red(TROOPER), blue(at=(-400, 0)), **mission), "red")
+    assert order.to[0] > 0
+
+
+@pytest.mark.parametrize("name", ["checkpoint", "ed-hunt", "infiltration", "lab-raid"])
+def test_shipped_tactics_give_the_same_orders_however_the_units_are_listed(name):
+    def orders(scenario):
+        battle = sk.start(scenario.updated(alarm=True))
+        return {it for side in scenario.sides for it in sk.suggest(battle, side)}
+
+    scenario = sk.load_scenario(name)
+    assert orders(scenario.updated(units=scenario.units[::-1])) == orders(scenario) != set()
+
+
+def test_own_tactics_are_asked_in_the_order_of_the_list():
+    asked = []
+    units = red(TANK, name="Tough"), red(at=(0, 9), name="Frail"), red(ED, (0, -9), name="Between")
+    played(*units, blue(), max_turns=1, tactics={"red": lambda view, unit: asked.append(unit.name)})
+    assert asked == ["Tough", "Frail", "Between"]

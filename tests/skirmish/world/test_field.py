@@ -131,3 +131,13 @@ def test_no_rounding_lets_anyone_step_onto_a_wall(a, b, start, share):
     wall = sk.Wall((a[0] * 0.37, a[1] * 0.37), (b[0] * 0.37, b[1] * 0.37))
     on_it = tuple(one + (other - one) * share for one, other in zip(wall.start, wall.end, strict=True))
     assert sk.Field([wall]).route(start, on_it) is None
+
+
+def test_points_may_be_lists():
+    field = sk.Field([sk.Wall((5, -1), (5, 1))], {"pit": sk.Zone((0, 0), 1, cover=1)})
+    assert (field.in_sight([0, 0], [9, 0]), field.can_stand([5, 0]), field.cover_at([0, 0], [9, 0])) == (
+        False,
+        False,
+        1,
+    )
+    assert (field.distance([0, 0], [0, 4]), field.walk([0, 0], [0, 4], 2)) == (4, ((0, 2),))

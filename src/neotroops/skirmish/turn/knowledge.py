@@ -90,7 +90,7 @@ class View(Record):
         return (enemy for _, _, enemy in self._notes.enemies.nearest(point))
 
     def nearest_friends(self, point: Point) -> Iterator[Unit]:
-        """The side's active units, nearest first."""
+        """The side's active units, nearest first. Of two as near, the frailer comes first."""
         return (friend for _, _, friend in self._notes.friends.nearest(point))
 
     def friends_near(self, point: Point, metres: float) -> dict[str, Point]:
@@ -182,7 +182,8 @@ class _Notes:
 
     @cached_property
     def friends(self) -> Neighbours[Unit]:
-        return Neighbours((friend.at, friend) for friend in self.by_name.values())
+        frailest_first = sorted(self.by_name.values(), key=lambda it: it.entity.hit_points + it.entity.armor_points)
+        return Neighbours((friend.at, friend) for friend in frailest_first)
 
 
 class Briefing:
