@@ -1,5 +1,6 @@
 """Times neotroops and its peers side by side: python tests/benchmarks/run.py [NAME ...]."""
 
+import gc
 import multiprocessing
 import os
 import platform
@@ -40,14 +41,20 @@ def _timed(function, clock=CLOCK):
     return clock() - began
 
 
+def _timed_alone(function):
+    # What the imports left would be collected in the middle of one side's run or the other's.
+    gc.collect()
+    return _timed(function)
+
+
 def in_new_process(function, *args):
     with ProcessPoolExecutor(1, mp_context=SPAWN) as pool:
         return pool.submit(function, *args).result()
 
 
-def cold(*functions, rounds=9):
+def cold(*functions, rounds=21):
     """The median seconds of each one's first call in a new process, so with every cache empty."""
-    return medians([in_new_process(_timed, function) for function in functions] for _ in range(rounds))
+    return medians([in_new_process(_timed_alone, function) for function in functions] for _ in range(rounds))
 
 
 def show(name, ours, theirs, unit="µs", scale=1e6):

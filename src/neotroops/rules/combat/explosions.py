@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from neotroops.chance.dice import MOST_DICE, Dice
@@ -72,6 +73,7 @@ def combine_explosions(explosions: Sequence[Explosion]) -> Explosion:
     return changed(largest, damage=damage) if damage <= MOST_DICE else largest.updated(damage=damage)
 
 
+@lru_cache(maxsize=1024)
 def gathered(explosions: tuple[Explosion, ...]) -> tuple[Explosion, ...]:
     """What goes off together: one explosion, then each electric one."""
     if len(explosions) < 2:

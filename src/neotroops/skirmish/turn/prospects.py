@@ -206,11 +206,8 @@ class Estimates:
         key = "outcome", test, dealt, len(arm.names), self._saves_as(theirs), theirs.points, cover
         hits, damage = self._once(key, lambda: self._outcome(test, dealt, len(arm.names), theirs, cover))
         unaimed: Any = "throw" if weapon.thrown else "plant" if weapon.melee and fired else "attack"
-        blast = self._added_up(fired * len(arm.names))[0] if fired else None
+        blast = gathered(fired * len(arm.names))[0] if fired else None
         return Prospect("aim" if aimed else unaimed, arm.names, weapon, shots, arm.warhead, blast, hits, damage)
-
-    def _added_up(self, fired: tuple[Explosion, ...]) -> tuple[Explosion, ...]:
-        return self._once(("added up", fired), lambda: gathered(fired))
 
     def _outcome(
         self,
@@ -239,7 +236,7 @@ class Estimates:
             parts = [each] * min(round(hits), _MOST_SOLVED)
         else:
             fired = dealt * weapons
-            direct = self._added_up(fired[: round(hits)])[:_MOST_SOLVED]
+            direct = gathered(fired[: round(hits)])[:_MOST_SOLVED]
             parts = [self._unsaved(blast.direct_hit, theirs, cover) for blast in direct]
             parts += [self._near_miss(blast, theirs, cover) for blast in fired[round(hits) :][:_MOST_SOLVED]]
         return _mean(_sum_of(parts, theirs.points))
