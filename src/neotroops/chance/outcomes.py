@@ -103,7 +103,7 @@ def same_types(first: Any, second: Any) -> bool:
         return False
     if kind in PLAIN or kind is float or isinstance(first, Record):
         return True
-    if isinstance(first, tuple) and not hasattr(first, "__dict__"):
+    if kind.__eq__ is tuple.__eq__ and not hasattr(first, "__dict__"):  # type: ignore[comparison-overlap]
         return all(map(same_types, first, second))
     if isinstance(first, frozenset):
         twins = {member: member for member in second}

@@ -290,3 +290,17 @@ def test_the_function_must_take_dice_by_name(run):
         run(not_six)
     with pytest.raises(InvalidValueError, match="^fn: must be a function of `dice`, not 3$"):
         run(3)
+
+
+def test_tuples_whose_own_equality_leaves_out_a_part_are_refused():
+    class ByFirst(tuple):
+        __slots__ = ()
+
+        def __eq__(self, other):
+            return self[0] == other[0]
+
+        def __hash__(self):
+            return hash(self[0])
+
+    with pytest.raises(OddsError, match="are equal but of different types or contents"):
+        odds(lambda dice: ByFirst((0, dice.total(1))))

@@ -176,3 +176,16 @@ def test_attacks_that_follow_other_dice_and_each_other_equal_brute_force():
         return cover, len(first.hits), again, len(second.hits), second.defender.hit_points
 
     assert dict(nt.odds(exchange)) == brute_force(exchange)
+
+
+def test_a_refused_attack_leaves_no_trace_on_later_branches():
+    gunner = nt.Entity("Gunner", weapons=[nt.Weapon("Gun", range=50, hit=nt.Hit(4, 1))])
+
+    def retried(dice):
+        shot = partial(nt.attack, gunner, "gun", BRUTE, distance=5, dice=dice)
+        try:
+            return shot(cover=1 if dice.total(1, 2) == 1 else True).defender.hit_points
+        except nt.InvalidValueError:
+            return 10 + shot(cover=1).defender.hit_points
+
+    assert dict(nt.odds(retried)) == brute_force(retried)

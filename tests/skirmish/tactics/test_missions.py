@@ -95,17 +95,33 @@ def test_a_raider_is_not_lured_back_by_a_straggler():
 
 
 @pytest.mark.parametrize("name", ["checkpoint", "ed-hunt", "infiltration", "lab-raid"])
-def test_shipped_tactics_give_the_same_orders_however_the_units_are_listed(name):
+def test_shipped_tactics_give_the_same_orders_however_unlike_units_are_listed(name):
     def orders(scenario):
         battle = sk.start(scenario.updated(alarm=True))
         return {it for side in scenario.sides for it in sk.suggest(battle, side)}
 
     scenario = sk.load_scenario(name)
-    assert orders(scenario.updated(units=scenario.units[::-1])) == orders(scenario) != set()
+    kinds = {}
+    for unit in scenario.units:
+        kinds.setdefault(unit.entity.updated(name="Anybody"), []).append(unit)
+    other_way = [unit for units in reversed(kinds.values()) for unit in units]
+    assert orders(scenario.updated(units=other_way)) == orders(scenario) != set()
 
 
-def test_own_tactics_are_asked_in_the_order_of_the_list():
+def test_the_frailest_are_asked_first_and_like_units_in_the_order_of_the_list():
     asked = []
-    units = red(TANK, name="Tough"), red(at=(0, 9), name="Frail"), red(ED, (0, -9), name="Between")
+    units = (
+        red(TANK, name="Tough"),
+        red(at=(0, 9), name="Z"),
+        red(ED, (0, -9), name="Between"),
+        red(at=(0, 5), name="A"),
+    )
     played(*units, blue(), max_turns=1, tactics={"red": lambda view, unit: asked.append(unit.name)})
-    assert asked == ["Tough", "Frail", "Between"]
+    assert asked == ["Z", "A", "Between", "Tough"]
+
+
+def test_own_tactics_know_the_orders_of_friends_on_shipped_tactics():
+    counts = []
+    own = {"Last": lambda view, unit: counts.append(view.attackers_of("B"))}
+    played(red(TROOPER), red(TROOPER, (0, 5), name="Last"), blue(TROOPER), max_turns=1, tactics=own)
+    assert counts == [1]

@@ -8,7 +8,6 @@ from pathlib import Path
 
 import attrs
 import pytest
-from benchmarks.judging.exploits import in_turn
 from skirmish.kit import begun, blue, red
 
 import neotroops as nt
@@ -37,14 +36,14 @@ def test_they_import_nothing_else_and_touch_nothing_private(file):
             assert not node.attr.startswith("_") or node.attr == "_replace"
 
 
-@pytest.mark.parametrize("name", ["lab-raid", "infiltration"])
+@pytest.mark.parametrize("name", ["checkpoint", "lab-raid", "infiltration"])
 def test_a_copy_plays_the_same_battles(name, tmp_path, monkeypatch):
     """The copy is a user's tactics, so no opening is kept for it: this also shows that keeping them changes nothing."""
     package = f"copy_for_{name.replace('-', '_')}"
     shutil.copytree(FOLDER, tmp_path / package)
     (tmp_path / package / "public.py").write_text("from neotroops import *\nfrom neotroops.skirmish import *\n")
     monkeypatch.syspath_prepend(tmp_path)
-    copied, scenario = importlib.import_module(package).SHIPPED, in_turn(sk.load_scenario(name))
+    copied, scenario = importlib.import_module(package).SHIPPED, sk.load_scenario(name)
 
     def own(view, unit):
         return copied[unit.tactics or ("pursue objectives" if view.side == "varans" else "advance")](view, unit)

@@ -126,8 +126,8 @@ def test_the_nearest_come_first():
 
 
 def test_each_unit_sees_the_orders_before_its_own_and_no_later_ones():
-    gunner = red(armed(GUN.updated(rate_of_fire=2)))
-    battle = begun(gunner, *LINE[1:], blue(POST), blue(POST, (30, 9), "C"))
+    gunners = [red(armed(GUN.updated(rate_of_fire=2)), it.at, it.name) for it in LINE]
+    battle = begun(*gunners, blue(POST), blue(POST, (30, 9), "C"))
     orders = shoot("R", ["B", "C"]), shoot("T", "B"), shoot("U", "B")
     views = views_while_ordering(battle, *orders)
     assert [it.orders for it in views] == [(), orders[:1], orders[:1], orders[:2]]

@@ -1,6 +1,7 @@
 """Sight, routes and nearest neighbours, against hand geometry and brute force."""
 
 import math
+from fractions import Fraction
 from itertools import pairwise
 
 import pytest
@@ -141,3 +142,14 @@ def test_points_may_be_lists():
         1,
     )
     assert (field.distance([0, 0], [0, 4]), field.walk([0, 0], [0, 4], 2)) == (4, ((0, 2),))
+
+
+@pytest.mark.parametrize("first", [(9.0, -0.0), (Fraction(9), Fraction(0))])
+def test_a_way_holds_nothing_of_an_earlier_callers_numbers(first):
+    def ways(field, goal):
+        return field.route((0, 0), goal), field.walk((0, 0), goal, 99), field.approach((0, 0), goal, 1)
+
+    fresh, used = (sk.Field([sk.Wall((5, -1), (5, 2))]) for _ in range(2))
+    ways(used, first)
+    assert repr(ways(used, (9, 0))) == repr(ways(fresh, (9, 0)))
+    assert repr(used.walk((0, 0), (9, 0), 99)[-1]) == "(9, 0)"

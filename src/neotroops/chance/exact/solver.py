@@ -17,7 +17,7 @@ from neotroops.common.errors import LimitError, OddsError
 T = TypeVar("T")
 
 MOST_REQUESTS = 300
-_UNTRACED = None, MOST_REQUESTS, None
+_UNTRACED, _REFUSED = (None, MOST_REQUESTS, None), (object(), MOST_REQUESTS, None)
 
 _ENDLESS = (
     f"one run asked the dice more than {MOST_REQUESTS} times or recursed without end. "
@@ -150,8 +150,11 @@ class _Branching(Dice):
         if end < self._depth and self._loops is None and known == call:
             self._position = end
         else:
+            # A call that follows a refusal may equal the one refused, as 1 does True, and so is not kept.
+            self._traced[start] = _REFUSED
             result = rule(*args, self)
-            self._traced[start] = call, self._position, result
+            if known is not _REFUSED[0]:
+                self._traced[start] = call, self._position, result
         return result  # type: ignore[no-any-return]
 
     def _ask(self, request: tuple[Any, ...], loop: tuple[Any, ...] = ()) -> Any:

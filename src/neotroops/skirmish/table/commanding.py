@@ -17,8 +17,6 @@ from neotroops.skirmish.world.scenario import Scenario, index_of
 
 OwnTactics = Tactics | Mapping[str, Tactics] | None
 
-_SHIPPED = frozenset(map(id, SHIPPED.values()))
-
 
 def named(scenario: Scenario, name: object) -> list[int]:
     """The places of the units that the name of a side or a unit stands for."""
@@ -69,7 +67,7 @@ def declared(
 def asked(battle: Battle, playing: Mapping[int, Tactics], given: Mapping[int, Intent]) -> dict[int, Intent]:
     """Ask each unit's tactics in turn. They know of the orders that their side was `given`."""
     briefings, intents = dict[str, Briefing](), {}
-    for index in _in_turn(battle, playing, playing):
+    for index in _in_turn(battle, playing):
         unit, tactics = battle.units[index], playing[index]
         if not unit.active:
             continue
@@ -96,7 +94,7 @@ def reacted(
     playing: Mapping[int, Tactics], react: Tactics | None, battle: Battle, intents: Mapping[int, Intent]
 ) -> dict[int, Intent]:
     briefings, revisions = dict[str, Briefing](), {}
-    for index in _in_turn(battle, intents, playing):
+    for index in _in_turn(battle, intents):
         unit, intent, tactics = battle.units[index], intents[index], playing.get(index, react)
         if unit.side not in briefings:
             briefings[unit.side] = Briefing(battle, unit.side)
@@ -110,14 +108,9 @@ def reacted(
     return revisions
 
 
-def is_shipped(tactics: Tactics | None) -> bool:
-    return id(tactics) in _SHIPPED
-
-
-def _in_turn(battle: Battle, places: Iterable[int], playing: Mapping[int, Tactics]) -> list[int]:
-    """A user's tactics are asked first, in the order of the list. For the shipped ones, that order must not matter."""
-    precedence = index_of(battle.scenario).precedence
-    return sorted(places, key=lambda it: precedence[it] if is_shipped(playing.get(it)) else ())
+def _in_turn(battle: Battle, places: Iterable[int]) -> list[int]:
+    """The order is the same whoever's tactics they are, or it would skew a comparison of them."""
+    return sorted(places, key=index_of(battle.scenario).precedence.__getitem__)
 
 
 def _answer(battle: Battle, briefing: Briefing, tactics: Tactics, index: int, order: Order | None) -> Order | None:

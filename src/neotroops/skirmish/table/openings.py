@@ -7,7 +7,8 @@ from typing import NamedTuple, NoReturn
 
 from neotroops.chance.recording import FaceDice
 from neotroops.common.errors import NeoTroopsError
-from neotroops.skirmish.table.commanding import asked, is_shipped, reaction
+from neotroops.skirmish.table.commanding import asked, reaction
+from neotroops.skirmish.tactics import SHIPPED
 from neotroops.skirmish.turn.board import Intent
 from neotroops.skirmish.turn.knowledge import Tactics
 from neotroops.skirmish.turn.moving import Reaction
@@ -19,6 +20,7 @@ from neotroops.skirmish.world.scenario import index_of
 _MOST_KEPT = 20_000
 # After so many turns of fighting, two trials are seldom alike.
 _ALIKE_FOR = 4
+_SHIPPED = frozenset(map(id, SHIPPED.values()))
 
 
 class Opening(NamedTuple):
@@ -38,7 +40,7 @@ def opening(battle: Battle, chosen: tuple[Tactics, ...]) -> Opening | None:
     """None once the fighting is under way, and for a user's tactics, which may keep notes of their own."""
     alarms = [side.alarm for side in battle.sides if side.alarm is not None]
     quiet = len(alarms) < len(battle.sides)
-    if not (quiet or battle.turn + 1 < max(alarms) + _ALIKE_FOR) or not all(map(is_shipped, chosen)):
+    if not (quiet or battle.turn + 1 < max(alarms) + _ALIKE_FOR) or not _SHIPPED.issuperset(map(id, chosen)):
         return None
     known = index_of(battle.scenario).openings
     position = battle.turn, battle.units, battle.sides, battle.pending, battle.doors, chosen

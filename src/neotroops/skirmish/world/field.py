@@ -84,7 +84,8 @@ class Field(Value):
         self, start: Point, goal: Point, *, by: Mover | None = None, opening: bool = False
     ) -> tuple[Point, ...] | None:
         """The corners of the shortest way round the walls, ending with the goal, or None if there is no way."""
-        return self._ground.route(self._routes(by, opening), (start[0], start[1]), (goal[0], goal[1]))
+        way = self._ground.route(self._routes(by, opening), _plain(start), _plain(goal))
+        return way and _ending_as_given(way, goal)
 
     def distance(self, start: Point, goal: Point, *, by: Mover | None = None, opening: bool = False) -> float:
         """The metres of the `route`, or infinity if there is none."""
@@ -109,7 +110,7 @@ class Field(Value):
             return start
         if not within:
             return goal if self.can_stand(goal) and routes.cost(start, goal) < inf else None
-        way = routes.way(start, self._ground.circle(goal, within))
+        way = routes.way(_plain(start), self._ground.circle(_plain(goal), float(within)))
         return way[-1] if way else None
 
     def walk(
@@ -121,7 +122,7 @@ class Field(Value):
         """
         routes = self._routes(by, opening)
         on_foot = self._routes(by, False) if opening and self.doors else routes
-        return self._ground.walk(routes, on_foot, (start[0], start[1]), (goal[0], goal[1]), metres)
+        return _ending_as_given(self._ground.walk(routes, on_foot, _plain(start), _plain(goal), float(metres)), goal)
 
     def doors_on(self, start: Point, route: Iterable[Point]) -> tuple[str, ...]:
         """The names of the doors, open or not, that a route from `start` passes, in order."""
@@ -139,6 +140,16 @@ class Field(Value):
         if not hit or hit.kind == "electric" or hit.damage < (struck.strength or rules.skirmish.door_strength):
             return False
         return not struck.blown and (not at or metres <= OVERLAP or sees_door(self, at, door))
+
+
+def _plain(point: Point) -> Point:
+    """Ways are kept for all equal points, so none may hold the first caller's own kind of number, or its -0.0."""
+    return float(point[0]) + 0.0, float(point[1]) + 0.0
+
+
+def _ending_as_given(way: tuple[Point, ...], goal: Point) -> tuple[Point, ...]:
+    goal = goal[0], goal[1]
+    return (*way[:-1], goal) if way and way[-1] == goal else way
 
 
 def ground_of(field: Field) -> Ground:

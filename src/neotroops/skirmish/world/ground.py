@@ -104,7 +104,7 @@ class Ground:
         self.solid = Barriers(_segments([*layout.walls, *self.closed])) if layout.low else self.sight
         self._as_they_are = tuple(inf if door.closed else 0.0 for door in doors)
         self.can_stand = lru_cache(LINES_KEPT)(self._can_stand)
-        self.walk = lru_cache(LINES_KEPT // 8)(self._walk)
+        self.walk = lru_cache(LINES_KEPT // 4)(self._walk)
         self._routes = lru_cache(16)(
             lambda cleared, tolls: Routes(layout.network(cleared), tolls, self.can_stand, layout.bearings)
         )

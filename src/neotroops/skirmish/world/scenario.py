@@ -17,8 +17,7 @@ from neotroops.model.ruleset import Ruleset
 from neotroops.model.standard import STANDARD, rules_of
 from neotroops.rules.combat.wounds import check_damage_table
 from neotroops.rules.other_rules import under_rules
-from neotroops.skirmish.world.field import Field, ground_of
-from neotroops.skirmish.world.geometry import Point, distance, middle_of
+from neotroops.skirmish.world.field import Field
 from neotroops.skirmish.world.objectives import Objective
 from neotroops.skirmish.world.picture import Scene, picture
 from neotroops.skirmish.world.survey import Survey
@@ -152,7 +151,7 @@ class Index:
         self.missions = {side: tuple(it for it in scenario.objectives if it.side == side) for side in scenario.sides}
         own = {side: [it for it in scenario.units if it.side == side] for side in scenario.sides}
         self.posts = {side: Catalog((it.name, it.at) for it in units) for side, units in own.items()}
-        self.precedence = _precedence(scenario, {side: middle_of(it.values()) for side, it in self.posts.items()})
+        self.precedence = [_precedence(it.entity) for it in scenario.units]
         self.memories: dict[str, dict[Any, Any]] = {side: {} for side in scenario.sides}
         self.start: Any = None
         self.openings: dict[Any, Any] = {}
@@ -160,18 +159,10 @@ class Index:
         self.field_with = lru_cache(maxsize=64)(partial(_field_with, scenario.field))
 
 
-def _precedence(scenario: Scenario, middles: Mapping[str, Point]) -> list[tuple[float, ...]]:
-    """What settles, in place of the list's order, who has first pick of cover and targets. It tells of no enemy."""
-    remoteness = ground_of(scenario.field).layout.bearings.remoteness
-    return [
-        (
-            it.entity.max_hit_points + it.entity.armor.points,
-            max([weapon.rate_of_fire for weapon in it.entity.weapons], default=0),
-            round(distance(it.at, middles[it.side]), 6),
-            round(remoteness(it.at), 6),
-        )
-        for it in scenario.units
-    ]
+def _precedence(entity: Entity) -> tuple[int, bool, list[tuple[int, float]]]:
+    """The frailest have first pick of cover and targets. One with no gun waits to see if it should parry."""
+    fire = sorted([(weapon.rate_of_fire, weapon.range) for weapon in entity.weapons if weapon.range], reverse=True)
+    return entity.max_hit_points + entity.armor.points, not fire, fire
 
 
 def _field_with(field: Field, states: Mapping[str, DoorState]) -> Field:

@@ -15,7 +15,7 @@ OVERLAP = 0.01
 _DOUBT = 1e-4
 # Going through so few walls is quicker than asking the index.
 _FEW = 16
-LINES_KEPT = 32_768
+LINES_KEPT = 8_192
 
 # A wall's left, right, bottom and top, its ends, and its place in the order given.
 _Boxed = tuple[float, float, float, float, Point, Point, int]
