@@ -177,7 +177,7 @@ def test_remembered_work_lasts_for_the_scenario_but_is_not_given_to_the_enemy():
 
 
 def test_a_friend_is_expected_over_a_wall_that_it_jumps_and_past_each_corner_that_it_reaches():
-    jumper = red(armed(jump=6))
+    jumper = red(armed(GUN, jump=6))
     for height, goal in ((2, (8, 0)), (None, (5, 0))):
         battle = begun(jumper, LINE[1], blue(), walls=[sk.Wall((4, -20 if height else -1), (4, 20), height)])
         assert views_while_ordering(battle, Order("R", "move", to=goal))[1].friends_near((0, 0), 50)["R"] == goal
