@@ -38,6 +38,12 @@ def check_rule(fn: object) -> None:
         pass  # Some built-ins have no signature to check.
 
 
+def is_just_a_tuple(value: Any) -> bool:
+    """Whether it is a tuple, named or not, that holds and compares nothing but its items."""
+    kind: Any = type(value)
+    return kind is tuple or (kind.__eq__ is tuple.__eq__ and not hasattr(value, "__dict__"))
+
+
 def has_parts(value: Any) -> bool:
     kind = type(value)
     return isinstance(value, tuple | frozenset) or attrs.has(kind) or dataclasses.is_dataclass(kind)
@@ -103,7 +109,7 @@ def same_types(first: Any, second: Any) -> bool:
         return False
     if kind in PLAIN or kind is float or isinstance(first, Record):
         return True
-    if kind.__eq__ is tuple.__eq__ and not hasattr(first, "__dict__"):  # type: ignore[comparison-overlap]
+    if is_just_a_tuple(first):
         return all(map(same_types, first, second))
     if isinstance(first, frozenset):
         twins = {member: member for member in second}

@@ -1,6 +1,5 @@
 """Loops as Markov chains over numbered states: `repeat` step by step, `until` as an absorbing chain."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterator
 from fractions import Fraction
 from math import gcd
@@ -55,7 +54,7 @@ class Chain:
 
     def _advance(self, weights: dict[int, int], total: int) -> Weights:
         known = self._moves
-        merged: dict[int, int] = defaultdict(int)
+        merged: dict[int, int] = {}
         moves = [known.get(state) or self._move(state) for state in weights]
         common = self._budget.lcm([move[1] for move in moves])
         total *= common
@@ -63,7 +62,7 @@ class Chain:
         for weight, (targets, ways) in zip(weights.values(), moves, strict=True):
             share = weight * (common // ways)
             for target, way in targets.items():
-                merged[target] += share * way
+                merged[target] = merged.get(target, 0) + share * way
         return merged, total
 
     def until(self, state: Any, done: Callable[[Any], bool], *, reusable: bool) -> Branches:

@@ -8,7 +8,7 @@ from functools import partial
 from itertools import islice
 from typing import Any
 
-from neotroops.chance.outcomes import PLAIN, attributes, flaw, has_parts, parts
+from neotroops.chance.outcomes import PLAIN, attributes, flaw, has_parts, is_just_a_tuple, parts
 from neotroops.chance.table import Table
 from neotroops.common.catalog import Catalog
 from neotroops.common.value import Record
@@ -43,7 +43,7 @@ def self_contained(function: Any) -> bool:
 
 def fixed(value: Any) -> bool:
     """Whether a value is known never to change. Being hashable is not enough: a dict's `get` is hashable."""
-    if type(value) is tuple:
+    if is_just_a_tuple(value):
         for part in value:  # noqa: SIM110 (a loop is quicker than `all` here)
             if not (type(part) in PLAIN or isinstance(part, Record) or fixed(part)):
                 return False

@@ -73,7 +73,7 @@ class _Branching(Dice):
 
     def __init__(self, budget: Budget) -> None:
         self._budget = budget
-        # A fork is [request, answer, index of the answer, answers, weights, weight before it, total after it].
+        # A fork is [request, answer, its index, answers, weights, weight before it, total after it, last index].
         self._path: list[list[Any]] = []
         self._depth = self._position = 0
         self._weight = self._total_weight = 1
@@ -93,7 +93,7 @@ class _Branching(Dice):
         """Weights by outcome number. With `twice`, the first and last paths are rerun to catch impurity."""
         path, budget, by_id, costs = self._path, self._budget, outcomes.by_id, outcomes.costs
         by_total: dict[int, dict[int, int]] = {}
-        alone = len(args) == 1
+        alone, total = len(args) == 1, 0
         self._suspect = twice
         token = SOLVING.set(self)
         try:
@@ -105,27 +105,26 @@ class _Branching(Dice):
                 depth = self._depth
                 if self._position != depth:
                     self.abort(OddsError(IMPURE))
-                total = self._total_weight
-                weights = by_total.get(total)
-                if weights is None:
-                    weights = by_total[total] = {}
+                if total != self._total_weight:
+                    total = self._total_weight
+                    weights, toll = by_total.setdefault(total, {}), total.bit_length() >> 8
                 weights[outcome] = weights.get(outcome, 0) + self._weight
-                budget.left -= costs[outcome] + REQUEST_COST * depth + (total.bit_length() >> 8)
+                budget.left -= costs[outcome] + REQUEST_COST * depth + toll
                 if budget.left < 0 or budget.failure is not None:
                     budget.spend(0)
                     raise Abort
-                while depth and (fork := path[depth - 1])[2] == len(fork[3]) - 1:
+                while depth and (fork := path[depth - 1])[2] == fork[7]:
                     depth -= 1
                 if self._suspect or (twice and not depth):
                     self._rerun(fn, args, outcomes, outcome)
                 if not depth:
                     return _common(by_total, budget)
-                del path[depth:]
-                self._depth = depth
+                if depth != self._depth:
+                    del path[depth:]
+                    self._depth, self._total_weight = depth, fork[6]
                 index = fork[2] = fork[2] + 1
                 fork[1] = fork[3][index]
                 self._weight = fork[5] * fork[4][index]
-                self._total_weight = fork[6]
         finally:
             self._depth = 0
             SOLVING.reset(token)
@@ -181,7 +180,9 @@ class _Branching(Dice):
             found = budget.cache[request] = request[0](budget, *request[1:])
         answers, weights, total = found
         self._total_weight *= total
-        self._path.append([request, answers[0], 0, answers, weights, self._weight, self._total_weight])
+        self._path.append(
+            [request, answers[0], 0, answers, weights, self._weight, self._total_weight, len(answers) - 1]
+        )
         self._weight *= weights[0]
         self._depth += 1
         return answers[0]
