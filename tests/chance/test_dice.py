@@ -10,6 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from neotroops.chance import Dice, RecordingDice, ScriptedDice, Table
+from neotroops.chance.dice import merged
 from neotroops.common.errors import InvalidValueError, LimitError, NeedDice
 
 
@@ -217,3 +218,10 @@ def test_a_script_may_come_from_an_iterator_that_ends():
     assert ScriptedDice(map(int, "352")).remaining == (3, 5, 2)
     with pytest.raises(LimitError, match="1,000,000 faces at most"):
         ScriptedDice(itertools.repeat(6))
+
+
+def test_a_mergeable_rule_is_simply_called_by_real_dice():
+    def rule(subject, bonus, *, dice):
+        return [subject, bonus + dice.total()]
+
+    assert merged(rule, "A", 10, dice=ScriptedDice([4])) == ["A", 14]

@@ -129,3 +129,10 @@ def test_witnesses_are_saved():
     dice = RecordingDice(Dice(1))
     round_of(dice)
     assert from_json(to_json(dice.log)) == dice.log
+
+
+def test_modifiers_reach_the_rollers_log_with_their_reasons():
+    own = RecordingDice(Dice(1))
+    every_request(SplitDice({"A": own}, others=Dice(2)), "A")
+    given = [[(it.value, it.reason) for it in roll.modifiers] for roll in own.log if getattr(roll, "modifiers", ())]
+    assert given == [[(2, "scope"), (-1, "smoke")], [(-1, "dark")], [(1, "luck")], [(-1, "curse")]]

@@ -114,10 +114,11 @@ def same_types(first: Any, second: Any) -> bool:
     if isinstance(first, frozenset):
         twins = {member: member for member in second}
         return all(same_types(member, twins[member]) for member in first)
-    if has_parts(first):
-        return all(map(_alike, parts(first), parts(second)))
+    alike = all(map(_alike, parts(first), parts(second)))
+    if has_parts(first) and not isinstance(first, tuple):
+        return alike
     held = attributes(second)
-    return all(_alike(value, held.get(name)) for name, value in attributes(first).items())
+    return alike and all(_alike(value, held.get(name)) for name, value in attributes(first).items())
 
 
 def _alike(first: Any, second: Any) -> bool:

@@ -304,3 +304,16 @@ def test_tuples_whose_own_equality_leaves_out_a_part_are_refused():
 
     with pytest.raises(OddsError, match="are equal but of different types or contents"):
         odds(lambda dice: ByFirst((0, dice.total(1))))
+
+
+def test_tuples_with_unlike_attributes_are_refused():
+    class Marked(tuple):
+        pass
+
+    def rule(dice):
+        result = Marked((0,))
+        result.mark = dice.total(1)
+        return result
+
+    with pytest.raises(OddsError, match="are equal but of different types or contents"):
+        odds(rule)

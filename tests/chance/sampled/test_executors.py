@@ -3,6 +3,7 @@
 import subprocess
 import sys
 import time
+from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 
 import pytest
@@ -11,6 +12,7 @@ from chance.samples import add_die, as_list, d6, frozen_error, mostly_settled, n
 from neotroops.chance import estimate, simulate
 from neotroops.chance.sampled.executors import in_order
 from neotroops.common.errors import InvalidValueError, LimitError, OddsError
+from neotroops.common.value import Value, frozen
 
 slow = partial(pytest.param, marks=pytest.mark.slow)
 
@@ -110,3 +112,18 @@ def test_stopping_one_run_on_dask_spares_its_twin(dask):
     assert next(stopped) == next(twin) == 0
     stopped.close()
     assert list(twin) == [1, 2, 3, 4, 5]
+
+
+@frozen
+class Charm(Value):
+    name: str
+    effect: object
+
+
+def test_a_pool_is_refused_a_lambda_before_it_starts_and_told_what_holds_it():
+    charms = Charm("plain", d6), Charm("lucky", lambda: 6), Charm("later", lambda: 1)
+    with (
+        ProcessPoolExecutor(1) as pool,
+        pytest.raises(InvalidValueError, match="function, as in the charm 'lucky'\\. "),
+    ):
+        simulate(partial(add_die, charms), trials=1, executor=pool)

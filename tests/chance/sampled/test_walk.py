@@ -212,3 +212,11 @@ def test_a_function_cannot_swallow_a_guard_or_a_steps_error(kind):
     with pytest.raises(OddsError, match="rolled other dice"):
         passes(partial(catching, kind, lambda dice: d6(Dice(1))), 30)
     assert Dice(1).total() in range(1, 7)
+
+
+def test_a_loop_that_follows_a_light_branch_is_rolled_to_its_end():
+    def rule(dice):
+        dice.total(1, 20)
+        return dice.until(lambda total, by, dice: total + by * dice.total(1, 1), 0, lambda total: total > 4, (3,))
+
+    assert passes(rule, 4) == [{6: pytest.approx(1)}]
