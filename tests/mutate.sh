@@ -39,6 +39,15 @@ END
 cat >> tests/conftest.py <<'END'
 
 
+def pytest_configure():
+    """Forks share tqdm's own lock. If a mutant died holding it, survivors would hang and be counted dead."""
+    import threading
+
+    from tqdm import tqdm
+
+    tqdm.set_lock(threading.RLock())
+
+
 def pytest_collection_modifyitems(items):
     """Leaves out what is slow, draws its own examples, or starts another process, where no mutant is active."""
     # The guard against impure steps rightly refuses `merged` once mutmut counts its calls.
