@@ -6,6 +6,7 @@ import pytest
 from rules.combat.kit import BODY, ED, JEEP, LIMB, POST, TROOPER, armed, rolled, state, told, varan
 
 import neotroops as nt
+from neotroops.rules.combat.explosions import gathered
 
 E = nt.Explosion
 FLAME = nt.Hit(4, 1, "flame")
@@ -175,3 +176,10 @@ def test_fire_and_its_wound_can_both_strike_equipment():
     it = varan("rail gun", "sniper rifle").with_condition(burning=True)
     after = rolled([1, 1, 1, 1, 2, 2, 2, 3, 3], nt.end_turn, it).entity
     assert state(after, "Sniper Rifle").damaged == (2,)
+
+
+@pytest.mark.parametrize("count", [1, 2])
+def test_a_discharge_is_not_swapped_for_an_equal_one_of_an_earlier_attack(count):
+    for radius in (3.0, 3):
+        found = gathered((nt.Explosion(4, 1, kind="electric", radius=radius),) * count)
+        assert [type(it.radius) for it in found] == [type(radius)] * count

@@ -73,14 +73,17 @@ def combine_explosions(explosions: Sequence[Explosion]) -> Explosion:
     return changed(largest, damage=damage) if damage <= MOST_DICE else largest.updated(damage=damage)
 
 
-@lru_cache(maxsize=1024)
+# A salvo adds up the same few warheads over and over.
+_combined = lru_cache(maxsize=1024)(combine_explosions)
+
+
 def gathered(explosions: tuple[Explosion, ...]) -> tuple[Explosion, ...]:
     """What goes off together: one explosion, then each electric one."""
     if len(explosions) < 2:
         return explosions
-    plain = [explosion for explosion in explosions if explosion.kind != "electric"]
+    plain = tuple([explosion for explosion in explosions if explosion.kind != "electric"])
     electric = sorted((explosion for explosion in explosions if explosion.kind == "electric"), key=_size, reverse=True)
-    return (*([combine_explosions(plain)] if plain else []), *electric)
+    return (*([_combined(plain)] if plain else []), *electric)
 
 
 def _size(explosion: Explosion) -> tuple[int, int, str, str]:
