@@ -3,7 +3,6 @@
 import subprocess
 import sys
 import time
-from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 
 import pytest
@@ -120,10 +119,7 @@ class Charm(Value):
     effect: object
 
 
-def test_a_pool_is_refused_a_lambda_before_it_starts_and_told_what_holds_it():
+def test_a_pool_is_refused_a_lambda_before_it_starts_and_told_what_holds_it(processes):
     charms = Charm("plain", d6), Charm("lucky", lambda: 6), Charm("later", lambda: 1)
-    with (
-        ProcessPoolExecutor(1) as pool,
-        pytest.raises(InvalidValueError, match="function, as in the charm 'lucky'\\. "),
-    ):
-        simulate(partial(add_die, charms), trials=1, executor=pool)
+    with pytest.raises(InvalidValueError, match="function, as in the charm 'lucky'\\. "):
+        simulate(partial(add_die, charms), trials=1, executor=processes)

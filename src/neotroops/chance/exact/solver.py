@@ -17,7 +17,7 @@ from neotroops.common.errors import LimitError, OddsError
 T = TypeVar("T")
 
 MOST_REQUESTS = 300
-_UNTRACED, _REFUSED = (None, MOST_REQUESTS, None), (object(), MOST_REQUESTS, None)
+_UNTRACED = None, MOST_REQUESTS, None
 
 _ENDLESS = (
     f"one run asked the dice more than {MOST_REQUESTS} times or recursed without end. "
@@ -73,11 +73,11 @@ class _Branching(Dice):
 
     def __init__(self, budget: Budget) -> None:
         self._budget = budget
-        # A fork is [request, answer, its index, answers, weights, weight before it, total after it, last index].
+        # A fork is [request, answer, index of the answer, answers, weights, weight before it, total after it].
         self._path: list[list[Any]] = []
         self._depth = self._position = 0
         self._weight = self._total_weight = 1
-        self._suspect = False
+        self._suspect = self._refused = False
         # By the fork at which it began: a call, the fork after its last, and its result.
         self._traced: dict[int, tuple[Any, int, Any]] = {}
         # During a rerun, what each loop was given.
@@ -113,7 +113,7 @@ class _Branching(Dice):
                 if budget.left < 0 or budget.failure is not None:
                     budget.spend(0)
                     raise Abort
-                while depth and (fork := path[depth - 1])[2] == fork[7]:
+                while depth and (fork := path[depth - 1])[2] == len(fork[3]) - 1:
                     depth -= 1
                 if self._suspect or (twice and not depth):
                     self._rerun(fn, args, outcomes, outcome)
@@ -146,14 +146,16 @@ class _Branching(Dice):
         start, call = self._position, (rule, args)
         known, end, result = self._traced.get(start, _UNTRACED)
         # The last fork is the one that has changed. A rerun looks for impurity, and so skips nothing.
-        if end < self._depth and self._loops is None and known == call:
+        if end < self._depth and self._loops is None and not self._refused and known == call:
             self._position = end
         else:
-            # A call that follows a refusal may equal the one refused, as 1 does True, and so is not kept.
-            self._traced[start] = _REFUSED
-            result = rule(*args, self)
-            if known is not _REFUSED[0]:
-                self._traced[start] = call, self._position, result
+            try:
+                result = rule(*args, self)
+            except Exception:
+                # The refused call may equal one that is kept, as True does 1, so from now on none is skipped.
+                self._refused = True
+                raise
+            self._traced[start] = call, self._position, result
         return result  # type: ignore[no-any-return]
 
     def _ask(self, request: tuple[Any, ...], loop: tuple[Any, ...] = ()) -> Any:
@@ -180,9 +182,7 @@ class _Branching(Dice):
             found = budget.cache[request] = request[0](budget, *request[1:])
         answers, weights, total = found
         self._total_weight *= total
-        self._path.append(
-            [request, answers[0], 0, answers, weights, self._weight, self._total_weight, len(answers) - 1]
-        )
+        self._path.append([request, answers[0], 0, answers, weights, self._weight, self._total_weight])
         self._weight *= weights[0]
         self._depth += 1
         return answers[0]
