@@ -51,9 +51,9 @@ from neotroops.rules.combat.explosions import combine_explosions
 from neotroops.rules.combat.firing import Impact, Shot, fire, scatter
 from neotroops.rules.combat.movement import Athletics, athletics
 from neotroops.rules.combat.planning import AttackOptions, AttackPlan, Verdict, can_attack, plan_attack
+from neotroops.rules.combat.rolling import RolledTest, roll_test, successes
 from neotroops.rules.combat.saves import Save, armor_save
 from neotroops.rules.combat.signatures import shut_down, signature, spot, start_up
-from neotroops.rules.combat.tests import RolledTest, roll_test, successes
 from neotroops.rules.combat.turn_end import end_turn
 from neotroops.rules.varans.building import build_varan
 from neotroops.rules.varans.campaigns import add_boost_up, new_mission, refit, resupply

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from neotroops.common.catalog import Catalog
 from neotroops.common.checks import Between, Bonus, Count, Measure, Name
 from neotroops.common.errors import InvalidValueError, UnknownNameError
-from neotroops.common.value import Record, Value, changed, frozen, using_earlier
+from neotroops.common.value import Record, Value, frozen, unchecked_copy, using_earlier
 
 
 @frozen
@@ -139,8 +139,8 @@ def test_updated_is_checked():
 
 def test_changed_is_unchecked_and_forgets_the_hash():
     shell = Shell(1)
-    assert {shell, changed(shell, power=2), Shell(2)} == {Shell(1), Shell(2)}
-    assert (changed(shell, power=9).power, shell.power) == (9, 1)
+    assert {shell, unchecked_copy(shell, power=2), Shell(2)} == {Shell(1), Shell(2)}
+    assert (unchecked_copy(shell, power=9).power, shell.power) == (9, 1)
 
 
 def test_a_cached_hash_does_not_travel():

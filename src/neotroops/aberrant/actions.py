@@ -9,7 +9,7 @@ from neotroops.chance import Dice
 from neotroops.common.checks import instance, whole
 from neotroops.common.errors import IllegalActionError
 from neotroops.common.names import choose
-from neotroops.common.value import changed, frozen
+from neotroops.common.value import frozen, unchecked_copy
 from neotroops.files.house_rules import rules_for
 
 
@@ -55,7 +55,7 @@ def roll_action(
 def end_turn(character: Character) -> Character:
     """The character ready for a new turn: no action taken, and no defence lost. Uses no dice."""
     condition = instance("character", character, Character).condition
-    return changed(character, condition=changed(condition, actions=0, defence_lost=0))
+    return unchecked_copy(character, condition=unchecked_copy(condition, actions=0, defence_lost=0))
 
 
 def action_penalty(character: Character, rules: Ruleset) -> tuple[int, int]:
@@ -94,4 +94,4 @@ def action_pool(
 
 def acted(character: Character) -> Character:
     actions = min(MOST_ACTIONS, character.condition.actions + 1)
-    return changed(character, condition=changed(character.condition, actions=actions))
+    return unchecked_copy(character, condition=unchecked_copy(character.condition, actions=actions))

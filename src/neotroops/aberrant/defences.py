@@ -6,7 +6,7 @@ from neotroops.aberrant.ruleset import STANDARD, Ruleset
 from neotroops.common.checks import instance
 from neotroops.common.errors import IllegalActionError
 from neotroops.common.names import choose
-from neotroops.common.value import changed
+from neotroops.common.value import unchecked_copy
 from neotroops.files.house_rules import rules_for
 
 
@@ -49,5 +49,5 @@ def attacked(character: Character, maneuver: str, rules: Ruleset) -> Character:
     most = (max(_active_pools(character).values()) + 1) // 2
     lost = character.condition.defence_lost
     lost = max(lost, min(most, lost + rules.actions.defence_lost))
-    character = changed(character, condition=changed(character.condition, defence_lost=lost))
+    character = unchecked_copy(character, condition=unchecked_copy(character.condition, defence_lost=lost))
     return character if maneuver == "passive" else acted(character)

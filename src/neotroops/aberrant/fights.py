@@ -29,7 +29,7 @@ from neotroops.common.sides import (
     target_among,
     told_apart,
 )
-from neotroops.common.value import Value, changed, frozen
+from neotroops.common.value import Value, frozen, unchecked_copy
 from neotroops.files.house_rules import rules_for
 
 MOST_CHARACTERS = 500
@@ -43,7 +43,7 @@ Ranks = tuple[tuple[int, ...], ...]
 def _named_apart(sides: Mapping[str, Sequence[Character]]) -> Mapping[str, Sequence[Character]]:
     characters = everybody(sides := in_name_order(sides))
     names = told_apart(characters)
-    return regrouped(sides, [changed(each, name=name) for each, name in zip(characters, names, strict=True)])
+    return regrouped(sides, [unchecked_copy(each, name=name) for each, name in zip(characters, names, strict=True)])
 
 
 @frozen
@@ -139,11 +139,11 @@ def _turn(before: Fight, players: _Players, rules: Ruleset, *, dice: Dice) -> Fi
     turn = dice.until(_action, _Turn(characters, tuple([places[name] for name in names])), _is_over, (players, rules))
     sides = regrouped(before.sides, map(end_turn, turn.characters))
     # Those who began the turn with their actions spent have yet to show what they would do.
-    after = changed(before, sides=sides, stalled=turn.stalled and sides == before.sides)
+    after = unchecked_copy(before, sides=sides, stalled=turn.stalled and sides == before.sides)
     if after.finished:
         text = "wins" if after.winner else "The fight ends in a {ending}"
         dice.note(text, who=after.winner or "", kind="ending", ending=after.ending)
-    return changed(after, initiative=() if after.finished or rules.fights.initiative == "each turn" else names)
+    return unchecked_copy(after, initiative=() if after.finished or rules.fights.initiative == "each turn" else names)
 
 
 def _initiative(characters: Characters, *, dice: Dice) -> tuple[str, ...]:
@@ -191,7 +191,7 @@ def _action(turn: _Turn, players: _Players, rules: Ruleset, *, dice: Dice) -> _T
     weapon = look_up(f"weapon for {attacker.name}:", order.weapon, _by_name(situation.weapons))
     defender = situation.enemies[target_among(order.target, [each.name for each in situation.enemies], attacker.name)]
     target = [each.name for each in turn.characters].index(defender.name)
-    threat = changed(_situation(turn, target, players, rules), attacker=attacker, weapon=weapon)
+    threat = unchecked_copy(_situation(turn, target, players, rules), attacker=attacker, weapon=weapon)
     maneuver = players.defences[target](threat) if threat.actions_left else "passive"
     blow = attack(
         attacker,

@@ -12,7 +12,7 @@ from neotroops.aberrant.traits import DAMAGE_TYPES
 from neotroops.common.catalog import look_up
 from neotroops.common.checks import instance, refusal
 from neotroops.common.errors import IllegalActionError
-from neotroops.common.value import changed
+from neotroops.common.value import unchecked_copy
 from neotroops.files.house_rules import rules_for
 
 _UNATTENDED = Staff(medicine=0, pool=0, divisor=1)
@@ -59,11 +59,11 @@ def heal(
     condition, left = character.condition, time // timedelta(seconds=1)
     for damage_type, seconds in recovery:
         if left < seconds:
-            condition = changed(condition, rested=condition.rested + left)
+            condition = unchecked_copy(condition, rested=condition.rested + left)
             break
         left -= seconds
-        condition = changed(condition, rested=0, **{damage_type: getattr(condition, damage_type) - 1})
-    return changed(character, condition=condition)
+        condition = unchecked_copy(condition, rested=0, **{damage_type: getattr(condition, damage_type) - 1})
+    return unchecked_copy(character, condition=condition)
 
 
 def _staff(staff: str | Character | None, rules: Ruleset) -> Staff:

@@ -5,7 +5,7 @@ from neotroops.aberrant.ruleset import STANDARD, Ruleset
 from neotroops.aberrant.traits import DAMAGE_TYPES, Armor, DamageType
 from neotroops.common.checks import instance, whole
 from neotroops.common.names import choose
-from neotroops.common.value import changed
+from neotroops.common.value import unchecked_copy
 from neotroops.files.house_rules import rules_for
 
 
@@ -69,7 +69,7 @@ def wounded(character: Character, levels: int, damage_type: str, rules: Ruleset)
     if character.armor is not None:
         left = armor_levels(character.armor, rules) - condition.armor_damage
         absorbed = min(levels, max(0, left))
-        condition = changed(condition, armor_damage=condition.armor_damage + absorbed)
+        condition = unchecked_copy(condition, armor_damage=condition.armor_damage + absorbed)
         levels -= absorbed
     if levels:
         # The worst damage fills the track first, so it is the mildest that falls off the end.
@@ -81,5 +81,5 @@ def wounded(character: Character, levels: int, damage_type: str, rules: Ruleset)
         turned = min(filled["bashing"], max(0, sum(filled.values()) - safe))
         filled["bashing"] -= turned
         filled["lethal"] += turned
-        condition = changed(condition, rested=0, **filled)
-    return changed(character, condition=condition)
+        condition = unchecked_copy(condition, rested=0, **filled)
+    return unchecked_copy(character, condition=condition)

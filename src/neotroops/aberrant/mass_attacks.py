@@ -7,7 +7,7 @@ from neotroops.chance import Dice
 from neotroops.chance.dice import merged
 from neotroops.common.checks import instance, whole
 from neotroops.common.errors import IllegalActionError
-from neotroops.common.value import Record, changed, frozen
+from neotroops.common.value import Record, frozen, unchecked_copy
 from neotroops.files.house_rules import rules_for
 
 _FRESH = UnitCondition()
@@ -50,7 +50,7 @@ def check_morale(unit: Unit, *, against: Unit | None = None, dice: Dice, rules: 
     if merged(_holds, pool, rules, dice=instance("dice", dice, Dice)):
         return unit
     dice.note("breaks, and leaves the field", who=unit.name, kind="rout", by=against and against.name)
-    return changed(unit, condition=changed(unit.condition, routed=True))
+    return unchecked_copy(unit, condition=unchecked_copy(unit.condition, routed=True))
 
 
 def rules_of(rules: Ruleset | None, *units: Unit) -> Ruleset:
@@ -68,10 +68,12 @@ def cancelled_penalty(unit: Unit, rules: Ruleset) -> int:
 
 def strike(attacker: Unit, defender: Unit, earlier_actions: int, rules: Ruleset, *, dice: Dice) -> MassAttackResult:
     # What the rolls depend on leaves out the losses so far, so that `odds` solves them once for a whole battle.
-    sides = changed(attacker, condition=_FRESH), changed(defender, condition=_FRESH)
+    sides = unchecked_copy(attacker, condition=_FRESH), unchecked_copy(defender, condition=_FRESH)
     hit, losses = merged(_casualties, *sides, earlier_actions, rules, dice=dice)
     losses = min(losses, TENTHS - defender.condition.losses)
-    after = changed(defender, condition=changed(defender.condition, losses=defender.condition.losses + losses))
+    after = unchecked_copy(
+        defender, condition=unchecked_copy(defender.condition, losses=defender.condition.losses + losses)
+    )
     if hit:
         text = "loses {losses:tenth}, {total} in all" + ("" if after.in_action else ", and is destroyed")
         dice.note(text, who=after.name, kind="losses", losses=losses, total=after.condition.losses, by=attacker.name)

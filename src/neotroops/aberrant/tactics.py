@@ -14,7 +14,7 @@ from neotroops.aberrant.ruleset import Ruleset
 from neotroops.aberrant.traits import Weapon
 from neotroops.common.checks import Bonus, Count, Name, instance
 from neotroops.common.names import normal
-from neotroops.common.value import Record, Value, changed, frozen
+from neotroops.common.value import Record, Value, frozen, unchecked_copy
 
 # An attack that promises fewer levels than this is not worth an action.
 _FUTILE = 1e-4
@@ -75,7 +75,11 @@ def engage(situation: Situation) -> Order | None:
     enemies = sorted(situation.enemies, key=lambda each: each.health_levels - each.damage)
     # Even attacks that cannot hit wear a defence down, for those that follow.
     massed = situation.allies or character.action_reduction >= rules.actions.points_per_penalty
-    worn = (changed(each, condition=changed(each.condition, defence_lost=MOST_ACTIONS)) for each in enemies if massed)
+    worn = (
+        unchecked_copy(each, condition=unchecked_copy(each.condition, defence_lost=MOST_ACTIONS))
+        for each in enemies
+        if massed
+    )
     for enemy in chain(enemies, worn):
         promise, weapon, call = max(_options(situation, enemy), key=lambda option: option[0], default=(0, "", {}))
         if promise > _FUTILE:

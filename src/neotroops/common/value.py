@@ -118,7 +118,7 @@ def frozen(cls: type[V]) -> type[V]:
     return built  # type: ignore[no-any-return]
 
 
-def changed(value: V, /, **changes: Any) -> V:
+def unchecked_copy(value: V, /, **changes: Any) -> V:
     """An unchecked copy, for rules whose changes are valid by construction.
 
     Cached properties are carried over, so a class may cache only what does not depend on fields changed this way.

@@ -15,7 +15,7 @@ from neotroops.common.catalog import GIVEN_TWICE
 from neotroops.common.checks import MOST_FAULTS, label, refusal
 from neotroops.common.errors import Fault, Faults, InvalidValueError
 from neotroops.common.names import normal
-from neotroops.common.value import Record, Value, annotations, arguments_of, changed
+from neotroops.common.value import Record, Value, annotations, arguments_of, unchecked_copy
 from neotroops.files.reading import Path, faults_of, read_toml
 from neotroops.files.structuring import by_normal_key, known_keys, required, sound_fields, spelled, structure
 
@@ -172,4 +172,4 @@ def _marked(new: Any, old: Any) -> Any:
     """What was changed without stating an origin is the user's."""
     if new == old:
         return old
-    return changed(new, origin="user") if hasattr(old, "origin") and new.origin == old.origin else new
+    return unchecked_copy(new, origin="user") if hasattr(old, "origin") and new.origin == old.origin else new

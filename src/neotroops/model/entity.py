@@ -9,7 +9,7 @@ import attrs
 from neotroops.common.checks import label
 from neotroops.common.errors import Fault, InvalidValueError
 from neotroops.common.names import normal
-from neotroops.common.value import Value, changed, fields, frozen, is_sound
+from neotroops.common.value import Value, fields, frozen, is_sound, unchecked_copy
 from neotroops.model import attributes
 from neotroops.model.catalogue import Weapon
 from neotroops.model.condition import Condition, ConditionChanges
@@ -111,7 +111,7 @@ class Entity(attributes.Fighter):
             if self.condition == fresh_condition(self):
                 return whole
             items = self.condition.items if whole.items == self.items else whole.condition.items
-            return in_condition(whole, changed(self.condition, items=items)).with_condition()
+            return in_condition(whole, unchecked_copy(self.condition, items=items)).with_condition()
         return Value.updated(self, **changes)
 
     def with_condition(self, **changes: Unpack[ConditionChanges]) -> "Entity":
@@ -235,18 +235,18 @@ def numbers_of(entity: Entity) -> AttributeRules:
 
 def in_condition(entity: Entity, condition: Condition) -> Entity:
     """The same entity in another condition. This and the next two check nothing."""
-    return changed(entity._unchanging.blank, condition=condition)  # noqa: SLF001
+    return unchecked_copy(entity._unchanging.blank, condition=condition)  # noqa: SLF001
 
 
-def altered(entity: Entity, **changes: Unpack[ConditionChanges]) -> Entity:
-    return in_condition(entity, changed(entity.condition, **changes))
+def with_condition(entity: Entity, **changes: Unpack[ConditionChanges]) -> Entity:
+    return in_condition(entity, unchecked_copy(entity.condition, **changes))
 
 
 def with_item(entity: Entity, index: int, state: ItemCondition | None = None, **changes: Any) -> Entity:
     """The entity with one item in a new `state`, or with changes to the state that it has."""
     states = list(entity.condition.items)
-    states[index] = state or changed(states[index], **changes)
-    return in_condition(entity, changed(entity.condition, items=tuple(states)))
+    states[index] = state or unchecked_copy(states[index], **changes)
+    return in_condition(entity, unchecked_copy(entity.condition, items=tuple(states)))
 
 
 def fresh_condition(stats: Stats) -> Condition:

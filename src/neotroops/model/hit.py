@@ -8,7 +8,7 @@ import attrs
 
 from neotroops.common.checks import Measure, Positive, flag, number, refusal
 from neotroops.common.errors import Fault
-from neotroops.common.value import Value, changed, frozen
+from neotroops.common.value import Value, frozen, unchecked_copy
 from neotroops.model.sections import STANDARD_BLASTS, BlastRules, Face
 from neotroops.model.tags import Tags, as_tags
 
@@ -69,7 +69,7 @@ class Explosion(Value):
     @property
     def direct_hit(self) -> Hit:
         """What the one it strikes, or its carrier, takes."""
-        return changed(_ANY_HIT, power=self.power, damage=self.damage, kind=self.kind, tags=self.tags)
+        return unchecked_copy(_ANY_HIT, power=self.power, damage=self.damage, kind=self.kind, tags=self.tags)
 
     @property
     def diameter(self) -> float:
@@ -107,7 +107,7 @@ class Explosion(Value):
         if tight and blasts.tight_space > 1:
             near = min(full, max(near + 1, math.floor(near * blasts.tight_space + _SLACK)))
         damage = math.floor(near - (near - 1) * distance / radius + 0.5 + _SLACK)
-        return changed(_ANY_HIT, power=blasts.cloud_power, damage=damage, kind=self.kind, tags=self.tags)
+        return unchecked_copy(_ANY_HIT, power=blasts.cloud_power, damage=damage, kind=self.kind, tags=self.tags)
 
     def _cloud_damage(self, blasts: BlastRules) -> int:
         return math.floor(self.damage * blasts.shaped_share + _SLACK) if self.shape == "shaped" else self.damage
@@ -121,7 +121,7 @@ Dealt = TypeVar("Dealt", Hit, Explosion)
 
 
 def tagged(dealt: Dealt, tags: Sequence[str]) -> Dealt:
-    return changed(dealt, tags=as_tags((*dealt.tags, *tags))) if tags else dealt
+    return unchecked_copy(dealt, tags=as_tags((*dealt.tags, *tags))) if tags else dealt
 
 
 def _blasts(rules: _HasBlasts | None) -> BlastRules:

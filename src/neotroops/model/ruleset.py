@@ -11,7 +11,7 @@ from neotroops.common.catalog import Catalog, look_up
 from neotroops.common.checks import MOST_FAULTS, Between, Name
 from neotroops.common.errors import Fault, Faults, InvalidValueError
 from neotroops.common.names import choose, normal
-from neotroops.common.value import arguments_of, changed, frozen, using_earlier
+from neotroops.common.value import arguments_of, frozen, unchecked_copy, using_earlier
 from neotroops.files.house_rules import MOST_ENTRIES, STANDARD_NAME, Rules
 from neotroops.files.reading import shipped_data
 from neotroops.files.structuring import structure
@@ -178,7 +178,7 @@ class Ruleset(Rules):
         if isinstance(entry, Weapon) and entry.fires:
             launchers = [self.weapons[key] for key, kept in self._weapons.items() if kept.fires and not kept.blast]
             if entry.warhead in self.warheads and any(entry.blast == launcher.blast for launcher in launchers):
-                return changed(entry, blast=None)
+                return unchecked_copy(entry, blast=None)
         return entry
 
     def __reduce__(self) -> str | tuple[Any, ...]:

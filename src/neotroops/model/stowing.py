@@ -7,7 +7,7 @@ from typing import Protocol, get_args
 from neotroops.common.catalog import look_up
 from neotroops.common.errors import InvalidValueError
 from neotroops.common.names import normal, unknown
-from neotroops.common.value import changed
+from neotroops.common.value import unchecked_copy
 from neotroops.model.catalogue import STANDARD_WARHEAD, Form, Warhead, Weapon, explosion_in
 from neotroops.model.hit import Explosion
 from neotroops.model.item import FORMS, PATCHES, Gear, Item, is_natural
@@ -47,7 +47,7 @@ def items_for(gear: str | Gear | Weapon, rules: Armory) -> list[Item]:
         items = _spare(rules.weapons[name.removesuffix(" ammo")], warheads, rules) * (gear.count or 1)
     else:
         raise unknown("item", gear.name, _all_names(rules))
-    return [changed(item, arm=gear.arm) for item in items] if gear.arm else items
+    return [unchecked_copy(item, arm=gear.arm) for item in items] if gear.arm else items
 
 
 def with_hands(items: Sequence[Item], weapons: Iterable[Weapon]) -> list[Item]:
@@ -73,7 +73,7 @@ def with_blast(weapon: Weapon, rules: Armory) -> Weapon:
     if not weapon.fires or weapon.blast:
         return weapon
     blast = explosion_of(weapon.warhead, weapon.fires, rules)
-    return changed(weapon, blast=blast, warhead=rules.warheads[weapon.warhead].name)
+    return unchecked_copy(weapon, blast=blast, warhead=rules.warheads[weapon.warhead].name)
 
 
 def _split(name: str, rules: Armory) -> tuple[str, Sequence[str]]:
@@ -100,7 +100,7 @@ def _weapon(weapon: Weapon, warheads: Sequence[str], rules: Armory) -> list[Item
         stocks = _stocks(weapon.fires, warheads, None, weapon.ammo, rules)
     else:
         stocks = [Item("warheads", None, weapon.warhead, weapon.fires, weapon.blast, weapon.ammo)]
-    return [Item("weapon", weapon), *(changed(stock, loaded=True) for stock in stocks)]
+    return [Item("weapon", weapon), *(unchecked_copy(stock, loaded=True) for stock in stocks)]
 
 
 def _spare(weapon: Weapon, warheads: Sequence[str], rules: Armory) -> list[Item]:

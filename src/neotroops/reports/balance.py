@@ -15,7 +15,7 @@ from neotroops.common.catalog import Catalog, look_up
 from neotroops.common.checks import instance, number, refusal, whole
 from neotroops.common.errors import Faults, IllegalActionError, InvalidValueError
 from neotroops.common.names import normal
-from neotroops.common.value import changed
+from neotroops.common.value import unchecked_copy
 from neotroops.files.house_rules import rules_for
 from neotroops.model.catalogue import Weapon
 from neotroops.model.entity import Entity
@@ -165,7 +165,11 @@ def _loadings(label: str, weapon: Weapon, rules: Ruleset) -> list[tuple[str, Wea
         blasts[own] = weapon.blast
     if not any(blasts.values()):
         raise InvalidValueError(f"the {weapon.name} has no `blast`, and no warhead comes as a {weapon.fires}")
-    return [(f"{name} {label}", changed(weapon, warhead=name, blast=blast)) for name, blast in blasts.items() if blast]
+    return [
+        (f"{name} {label}", unchecked_copy(weapon, warhead=name, blast=blast))
+        for name, blast in blasts.items()
+        if blast
+    ]
 
 
 def _row(setting: _Setting, rows: list[tuple[str, Weapon]], index: int) -> list[BalanceCell]:

@@ -21,6 +21,7 @@ from neotroops.skirmish.world.objectives import Objective
 from neotroops.skirmish.world.orders import Order
 from neotroops.skirmish.world.scenario import Scenario
 from neotroops.skirmish.world.scenario_files import load_scenario
+from neotroops.skirmish.world.tasks import Task
 from neotroops.skirmish.world.terrain import Door, Wall, Zone
 from neotroops.skirmish.world.units import Arrival, Job, Unit, squad
 
@@ -43,6 +44,7 @@ __all__ = [
     "Side",
     "Strike",
     "Tactics",
+    "Task",
     "Turn",
     "Unit",
     "View",

@@ -6,7 +6,7 @@ from neotroops.common.catalog import look_up
 from neotroops.common.checks import instance, label, refusal, several
 from neotroops.common.errors import Faults, InvalidValueError
 from neotroops.common.names import choose, counted, normal, shown
-from neotroops.common.value import changed
+from neotroops.common.value import unchecked_copy
 from neotroops.files.house_rules import rules_for
 from neotroops.xplorers.parts import Chassis, System
 from neotroops.xplorers.ruleset import STANDARD, Ruleset
@@ -126,7 +126,7 @@ def _second_body(wanted: object, body: Chassis, fitted: Fitted, rules: Ruleset) 
         key = matching[0] if wanted is None else choose("chassis", wanted, rules.chassis)
         if key not in matching:
             raise InvalidValueError(f"must be a {' or '.join(kinds)} of the same size, {body.size}, not {key!r}")
-        second = changed(rules.chassis[key], name=key)
+        second = unchecked_copy(rules.chassis[key], name=key)
         flies = second.flies or second.kind == "starship"
     if flies and not _crosses(fitted, "air"):
         raise InvalidValueError(f"{second.name} flies, so the unit needs a flight booster")

@@ -6,7 +6,7 @@ from neotroops.chance import Dice
 from neotroops.common.checks import instance, whole
 from neotroops.common.errors import IllegalActionError
 from neotroops.common.names import choose
-from neotroops.common.value import changed
+from neotroops.common.value import unchecked_copy
 from neotroops.xplorers.parts import Repair
 from neotroops.xplorers.ruleset import Ruleset
 from neotroops.xplorers.saves import roll_save
@@ -37,7 +37,9 @@ def wounded(unit: Unit, damage: int) -> Unit:
     if not on_suit and not on_body:
         return unit
     was = unit.condition
-    return changed(unit, condition=changed(was, damage=was.damage + on_body, suit_damage=was.suit_damage + on_suit))
+    return unchecked_copy(
+        unit, condition=unchecked_copy(was, damage=was.damage + on_body, suit_damage=was.suit_damage + on_suit)
+    )
 
 
 def note_loss(before: Unit, after: Unit, by: str, dice: Dice) -> None:
@@ -69,10 +71,10 @@ def repair(unit: Unit, *, dice: Dice, rules: Ruleset | None = None) -> Unit:
         return unit
     if result == "shut down":
         dice.note("can repair no more in this fight", who=unit.name, kind="shutdown")
-        return changed(unit, condition=changed(unit.condition, repair_shut_down=True))
+        return unchecked_copy(unit, condition=unchecked_copy(unit.condition, repair_shut_down=True))
     mended = min(damage, max(0, read_dice(system.hit_points).roll(dice, unit.name, "repair")))
     dice.note("repairs {mended:hit point}", who=unit.name, kind="repair", mended=mended)
-    return changed(unit, condition=changed(unit.condition, **{part: damage - mended}))
+    return unchecked_copy(unit, condition=unchecked_copy(unit.condition, **{part: damage - mended}))
 
 
 def repair_system(unit: Unit, rules: Ruleset) -> Repair | None:

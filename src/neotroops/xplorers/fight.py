@@ -21,7 +21,7 @@ from neotroops.common.sides import (
     standing,
     told_apart,
 )
-from neotroops.common.value import Value, changed, frozen
+from neotroops.common.value import Value, frozen, unchecked_copy
 from neotroops.xplorers.orders import Tactics
 from neotroops.xplorers.phases import Setting, run_phase
 from neotroops.xplorers.ruleset import Ruleset
@@ -45,7 +45,7 @@ def _seated(sides: Mapping[str, Sequence[Unit]]) -> Mapping[str, Sequence[Unit]]
     def seated(unit: Unit) -> Unit:
         name, carrier = carriers.get(unit.aboard or "", (unit.aboard, unit))
         place = carrier if unit.at is None else unit
-        return changed(unit, aboard=name, at=place.at, altitude=place.altitude)
+        return unchecked_copy(unit, aboard=name, at=place.at, altitude=place.altitude)
 
     return regrouped(sides, map(seated, units))
 
@@ -185,9 +185,9 @@ def _phase(fight: Fight, setting: Setting, *, dice: Dice) -> Fight:
     if fight.finished:
         return fight
     sides = regrouped(fight.sides, run_phase(everybody(fight.sides), fight.phase, setting, dice=dice))
-    after = changed(fight, sides=sides, phase=fight.phase % setting.rules.scaling.personal_actions + 1)
+    after = unchecked_copy(fight, sides=sides, phase=fight.phase % setting.rules.scaling.personal_actions + 1)
     if (ending := after.ending) is None:
         return after
     text = "wins" if after.winner else "The fight ends in a {ending}"
     dice.note(text, who=after.winner or "", kind="ending", ending=ending)
-    return changed(after, phase=1)
+    return unchecked_copy(after, phase=1)

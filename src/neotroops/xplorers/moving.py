@@ -8,7 +8,7 @@ from neotroops.chance import Dice
 from neotroops.common.checks import instance, number, refusal
 from neotroops.common.errors import IllegalActionError
 from neotroops.common.names import choose, normal
-from neotroops.common.value import Record, changed, frozen
+from neotroops.common.value import Record, frozen, unchecked_copy
 from neotroops.xplorers.parts import Teleport
 from neotroops.xplorers.ruleset import Direction, Ruleset
 from neotroops.xplorers.saves import roll_save
@@ -113,7 +113,7 @@ def transform(unit: Unit) -> Unit:
     require_in_action(unit, "transform")
     if form is None:
         raise IllegalActionError(f"{unit.name} has no transformation gear")
-    return changed(
+    return unchecked_copy(
         unit,
         other_form=Form(unit.scale, unit.armor, unit.physique, unit.agility, unit.chassis, unit.speed, unit.hands),
         scale=form.scale,

@@ -11,7 +11,7 @@ from neotroops.common.checks import Bonus, Count, Name, instance
 from neotroops.common.errors import IllegalActionError, UnknownNameError
 from neotroops.common.names import choose, normal
 from neotroops.common.sides import target_among
-from neotroops.common.value import Record, Value, changed, frozen
+from neotroops.common.value import Record, Value, frozen, unchecked_copy
 from neotroops.xplorers.attacks import AttackPlan, out_of_range, plan_attack
 from neotroops.xplorers.moving import can_jump, share_of_move, teleporter, transform
 from neotroops.xplorers.ruleset import Ruleset
@@ -133,7 +133,7 @@ def intent_of(order: Order, situation: Situation) -> Intent:
     if ends is not None:
         # An attack may be made from the top of a jump.
         top = order.altitude if order.by == "jump" and order.altitude is not None else ends.altitude
-        unit = changed(unit, at=ends.at, altitude=top, aboard=None)
+        unit = unchecked_copy(unit, at=ends.at, altitude=top, aboard=None)
     if order.transform:
         other = transform(unit)
         if unit.at is not None and not can_be(other, ends or spot_of(unit), situation.terrain, rules):

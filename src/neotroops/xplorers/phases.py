@@ -7,7 +7,7 @@ from typing import NamedTuple
 from neotroops.chance import Dice
 from neotroops.common.checks import instance
 from neotroops.common.errors import IllegalActionError
-from neotroops.common.value import changed
+from neotroops.common.value import unchecked_copy
 from neotroops.xplorers.attacks import AttackPlan, strike
 from neotroops.xplorers.damage import note_loss, repair, repair_system, wounded
 from neotroops.xplorers.moving import movement, teleport, transform
@@ -122,21 +122,21 @@ def _take_step(
 def _named(number: int, units: Units, setting: Setting) -> Unit:
     """A unit under the name that the log gives it."""
     unit, name = units[number], setting.names[number]
-    return unit if unit.name == name else changed(unit, name=name)
+    return unit if unit.name == name else unchecked_copy(unit, name=name)
 
 
 def _with(units: Units, number: int, unit: Unit) -> Units:
     name = units[number].name
-    return (*units[:number], unit if unit.name == name else changed(unit, name=name), *units[number + 1 :])
+    return (*units[:number], unit if unit.name == name else unchecked_copy(unit, name=name), *units[number + 1 :])
 
 
 def _placed(units: Units, number: int, spot: Spot, setting: Setting) -> Units:
     """The units once one has moved, with its passengers. Whoever had found it loses it."""
     name, unit = setting.names[number], units[number]
-    unit = changed(unit if spot == spot_of(unit) else known_to(unit, ()), aboard=None)
+    unit = unchecked_copy(unit if spot == spot_of(unit) else known_to(unit, ()), aboard=None)
     return tuple(
         [
-            changed(each, at=spot.at, altitude=spot.altitude) if index == number or each.aboard == name else each
+            unchecked_copy(each, at=spot.at, altitude=spot.altitude) if index == number or each.aboard == name else each
             for index, each in enumerate(_with(units, number, unit))
         ]
     )
@@ -172,7 +172,7 @@ def _teleport(step: _Step, units: Units, setting: Setting, dice: Dice) -> Units:
 def _board(step: _Step, units: Units, setting: Setting, dice: Dice) -> Units:
     carrier, spot = setting.names[step.other], spot_of(units[step.other])
     dice.note("boards {carrier}", who=setting.names[step.actor], kind="board", carrier=carrier)
-    rider = changed(known_to(units[step.actor], ()), at=spot.at, altitude=spot.altitude, aboard=carrier)
+    rider = unchecked_copy(known_to(units[step.actor], ()), at=spot.at, altitude=spot.altitude, aboard=carrier)
     return _with(units, step.actor, rider)
 
 
@@ -198,7 +198,7 @@ def _bailed_out(passenger: Unit, by: str, setting: Setting, dice: Dice) -> Unit:
     """The passengers of a wreck get out, or are lost with it where they cannot."""
     if can_be(passenger, spot_of(passenger), setting.terrain, setting.rules):
         dice.note("gets out of {carrier}", who=passenger.name, kind="dismount", carrier=passenger.aboard)
-        return changed(passenger, aboard=None)
+        return unchecked_copy(passenger, aboard=None)
     lost = wounded(passenger, passenger.hit_points + passenger.suit_hit_points)
     note_loss(passenger, lost, by, dice)
     return lost

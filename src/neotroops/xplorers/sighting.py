@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from neotroops.chance import Dice
-from neotroops.common.value import changed
+from neotroops.common.value import unchecked_copy
 from neotroops.xplorers.ruleset import Ruleset
 from neotroops.xplorers.saves import detects, sensor_ranges
 from neotroops.xplorers.terrain import Terrain, distance, in_line, medium, spot_of
@@ -34,7 +34,7 @@ def scanned(observer: Unit, side: str, target: Unit, *, dice: Dice, rules: Rules
 
 
 def known_to(unit: Unit, sides: Iterable[str]) -> Unit:
-    return changed(unit, condition=changed(unit.condition, known_to=tuple(sorted(sides))))
+    return unchecked_copy(unit, condition=unchecked_copy(unit.condition, known_to=tuple(sorted(sides))))
 
 
 def suspected(hidden: Iterable[Unit], rules: Ruleset) -> tuple[Point, ...]:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 
 from neotroops.common.checks import instance
-from neotroops.common.value import changed
+from neotroops.common.value import unchecked_copy
 from neotroops.xplorers.attacks import plan_attack
 from neotroops.xplorers.d20 import SIDES
 from neotroops.xplorers.moving import share_of_move, speed_of
@@ -55,7 +55,7 @@ def _attack(situation: Situation, move: Order, unit: Unit) -> Order | None:
     if not choices:
         return None
     weapon, target = max(choices, key=lambda each: _promise(unit, each, situation)) if choices[1:] else choices[0]
-    return changed(move, weapon=weapon.name, target=target)
+    return unchecked_copy(move, weapon=weapon.name, target=target)
 
 
 def _reached(situation: Situation, unit: Unit, weapon: Weapon) -> Sequence[int]:
@@ -95,7 +95,7 @@ def _out_of_reach(situation: Situation, attack: Order) -> Order:
     here, reach = spot_of(situation.unit), situation.rules.field.reach
     landed = here == surface(here.at, situation.terrain)
     if landed and any(weapon.close_combat for enemy in situation.enemies for weapon in enemy.weapons):
-        aloft = changed(attack, altitude=here.altitude + 2 * reach)
+        aloft = unchecked_copy(attack, altitude=here.altitude + 2 * reach)
         return aloft if situation.allows(aloft) else attack
     return attack
 
@@ -110,7 +110,7 @@ def _get_out(situation: Situation) -> Order | None:
             return _attack(situation, move, after) or move
     place = situation.ally_names.index(str(unit.aboard))
     carrier = situation.allies[place]
-    driving = changed(situation, unit=carrier, place=place, phase=1, move=speed_of(carrier, situation.rules))
+    driving = unchecked_copy(situation, unit=carrier, place=place, phase=1, move=speed_of(carrier, situation.rules))
     return None if _best_move(driving, _approaches(driving)) else out
 
 
@@ -184,7 +184,7 @@ def _short_cut(situation: Situation, goal: Spot, way_round: float) -> Order | No
     walked = math.dist(here.at, edge)
     if walked < 0.1 or edge == goal.at or here != surface(here.at, terrain) or unit.aboard:
         return None
-    there = changed(situation, unit=changed(unit, at=edge), phase=1)
+    there = unchecked_copy(situation, unit=unchecked_copy(unit, at=edge), phase=1)
     landings = [surface(leap.to or edge, terrain) for leap in _leaps(there, goal) if there.allows(leap)]
     shorter = any(walked + _way_length(there, landing, goal) < way_round for landing in landings)
     return Order(to=edge) if shorter else None

@@ -9,7 +9,7 @@ from neotroops.common.catalog import Catalog, look_up
 from neotroops.common.checks import Between, Bonus, Count, Measure, Name, Positive, flag, instance, whole
 from neotroops.common.errors import Fault, Faults, IllegalActionError
 from neotroops.common.names import choose
-from neotroops.common.value import Value, changed, frozen
+from neotroops.common.value import Value, frozen, unchecked_copy
 from neotroops.files.house_rules import rules_for
 from neotroops.xplorers.parts import Chassis, System
 from neotroops.xplorers.ruleset import STANDARD, Attributes, Ruleset
@@ -135,14 +135,14 @@ class Unit(Value):
                 match choose("condition", key, ConditionChanges.__annotations__):
                     case "hit_points":
                         most = self.max_hit_points
-                        condition = changed(condition, damage=most - whole(key, value, 0, most))
+                        condition = unchecked_copy(condition, damage=most - whole(key, value, 0, most))
                     case "suit_hit_points":
                         most = self.max_suit_hit_points
-                        condition = changed(condition, suit_damage=most - whole(key, value, 0, most))
+                        condition = unchecked_copy(condition, suit_damage=most - whole(key, value, 0, most))
                     case _:
-                        condition = changed(condition, repair_shut_down=flag(key, value))
+                        condition = unchecked_copy(condition, repair_shut_down=flag(key, value))
         faults.raise_any(self.name)
-        return changed(self, condition=condition)
+        return unchecked_copy(self, condition=condition)
 
 
 def rules_of(rules: Ruleset | None, **units: Unit) -> Ruleset:

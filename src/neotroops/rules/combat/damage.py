@@ -16,7 +16,7 @@ from neotroops.model.entity import Entity
 from neotroops.model.hit import Explosion, Hit
 from neotroops.model.ruleset import Ruleset
 from neotroops.model.standard import rules_of
-from neotroops.rules.combat import drugs, equipment, explosions, fire, mechanics, saves, wounds
+from neotroops.rules.combat import burning, drugs, equipment, explosions, mechanics, saves, wounds
 from neotroops.rules.combat.blow import Blow
 
 
@@ -161,7 +161,7 @@ def _take_damage(
     if count := harm.electronics + (blow.hit.kind == "electric"):
         entity = equipment.electronics_damage(entity, count, blow.by, dice, rules)
     if harm.ignites or blow.hit.kind == "flame":
-        entity = fire.ignite(entity, blow.by, dice, rules, for_certain=harm.ignites)
+        entity = burning.ignite(entity, blow.by, dice, rules, for_certain=harm.ignites)
     if damage and rules.mechanics:
         entity = mechanics.affected(rules, "damaged", entity, blow.hit, by=blow.by, dice=dice)
 

@@ -3,7 +3,7 @@
 from neotroops.chance.dice import Dice
 from neotroops.common.checks import instance
 from neotroops.common.errors import IllegalActionError
-from neotroops.model.entity import Entity, altered
+from neotroops.model.entity import Entity, with_condition
 from neotroops.model.ruleset import Ruleset
 from neotroops.model.standard import rules_of
 
@@ -46,4 +46,4 @@ def dose(varan: Entity, dice: Dice, rules: Ruleset) -> Entity:
     else:
         left = 0
         dice.note("does not survive the dose", who=who, kind="dose", left=left)
-    return altered(varan, hit_points=left, doses=condition.doses + 1, dosed=True)
+    return with_condition(varan, hit_points=left, doses=condition.doses + 1, dosed=True)

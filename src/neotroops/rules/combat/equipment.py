@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple
 
 from neotroops.chance.dice import MOST_DICE, Dice
-from neotroops.common.value import changed
+from neotroops.common.value import unchecked_copy
 from neotroops.files.house_rules import per_rules
 from neotroops.model.catalogue import System
 from neotroops.model.condition import in_order
-from neotroops.model.entity import Entity, altered, inventory_of, with_item
+from neotroops.model.entity import Entity, inventory_of, with_condition, with_item
 from neotroops.model.hit import Explosion, Hit
 from neotroops.model.item import Item, ItemCondition, slots_filled
 from neotroops.model.ruleset import Ruleset
@@ -28,7 +28,7 @@ def electronics_damage(entity: Entity, count: int, by: str | None, dice: Dice, r
 def damage_systems(entity: Entity, systems: Sequence[System], by: str | None, dice: Dice) -> Entity:
     for system in systems:
         dice.note("takes damage to its {system}", who=entity.name, kind="system", system=system, by=by)
-    return altered(entity, damaged_systems=in_order((*entity.condition.damaged_systems, *systems)))
+    return with_condition(entity, damaged_systems=in_order((*entity.condition.damaged_systems, *systems)))
 
 
 def equipment_damage(
@@ -151,7 +151,7 @@ def _all_affected(
     pieces = [_READY] * state.ready + [_MALFUNCTIONING] * state.malfunctioning
     pieces += [_Piece("damaged", hits) for hits in state.damaged] + [_BEYOND_REPAIR] * state.beyond_repair
     pieces = [_affected(piece, effects, explosive) for piece, effects in zip(pieces, rolled, strict=True)]
-    after = changed(
+    after = unchecked_copy(
         state,
         ready=pieces.count(_READY),
         malfunctioning=pieces.count(_MALFUNCTIONING),
@@ -183,4 +183,4 @@ def _gun_explodes(
             entity = with_item(entity, holder, ready=0, malfunctioning=0, damaged=(), beyond_repair=0, ammo=0)
     text = "loses its {item}, which explodes" if damage else "loses its empty {item}"
     dice.note(text, who=entity.name, kind="equipment", item=inventory.names[index], status="gone", by=by)
-    return entity, (changed(listed, damage=min(damage, MOST_DICE)),) if damage else ()
+    return entity, (unchecked_copy(listed, damage=min(damage, MOST_DICE)),) if damage else ()

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from neotroops.chance.dice import MOST_DICE, Dice
 from neotroops.common.checks import several
 from neotroops.common.errors import InvalidValueError
-from neotroops.common.value import changed
+from neotroops.common.value import unchecked_copy
 from neotroops.model.entity import Entity
 from neotroops.model.hit import Explosion, Hit, tagged
 from neotroops.model.ruleset import Ruleset
@@ -70,7 +70,7 @@ def combine_explosions(explosions: Sequence[Explosion]) -> Explosion:
     whole = math.lcm(*range(1, len(ranked) + 1))
     damage = sum(explosion.damage * whole // place for place, explosion in enumerate(ranked, 1)) // whole
     largest = tagged(ranked[0], [tag for explosion in ranked[1:] for tag in explosion.tags])
-    return changed(largest, damage=damage) if damage <= MOST_DICE else largest.updated(damage=damage)
+    return unchecked_copy(largest, damage=damage) if damage <= MOST_DICE else largest.updated(damage=damage)
 
 
 # A salvo adds up the same few warheads over and over.

@@ -12,7 +12,7 @@ from neotroops.common.names import counted
 from neotroops.common.value import Record, frozen
 from neotroops.model import attributes
 from neotroops.model.catalogue import Weapon
-from neotroops.model.entity import Entity, altered, inventory_of
+from neotroops.model.entity import Entity, inventory_of, with_condition
 from neotroops.model.ruleset import Ruleset
 from neotroops.model.standard import rules_of
 from neotroops.rules.combat import circumstances, dodging
@@ -225,7 +225,7 @@ def spend(attacker: Entity, ready: Readied, rules: Ruleset) -> Entity:
     cooling, condition = turns_to_cool(attacker, ready, rules), attacker.condition
     attacker = use_ammo(attacker, ready)
     if cooling > condition.cooling or condition.regenerating:
-        return altered(attacker, cooling=max(cooling, condition.cooling), regenerating=False, rested=0)
+        return with_condition(attacker, cooling=max(cooling, condition.cooling), regenerating=False, rested=0)
     return attacker
 
 

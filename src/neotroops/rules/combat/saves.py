@@ -2,7 +2,7 @@
 
 from neotroops.chance.dice import Dice
 from neotroops.common.checks import instance, whole
-from neotroops.common.value import Record, changed, frozen
+from neotroops.common.value import Record, frozen, unchecked_copy
 from neotroops.files.house_rules import rules_for
 from neotroops.model import attributes
 from neotroops.model.catalogue import NO_BONUS, UNARMORED
@@ -34,7 +34,7 @@ def armor_save(
     armor_bonus, agility = whole("armor_bonus", armor_bonus), whole("agility", agility)
     rules = rules_for(rules, STANDARD)
     modifier = {"armor": armor_bonus, "cover": checked_cover(cover, rules), "agility": agility}
-    defender = Entity("Defender", armor=changed(NO_BONUS, save=armor_bonus)) if rules.mechanics else None
+    defender = Entity("Defender", armor=unchecked_copy(NO_BONUS, save=armor_bonus)) if rules.mechanics else None
     saved = _saved(defender, hit, modifier, "", instance("dice", dice, Dice), rules)
     return Save(saved, hit.damage - saved)
 

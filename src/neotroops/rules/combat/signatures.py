@@ -5,7 +5,7 @@ import math
 from neotroops.chance.dice import Dice
 from neotroops.common.checks import instance, refusal, whole
 from neotroops.common.errors import IllegalActionError
-from neotroops.common.value import changed
+from neotroops.common.value import unchecked_copy
 from neotroops.files.house_rules import per_rules
 from neotroops.model import attributes
 from neotroops.model.catalogue import Weapon
@@ -41,7 +41,7 @@ def at_rest(entity: Entity, rules: Ruleset) -> Signature:
     guns = inventory_of(entity).weapons.items()
     live = any(gun.energy and states[index].pieces and states[index].power != "off" for index, gun in guns)
     idle, left = numbers.idle if live else _NOTHING, math.ceil(entity.condition.cooling / (numbers.heat_turns or 1))
-    return changed(idle, heat=left) if left > idle.heat else idle
+    return unchecked_copy(idle, heat=left) if left > idle.heat else idle
 
 
 def emitted(entity: Entity, ready: Readied, rules: Ruleset) -> Signature:
@@ -83,7 +83,7 @@ def _warmed(attack: Signature, entity: Entity, rules: Ruleset) -> Signature:
 
 def _highest(*sources: Signature) -> Signature:
     parts = {part: max([0, *(getattr(it, part) for it in sources)]) for part in ("noise", "heat", "visibility")}
-    return changed(_NOTHING, **parts)
+    return unchecked_copy(_NOTHING, **parts)
 
 
 def _next_warhead(entity: Entity, launcher: str | Weapon) -> Explosion | None:

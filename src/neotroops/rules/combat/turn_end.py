@@ -2,11 +2,11 @@
 
 from neotroops.chance.dice import Dice
 from neotroops.common.checks import whole
-from neotroops.model.entity import Entity, altered, with_item
+from neotroops.model.entity import Entity, with_condition, with_item
 from neotroops.model.ruleset import Ruleset
 from neotroops.rules.combat import mechanics
+from neotroops.rules.combat.burning import roll_burning
 from neotroops.rules.combat.damage import Aftermath, drop_to_zero, rules_for_damage, take_blow
-from neotroops.rules.combat.fire import roll_burning
 from neotroops.rules.varans.healing import rest_a_turn
 
 
@@ -31,7 +31,7 @@ def close_turn(entity: Entity, helpers: int, extinguishers: int, dice: Dice, rul
         return after
     if condition.burning and not condition.just_ignited:
         burn = roll_burning(entity, helpers, extinguishers, dice, rules)
-        after = take_blow(entity, burn, dice, rules) if burn else Aftermath(altered(entity, burning=False))
+        after = take_blow(entity, burn, dice, rules) if burn else Aftermath(with_condition(entity, burning=False))
     elif condition.regenerating and not condition.burning:
         after = Aftermath(rest_a_turn(entity, dice, rules))
     if rules.mechanics and after.entity.alive:
@@ -45,7 +45,7 @@ def close_turn(entity: Entity, helpers: int, extinguishers: int, dice: Dice, rul
 def _worn_off(entity: Entity) -> Entity:
     condition = entity.condition
     if condition.dosed or condition.just_ignited or condition.cooling:
-        entity = altered(entity, dosed=False, just_ignited=False, cooling=max(0, condition.cooling - 1))
+        entity = with_condition(entity, dosed=False, just_ignited=False, cooling=max(0, condition.cooling - 1))
     for index, state in enumerate(condition.items):
         if state.power in ("charged", "starting"):
             entity = with_item(entity, index, power="on")

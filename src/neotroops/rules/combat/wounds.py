@@ -8,7 +8,7 @@ from neotroops.common.names import choose
 from neotroops.files.house_rules import per_rules
 from neotroops.model.catalogue import System
 from neotroops.model.condition import WOUNDS, in_order
-from neotroops.model.entity import Entity, altered
+from neotroops.model.entity import Entity, with_condition
 from neotroops.model.ruleset import Ruleset
 from neotroops.model.tables import DAMAGE_TABLES
 from neotroops.rules.combat.blow import Blow
@@ -72,13 +72,13 @@ def spend_armor_point(entity: Entity, harm: Harm, blow: Blow, dice: Dice) -> tup
     left, remaining = entity.armor_points - 1, harm.hit_points - 1
     dice.note("loses an armor point ({left} left)", who=entity.name, kind="armor point", left=left, by=blow.by)
     harm = harm._replace(hit_points=remaining, wounds=harm.wounds if remaining else ())
-    return altered(entity, armor_points=left), harm
+    return with_condition(entity, armor_points=left), harm
 
 
 def lose_hit_points(entity: Entity, lost: int, by: str | None, dice: Dice) -> Entity:
     left = max(0, entity.condition.hit_points - lost)
     dice.note("loses {lost:hit point} ({left} left)", who=entity.name, kind="hit points", lost=lost, left=left, by=by)
-    return altered(entity, hit_points=left)
+    return with_condition(entity, hit_points=left)
 
 
 def take_wounds(entity: Entity, wounds: Sequence[str], blow: Blow, dice: Dice, rules: Ruleset) -> Entity:
@@ -106,16 +106,16 @@ def take_wounds(entity: Entity, wounds: Sequence[str], blow: Blow, dice: Dice, r
     if "drive" in wounds:
         total = after["drive_hits"] = condition.drive_hits + wounds.count("drive")
         dice.note("is hit in the drive ({hits:hit} so far)", who=who, kind="drive", hits=total, by=blow.by)
-    return altered(entity, **after)
+    return with_condition(entity, **after)
 
 
 def change_attribute(entity: Entity, name: str, change: float, by: str | None, dice: Dice) -> Entity:
     text = "has its {attribute} changed by {change}"
     dice.note(text, who=entity.name, kind="change", attribute=name, change=change, by=by)
-    return altered(entity, **{f"{name}_change": getattr(entity.condition, f"{name}_change") + change})
+    return with_condition(entity, **{f"{name}_change": getattr(entity.condition, f"{name}_change") + change})
 
 
 def put_out_of_action(entity: Entity, by: str | None, dice: Dice) -> Entity:
     if not entity.condition.disabled:
         dice.note("is out of action", who=entity.name, kind="disabled", by=by)
-    return altered(entity, disabled=True)
+    return with_condition(entity, disabled=True)

@@ -7,9 +7,9 @@ from neotroops.common.catalog import look_up
 from neotroops.common.checks import instance
 from neotroops.common.errors import Faults, IllegalActionError
 from neotroops.common.names import choose
-from neotroops.common.value import changed
+from neotroops.common.value import unchecked_copy
 from neotroops.model.catalogue import Armor, BoostUp, Weapon
-from neotroops.model.entity import Entity, altered, fresh_condition, in_condition
+from neotroops.model.entity import Entity, fresh_condition, in_condition, with_condition
 from neotroops.model.item import Item, ItemCondition, in_pack, is_natural
 from neotroops.model.ruleset import Ruleset
 from neotroops.model.sections import Armament
@@ -37,8 +37,8 @@ def resupply(entity: Entity) -> Entity:
         if item.loaded or in_pack(item):
             states[index] = item.fresh
         elif states[index].pieces:
-            states[index] = changed(states[index], ammo=item.fresh.ammo)
-    return altered(entity, items=tuple(states))
+            states[index] = unchecked_copy(states[index], ammo=item.fresh.ammo)
+    return with_condition(entity, items=tuple(states))
 
 
 def new_mission(entity: Entity) -> Entity:
@@ -65,7 +65,7 @@ def add_boost_up(varan: Entity, boost_up: str | BoostUp, *, rules: Ruleset | Non
     build = build.updated(boost_ups=boost_ups, missions=build.missions + 1)
     fresh = assemble(varan.name, build, varan.items, rules, tags=varan.base_tags)
     condition = varan.condition
-    hurt = altered(
+    hurt = with_condition(
         in_condition(fresh, condition),
         items=fresh.condition.items,
         hit_points=max(1, condition.hit_points + fresh.max_hit_points - varan.max_hit_points),
@@ -92,10 +92,12 @@ def refit(
     build = build_of(varan, "be refitted")
     with faults.at("armor"):
         if armor is not None:
-            build = changed(build, armor=armor if isinstance(armor, Armor) else look_up("armor", armor, rules.armors))
+            build = unchecked_copy(
+                build, armor=armor if isinstance(armor, Armor) else look_up("armor", armor, rules.armors)
+            )
     with faults.at("armament"):
         if armament is not None:
-            build = changed(build, armament=choose("armament", armament, ("light", "heavy")))
+            build = unchecked_copy(build, armament=choose("armament", armament, ("light", "heavy")))
     items = [item for item in varan.items if item.slot] if slots is None else slot_items(slots, rules, faults)
     items += [item for item in varan.items if item.arm] if tools is None else tool_items(tools, rules, faults)
     check_loadout(items, build.armament, rules.varans.armament(build.armament).slots, faults)
@@ -127,4 +129,4 @@ def carrying(varan: Entity, carried: Carried, weapons: Iterable[Weapon], **chang
     hands += [weapon for weapon in weapons if all(weapon.fires != hand.fires for hand in hands)]
     items = with_hands([item for item, _ in pairs], hands)
     states = (*(state for _, state in pairs), *(item.fresh for item in items[len(pairs) :]))
-    return varan.updated(items=items, condition=changed(varan.condition, items=states), **changes)
+    return varan.updated(items=items, condition=unchecked_copy(varan.condition, items=states), **changes)

@@ -6,7 +6,7 @@ from neotroops.chance.dice import Dice
 from neotroops.common.checks import instance, number
 from neotroops.common.errors import IllegalActionError
 from neotroops.model.condition import WOUNDS, Condition
-from neotroops.model.entity import Entity, altered
+from neotroops.model.entity import Entity, with_condition
 from neotroops.model.ruleset import Ruleset
 from neotroops.model.standard import rules_of
 from neotroops.rules.combat.drugs import check_living_varan
@@ -16,12 +16,12 @@ def first_aid(varan: Entity) -> Entity:
     """Start regeneration. `regenerate` and `end_turn` pass the time, until the varan attacks or `exert` is called."""
     check_living_varan(instance("varan", varan, Entity), "take first aid")
     _check_not_burning(varan, "take first aid")
-    return altered(varan, regenerating=True)
+    return with_condition(varan, regenerating=True)
 
 
 def exert(varan: Entity) -> Entity:
     """Heavy exercise: regeneration stops until the next first aid."""
-    return altered(instance("varan", varan, Entity), regenerating=False, rested=0)
+    return with_condition(instance("varan", varan, Entity), regenerating=False, rested=0)
 
 
 def regenerate(varan: Entity, *, minutes: float, rules: Ruleset | None = None) -> Entity:
@@ -39,7 +39,7 @@ def regenerate(varan: Entity, *, minutes: float, rules: Ruleset | None = None) -
 
 def rest_a_turn(varan: Entity, dice: Dice, rules: Ruleset) -> Entity:
     after = _rested(varan, rules.movement.turn_seconds / 60, rules)
-    if altered(after, rested=varan.condition.rested) != varan:
+    if with_condition(after, rested=varan.condition.rested) != varan:
         dice.note("regenerates, and has {left:hit point}", who=varan.name, kind="regeneration", left=after.hit_points)
     return after
 
@@ -50,7 +50,7 @@ def _rested(varan: Entity, minutes: float, rules: Ruleset) -> Entity:
     periods = int(round((condition.rested + minutes) / period, 6))
     rested = max(0, round(condition.rested + minutes - periods * period, 9))
     hit_points = min(varan.max_hit_points, condition.hit_points + periods)
-    return altered(varan, hit_points=hit_points, rested=rested, **_mended(condition, periods))
+    return with_condition(varan, hit_points=hit_points, rested=rested, **_mended(condition, periods))
 
 
 def _check_not_burning(varan: Entity, deed: str) -> None:

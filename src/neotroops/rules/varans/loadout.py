@@ -9,7 +9,7 @@ from neotroops.common.annotations import check_for
 from neotroops.common.checks import Name, refusal
 from neotroops.common.errors import Faults, InvalidValueError
 from neotroops.common.names import counted
-from neotroops.common.value import changed
+from neotroops.common.value import unchecked_copy
 from neotroops.model.catalogue import Weapon
 from neotroops.model.item import Gear, Item, in_pack, slots_filled
 from neotroops.model.ruleset import Ruleset
@@ -57,7 +57,7 @@ def slot_items(slots: Sequence[Slot], rules: Ruleset, faults: Faults) -> list[It
             shares = packs and not listed
             joins = shares and shared and packs_needed(shared + items, rules) <= rules.varans.packs_per_slot
             shared = (shared if joins else []) + items if shares else []
-            items = [changed(item, slot=used if joins else used + 1) for item in items]
+            items = [unchecked_copy(item, slot=used if joins else used + 1) for item in items]
             used = slots_used(items) or used + 1
             placed += items
     return placed
@@ -106,7 +106,7 @@ def tool_items(tools: Sequence[Choice], rules: Ruleset, faults: Faults) -> list[
             items = items_for(_check_choice(tool), rules)
             _check_weapon(items, "tool")
             arm = items[0].arm or (free.pop(0) if free else None)
-            placed += [changed(item, arm=arm) for item in items]
+            placed += [unchecked_copy(item, arm=arm) for item in items]
     return placed
 
 

@@ -10,7 +10,7 @@ from neotroops.common.names import normal
 from neotroops.common.value import Record, frozen
 from neotroops.model.catalogue import System
 from neotroops.model.condition import in_order
-from neotroops.model.entity import Entity, altered, inventory_of, with_item
+from neotroops.model.entity import Entity, inventory_of, with_condition, with_item
 from neotroops.model.ruleset import Ruleset
 from neotroops.model.standard import rules_of
 
@@ -123,16 +123,16 @@ def mended(entity: Entity, what: str, *, works: bool) -> Entity:
     condition, name = entity.condition, check_repair(entity, what)
     if name == "armor":
         if not works:
-            return altered(entity, lost_armor_points=condition.lost_armor_points + 1)
+            return with_condition(entity, lost_armor_points=condition.lost_armor_points + 1)
         index = _patches(entity)
         entity = with_item(entity, index, ammo=(condition.items[index].ammo or 0) - 1)
-        return altered(entity, armor_points=condition.armor_points + 1)
+        return with_condition(entity, armor_points=condition.armor_points + 1)
     if name in _SYSTEMS:
         system: Any = name
         left = [other for other in condition.damaged_systems if other != system]
         left += [system] * (condition.damaged_systems.count(system) - 1 if system in _CUMULATIVE else 0)
         lost = condition.lost_systems if works else in_order((*condition.lost_systems, system))
-        return altered(entity, damaged_systems=in_order(left), lost_systems=lost)
+        return with_condition(entity, damaged_systems=in_order(left), lost_systems=lost)
     index = _broken_item(entity, name)
     state = condition.items[index]
     if works and state.malfunctioning:

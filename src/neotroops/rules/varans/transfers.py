@@ -6,7 +6,7 @@ from typing import NamedTuple
 from neotroops.chance.dice import Dice
 from neotroops.common.checks import instance, whole
 from neotroops.common.errors import Faults, IllegalActionError
-from neotroops.common.value import Record, changed, frozen
+from neotroops.common.value import Record, frozen, unchecked_copy
 from neotroops.model.entity import Entity, inventory_of, with_item
 from neotroops.model.item import Item, ItemCondition, in_pack, is_natural, slots_filled
 from neotroops.model.ruleset import Ruleset
@@ -94,7 +94,7 @@ def ammo_moved(giver: Entity, item: str, receiver: Entity, rules: Ruleset, count
     source = giver.items[index]
     if source.loaded or in_pack(source):
         giver, pack, state = _taken_out(giver, index, count, rules)
-        receiver = _stowed(receiver, changed(pack, loaded=False, arm=None), state, rules)
+        receiver = _stowed(receiver, unchecked_copy(pack, loaded=False, arm=None), state, rules)
     else:
         giver, receiver = _topped_up(giver, index, receiver, count)
     return Moved(giver, receiver, source.name if source.loaded or in_pack(source) else "ammo")
@@ -113,7 +113,7 @@ def hand_over(giver: Entity, item: str, receiver: Entity, *, rules: Ruleset | No
     index = next((index for index in found if states[index].ready and not items[index].loaded), None)
     if index is None:
         raise IllegalActionError(f"{giver.name} has no usable {item} left")
-    held = changed(items[index], count=1, slot=None)
+    held = unchecked_copy(items[index], count=1, slot=None)
     had = [(other, state) for other, state in carried_by(receiver) if state.pieces or not is_held(other, receiver)]
     receiver = _equipped(receiver, [*had, (held, held.fresh)], rules)
     return Transfer(with_item(giver, index, ready=states[index].ready - 1), receiver, 0)
@@ -195,7 +195,7 @@ def _with_slot(varan: Entity, had: Carried, moved: Carried, rules: Ruleset) -> C
             if room.isdisjoint(filled):
                 cleared = {item.slot for item, _ in had if room.intersection(slots_filled(item))}
                 kept = [pair for pair in had if pair[0].slot not in cleared]
-                return kept + [(changed(item, slot=first), state) for item, state in moved]
+                return kept + [(unchecked_copy(item, slot=first), state) for item, state in moved]
     needed = f"{size} free slots in a row" if size > 1 else "a free slot"
     raise IllegalActionError(f"{varan.name} has no room: that needs {needed}")
 
@@ -205,7 +205,7 @@ def _taken_out(giver: Entity, index: int, count: int | None, rules: Ruleset) -> 
     source, state = giver.items[index], giver.condition.items[index]
     if count is None and source.loaded:
         emptied = with_item(giver, index, ready=0, malfunctioning=0, damaged=(), beyond_repair=0)
-        return emptied, changed(source, count=state.pieces), state
+        return emptied, unchecked_copy(source, count=state.pieces), state
     if count is None:
         pairs = enumerate(zip(giver.items, giver.condition.items, strict=True))
         kept = [pair for other, pair in pairs if other != index and not is_natural(pair[0])]
@@ -213,8 +213,12 @@ def _taken_out(giver: Entity, index: int, count: int | None, rules: Ruleset) -> 
     field = "ready" if state.ammo is None else "ammo"
     left = getattr(state, field) if state.ready else 0
     _check_count(giver, source, count, left)
-    part = source if source.weapon else changed(source, count=count)
-    return with_item(giver, index, changed(state, **{field: left - count})), part, changed(part.fresh, **{field: count})
+    part = source if source.weapon else unchecked_copy(source, count=count)
+    return (
+        with_item(giver, index, unchecked_copy(state, **{field: left - count})),
+        part,
+        unchecked_copy(part.fresh, **{field: count}),
+    )
 
 
 def _check_count(giver: Entity, source: Item, count: int, left: int) -> None:
@@ -230,7 +234,7 @@ def _stowed(varan: Entity, pack: Item, state: ItemCondition, rules: Ruleset) -> 
         # Empty packs are thrown out only if their room is needed.
         for kept in (carried, [(item, its) for item, its in carried if item.slot != slot or _holds_any(its)]):
             if packs_needed([pack, *(item for item, _ in kept if item.slot == slot)], rules) <= most:
-                return _equipped(varan, [*kept, (changed(pack, slot=slot), state)], rules)
+                return _equipped(varan, [*kept, (unchecked_copy(pack, slot=slot), state)], rules)
     return _equipped(varan, _with_slot(varan, carried, [(pack, state)], rules), rules)
 
 

@@ -6,7 +6,7 @@ from functools import partial
 from neotroops.chance.recording import ScriptedDice
 from neotroops.common.checks import instance, refusal
 from neotroops.common.errors import IllegalActionError, InvalidValueError
-from neotroops.common.value import changed
+from neotroops.common.value import unchecked_copy
 from neotroops.rules.combat.planning import AttackPlan, Verdict
 from neotroops.skirmish.table.commanding import OwnTactics, asked, named, reacted, tactics_by_unit
 from neotroops.skirmish.table.pausing import Turn, as_seen_by, intents_of, revision
@@ -93,9 +93,9 @@ def preview(battle: Battle | Turn, order: Order) -> list[AttackPlan]:
     if intent.armed and any(it.weapon.slow for it in intent.armed.weapons):
         # A target that was warned can dodge, and whether a hidden watcher has warned it is a secret.
         known = {it.name: it for it in view(began, side).friends}
-        began = changed(began, units=tuple(known.get(it.name, it) for it in began.units))
+        began = unchecked_copy(began, units=tuple(known.get(it.name, it) for it in began.units))
     board = Board(began, began.turn + 1, intents, ScriptedDice(()))
-    unknown = partial(changed, status="extracted")
+    unknown = partial(unchecked_copy, status="extracted")
     board.units = [it if it.side == side or side in it.seen_by else unknown(it) for it in moment.now.units]
     board.field = known_field(moment.now, side)
     if intent.path:

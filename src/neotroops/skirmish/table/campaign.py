@@ -3,12 +3,12 @@
 from neotroops.common.checks import flag, instance
 from neotroops.common.errors import IllegalActionError
 from neotroops.common.names import choose, normal
-from neotroops.rules.other_rules import under_rules
+from neotroops.rules.converting import under_rules
 from neotroops.rules.varans.campaigns import new_mission
 from neotroops.skirmish.world.battle import Battle
 from neotroops.skirmish.world.geometry import Point, distance
 from neotroops.skirmish.world.scenario import Scenario, index_of
-from neotroops.skirmish.world.units import SPACING, Unit, spread
+from neotroops.skirmish.world.units import SPACING, Unit, squad_places
 
 
 def carry_over(battle: Battle, side: str, *, into: Scenario, healed: bool = True) -> Scenario:
@@ -47,4 +47,4 @@ def _beside(first: Unit, placed: list[Unit], scenario: Scenario) -> Unit:
     def free(place: Point) -> bool:
         return all(distance(place, unit.at) > SPACING - 0.01 for unit in placed)
 
-    return first.updated(at=spread(first.at, 1, SPACING, scenario.field, free)[0])
+    return first.updated(at=squad_places(first.at, 1, SPACING, scenario.field, free)[0])

@@ -4,7 +4,7 @@ from neotroops.chance.log import Log, Note, Roll
 from neotroops.common.checks import instance
 from neotroops.common.errors import InvalidValueError
 from neotroops.common.names import choose
-from neotroops.common.value import changed
+from neotroops.common.value import unchecked_copy
 
 
 def witnessed(log: Log, side: str) -> Log:
@@ -28,5 +28,5 @@ def witnessed(log: Log, side: str) -> Log:
         if isinstance(event, Note) and event.details.get("by") and not seen_attacking.get(event.details["by"]):
             event = event.updated(details={**event.details, "by": None})
         # Who else saw it would tell of their presence.
-        events.append(changed(event, witnesses=event.witnesses and (side,)))
+        events.append(unchecked_copy(event, witnesses=event.witnesses and (side,)))
     return Log(events)

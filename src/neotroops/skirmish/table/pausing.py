@@ -7,7 +7,7 @@ from neotroops.chance.recording import ScriptedDice
 from neotroops.common.checks import Name, instance
 from neotroops.common.errors import Fault, IllegalActionError, InvalidValueError
 from neotroops.common.names import choose, normal
-from neotroops.common.value import Value, changed, frozen
+from neotroops.common.value import Value, frozen, unchecked_copy
 from neotroops.skirmish.table.commanding import OwnTactics, declared, reaction, tactics_by_unit
 from neotroops.skirmish.turn.board import Board, Intent, reacts
 from neotroops.skirmish.turn.knowledge import Tactics, View, view
@@ -105,4 +105,4 @@ def revision(seen: Battle, intents: Mapping[int, Intent], index: int, order: Ord
 
 def _plain(order: Order) -> Order:
     door, targets = normal(order.door or ""), tuple(map(normal, order.targets))
-    return changed(order, unit="", target=targets, door=door, weapon=tuple(map(normal, order.weapons)))
+    return unchecked_copy(order, unit="", target=targets, door=door, weapon=tuple(map(normal, order.weapons)))

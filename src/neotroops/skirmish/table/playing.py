@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator
 from neotroops.chance.dice import Dice
 from neotroops.common.checks import instance
 from neotroops.skirmish.table.commanding import OwnTactics, asked, declared, reaction, tactics_by_unit
-from neotroops.skirmish.table.openings import opening
 from neotroops.skirmish.turn.knowledge import Tactics
 from neotroops.skirmish.turn.phases import play_turn, start
 from neotroops.skirmish.world.battle import Battle
@@ -68,9 +67,5 @@ def _finished(battle: Battle) -> bool:
 
 
 def _next_turn(battle: Battle, chosen: tuple[Tactics, ...], *, dice: Dice) -> Battle:
-    if known := opening(battle, chosen):
-        if known.after and not dice.recording:
-            return known.after
-        return play_turn(battle, known.intents, {}, known.react, dice)
     playing = dict(enumerate(chosen))
     return play_turn(battle, asked(battle, playing, {}), {}, reaction(battle, playing, None), dice)

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from neotroops.chance.dice import Dice
 from neotroops.common.catalog import Catalog
-from neotroops.common.value import changed
+from neotroops.common.value import unchecked_copy
 from neotroops.model.entity import Entity
 from neotroops.rules.combat.ammo import Readied
 from neotroops.rules.combat.situation import Situation
@@ -61,7 +61,7 @@ class Board:
         self._members: dict[str | None, Neighbours[int]] = {}
 
     def change(self, index: int, **changes: Any) -> None:
-        self.units[index] = changed(self.units[index], **changes)
+        self.units[index] = unchecked_copy(self.units[index], **changes)
 
     def set_entity(self, index: int, entity: Entity) -> None:
         if entity is not self.units[index].entity:
@@ -128,13 +128,13 @@ class Board:
 
     def raise_alarm(self, side: str) -> None:
         if self.sides[side].alarm is None:
-            self.sides[side] = changed(self.sides[side], alarm=self.turn)
+            self.sides[side] = unchecked_copy(self.sides[side], alarm=self.turn)
             self.tell(side, "alarm", "The alarm is raised among {side}", side=side)
 
     def frozen(self, **changes: Any) -> Battle:
         """The battle as it stands. Until the turn has closed, it counts as not yet played."""
         now: Mapping[str, Any] = {"units": tuple(self.units), "sides": tuple(self.sides.values()), "doors": self.doors}
-        return changed(self.battle, **now, pending=tuple(self.pending), **changes)
+        return unchecked_copy(self.battle, **now, pending=tuple(self.pending), **changes)
 
 
 def reacts(unit: Unit) -> bool:

@@ -1,6 +1,6 @@
 """Progress on objectives, arrivals, and the end of the battle."""
 
-from neotroops.common.value import changed
+from neotroops.common.value import unchecked_copy
 from neotroops.skirmish.turn.board import Board
 from neotroops.skirmish.turn.goals import GOALS
 from neotroops.skirmish.world.battle import Outcome, next_objective
@@ -14,7 +14,7 @@ def pursue(board: Board) -> None:
     for name in board.sides:
         objective = next_objective(board.scenario, board.sides[name])
         while objective and GOALS[objective.kind].met(board, objective):
-            board.sides[name] = changed(board.sides[name], met=board.sides[name].met + 1, progress=0)
+            board.sides[name] = unchecked_copy(board.sides[name], met=board.sides[name].met + 1, progress=0)
             text = "Objective met by {side}: {objective}"
             board.tell(name, "objective", text, side=name, objective=str(objective))
             objective = next_objective(board.scenario, board.sides[name])

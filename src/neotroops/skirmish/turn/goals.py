@@ -4,7 +4,7 @@ from typing import ClassVar
 
 from neotroops.common.errors import InvalidValueError
 from neotroops.common.names import counted, shown
-from neotroops.common.value import changed
+from neotroops.common.value import unchecked_copy
 from neotroops.skirmish.turn.board import Board
 from neotroops.skirmish.world.battle import place_of
 from neotroops.skirmish.world.objectives import KEYS, WORDING, Objective
@@ -167,7 +167,7 @@ def _in_a_row(board: Board, objective: Objective, *, kept_up: bool) -> int:
     """Count one more turn of the side's work, or start it over."""
     side = board.sides[objective.side]
     if kept_up or side.progress:
-        board.sides[side.name] = changed(side, progress=side.progress + 1 if kept_up else 0)
+        board.sides[side.name] = unchecked_copy(side, progress=side.progress + 1 if kept_up else 0)
     return board.sides[side.name].progress
 
 

@@ -12,7 +12,7 @@ import attrs
 from neotroops.common.catalog import Catalog
 from neotroops.common.checks import instance, number, refusal
 from neotroops.common.names import choose
-from neotroops.common.value import Record, changed, frozen
+from neotroops.common.value import Record, frozen, unchecked_copy
 from neotroops.model.entity import Entity
 from neotroops.model.ruleset import Ruleset
 from neotroops.rules.combat.saves import checked_cover
@@ -30,6 +30,7 @@ T = TypeVar("T")
 Ts = TypeVarTuple("Ts")
 
 _MOST_REMEMBERED = 16_384
+_MEMORY: dict[Any, Any] = {}
 
 
 @frozen
@@ -76,6 +77,10 @@ class View(Record):
     posts: Mapping[str, Point] = attrs.field(default=Catalog())
     unsearched: tuple[Point, ...] = ()
     turns_left: int = 1
+    neutrals: tuple[Contact, ...] = ()
+    captives: tuple[Unit, ...] = ()
+    wrecks: tuple[Contact, ...] = ()
+    rooms: tuple[Point, ...] = ()
 
     @cached_property
     def _notes(self) -> "_Notes":
@@ -129,7 +134,7 @@ class View(Record):
         notes, key = self._notes, (function, *arguments)
         found: T = notes.shared.get(key, notes)
         if found is notes:
-            bare = changed(self, orders=(), declared=None) if self.orders or self.declared else self
+            bare = unchecked_copy(self, orders=(), declared=None) if self.orders or self.declared else self
             found = notes.shared[key] = function(bare, *arguments)
         return found
 
@@ -191,18 +196,18 @@ class Briefing:
 
     def __init__(self, battle: Battle, side: str, *, between_turns: bool = False) -> None:
         known = _known(battle, side, between_turns)
-        self._notes = _Notes(known, index_of(battle.scenario).memories[side])
-        self.view = changed(known, _notes=self._notes)
+        self._notes = _Notes(known, _MEMORY)
+        self.view = unchecked_copy(known, _notes=self._notes)
 
     def ask(self, tactics: Tactics, unit_name: str, declared: Order | None = None) -> Order | None:
-        view = changed(self.view, declared=declared) if declared else self.view
+        view = unchecked_copy(self.view, declared=declared) if declared else self.view
         return tactics(view, self._notes.by_name[unit_name])
 
     def heed(self, unit_name: str, order: Order | None) -> None:
         """The order has been checked, and so spells names as the scenario does."""
         if order is not None:
             self._notes.enter(len(self.view.orders), order)
-            self.view = changed(self.view, orders=(*self.view.orders, order))
+            self.view = unchecked_copy(self.view, orders=(*self.view.orders, order))
 
 
 def view(battle: Battle, side: str) -> View:
@@ -224,7 +229,7 @@ def _known(battle: Battle, side: str, between_turns: bool) -> View:
         _friends(battle, side, enemies, field, between_turns),
         enemies,
         tuple(sorted([at for unit in units for seer, at in unit.last_seen if seer == side])),
-        _remembered(index.memories[side], _landmark, index, side, field, state.looked),
+        _landmark(index, side, field, state.looked),
         next_objective(scenario, state),
         state.alarm is not None,
         state.alarm is not None and any(heard_of),
@@ -258,7 +263,7 @@ def _aims(battle: Battle, other: Side, side: Side) -> Iterator[Objective]:
         if own == it.units:
             yield it
         elif own or it.kind != "eliminate":
-            yield changed(it, units=own)
+            yield unchecked_copy(it, units=own)
 
 
 def _friends(
@@ -275,5 +280,5 @@ def _friends(
             it for it in unit.seen_by if it in in_view and (it not in eyes or seen_from_any(field, eyes[it], unit.at))
         ]
         if unit.last_seen or len(seen_by) < len(unit.seen_by):
-            friends[place] = changed(unit, seen_by=tuple(seen_by), last_seen=())
+            friends[place] = unchecked_copy(unit, seen_by=tuple(seen_by), last_seen=())
     return tuple(friends)

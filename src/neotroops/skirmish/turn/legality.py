@@ -6,7 +6,7 @@ from difflib import get_close_matches
 from neotroops.common.checks import instance, refusal
 from neotroops.common.errors import IllegalActionError, UnknownNameError
 from neotroops.common.names import choose, normal, shown
-from neotroops.common.value import changed
+from neotroops.common.value import unchecked_copy
 from neotroops.rules.combat.ammo import ready_weapon
 from neotroops.rules.combat.drugs import check_dose
 from neotroops.rules.combat.planning import why_idle
@@ -151,4 +151,4 @@ def _slip(name: object, known: list[str]) -> str:
 def _respelled(order: Order, unit: Unit, targets: list[Unit], field: Field) -> Order:
     names = tuple(target.name for target in targets)
     door = order.door and choose("door", order.door, field.doors)
-    return changed(order, unit=unit.name, target=names if len(names) > 1 else (*names, None)[0], door=door)
+    return unchecked_copy(order, unit=unit.name, target=names if len(names) > 1 else (*names, None)[0], door=door)

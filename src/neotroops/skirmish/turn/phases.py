@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from neotroops.chance.dice import Dice
 from neotroops.chance.recording import ScriptedDice
 from neotroops.common.checks import instance
-from neotroops.common.value import changed
+from neotroops.common.value import unchecked_copy
 from neotroops.rules.combat.drugs import use_drugs
 from neotroops.rules.combat.turn_end import close_turn
 from neotroops.skirmish.turn import endings, sighting, stealth, strikes
@@ -15,18 +15,13 @@ from neotroops.skirmish.turn.board import Board, Intent
 from neotroops.skirmish.turn.moving import Reaction, move_all
 from neotroops.skirmish.turn.shooting import shoot_all
 from neotroops.skirmish.world.battle import Battle, Side
-from neotroops.skirmish.world.scenario import Scenario, index_of
+from neotroops.skirmish.world.scenario import Scenario
 
 
 def start(scenario: Scenario) -> Battle:
     """The battle before its first turn. It takes no dice."""
-    index = index_of(instance("scenario", scenario, Scenario))
-    index.start = index.start or _set_up(scenario)
-    return index.start  # type: ignore[no-any-return]
-
-
-def _set_up(scenario: Scenario) -> Battle:
-    units = [changed(unit, status="waiting" if unit.arrives else "present") for unit in scenario.units]
+    instance("scenario", scenario, Scenario)
+    units = [unchecked_copy(unit, status="waiting" if unit.arrives else "present") for unit in scenario.units]
     battle = Battle(scenario, units, [Side(side, 0 if scenario.alarm else None) for side in scenario.sides])
     return _closed(Board(battle, 0, {}, ScriptedDice(())))
 
@@ -89,7 +84,7 @@ def _close_turns(board: Board) -> list[strikes.Bang]:
             after = close_turn(unit.entity, hands, foam, board.dice, board.rules)
             if after.entity is not unit.entity:
                 bangs += strikes.keep_damage(board, index, after, None)
-    bangs = strikes.spread(board, bangs)
+    bangs = strikes.land_blasts(board, bangs)
     strikes.settle(board, bangs)
     return bangs
 

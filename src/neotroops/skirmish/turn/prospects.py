@@ -11,7 +11,7 @@ from typing import Any, Literal, NamedTuple, TypeVar
 from neotroops.chance.dice import Dice
 from neotroops.chance.exact.solver import odds
 from neotroops.common.errors import IllegalActionError
-from neotroops.common.value import Record, changed, frozen
+from neotroops.common.value import Record, frozen, unchecked_copy
 from neotroops.files.house_rules import per_rules
 from neotroops.model import attributes
 from neotroops.model.catalogue import Weapon
@@ -24,9 +24,9 @@ from neotroops.rules.combat.circumstances import reach
 from neotroops.rules.combat.dodging import is_distinct
 from neotroops.rules.combat.explosions import gathered
 from neotroops.rules.combat.planning import AttackPlan, plan, ready_together
+from neotroops.rules.combat.rolling import successes
 from neotroops.rules.combat.saves import unsaved_damage
 from neotroops.rules.combat.situation import Situation
-from neotroops.rules.combat.tests import successes
 from neotroops.skirmish.turn.aiming import switching
 from neotroops.skirmish.world.units import Unit
 
@@ -254,7 +254,7 @@ class Estimates:
 
     def _unsaved(self, hit: Hit, theirs: _Defender, cover: int) -> Spread:
         def work_out() -> Spread:
-            blow = Blow(changed(hit, damage=min(hit.damage, _MOST_SOLVED)), cover)
+            blow = Blow(unchecked_copy(hit, damage=min(hit.damage, _MOST_SOLVED)), cover)
             return _scaled(_solved(partial(_save, theirs.entity, blow, self._rules)), hit.damage / blow.hit.damage)
 
         return self._once(("unsaved", hit, self._saves_as(theirs), cover), work_out)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from neotroops.common.value import changed
+from neotroops.common.value import unchecked_copy
 from neotroops.rules.combat.attacks import dealt
 from neotroops.rules.combat.firing import Shot, roll_attack, scatter
 from neotroops.rules.combat.planning import spend
@@ -62,13 +62,15 @@ def _shoot(board: Board, index: int, plans: list[Planned]) -> None:
 def _strikes(board: Board, index: int, planned: Planned, shot: Shot) -> Iterator[Strike]:
     unit, (plan, at, group), weapon = board.units[index], planned, planned.plan.weapon
     lands = board.turn + (board.rules.skirmish.fuse_turns if is_planted(weapon) else plan.flight_turns)
-    strike = changed(_BLANK, lands=lands, side=unit.side, origin=unit.at, at=at, melee=weapon.melee, by=unit.name)
+    strike = unchecked_copy(
+        _BLANK, lands=lands, side=unit.side, origin=unit.at, at=at, melee=weapon.melee, by=unit.name
+    )
     if cover := board.intents[index].order.cover:
-        strike = changed(strike, cover=cover)
+        strike = unchecked_copy(strike, cover=cover)
     if weapon.hit:
         for place, member in enumerate(group):
             if hits := dealt(shot.hits, place, len(group)):
-                yield changed(strike, target=board.units[member].name, hits=hits)
+                yield unchecked_copy(strike, target=board.units[member].name, hits=hits)
     for impact in shot.impacts:
         # Directions count from the line of fire, so that nothing depends on the compass.
         on, left = scatter(impact, dice=board.dice, rules=board.rules)
@@ -77,7 +79,7 @@ def _strikes(board: Board, index: int, planned: Planned, shot: Shot) -> Iterator
         dx, dy = on * cos - left * sin, on * sin + left * cos
         target = board.units[group[0]].name if group and not impact.distance else None
         spot = as_far_as(board.field, at, (at[0] + dx, at[1] + dy))
-        yield changed(strike, at=spot, target=target, blast=impact.explosion)
+        yield unchecked_copy(strike, at=spot, target=target, blast=impact.explosion)
     if lands > board.turn:
         note_pending(board, index, weapon, lands)
 

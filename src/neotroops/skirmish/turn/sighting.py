@@ -1,7 +1,7 @@
 """What each side sees and remembers: enemies, leads, doors and the ground that it has searched."""
 
 from neotroops.common.catalog import Catalog
-from neotroops.common.value import changed
+from neotroops.common.value import unchecked_copy
 from neotroops.skirmish.turn.board import Board
 from neotroops.skirmish.world.battle import field_with
 from neotroops.skirmish.world.field import sees_door
@@ -60,7 +60,7 @@ def _look_at_doors(board: Board, side: str) -> None:
         if known.get(name) != board.doors.get(name) and any(sees_door(board.field, eye, name) for eye in eyes):
             known.pop(name, None)
             known |= {name: board.doors[name]} if name in board.doors else {}
-    board.sides[side] = changed(board.sides[side], doors=Catalog(sorted(known.items())))
+    board.sides[side] = unchecked_copy(board.sides[side], doors=Catalog(sorted(known.items())))
 
 
 def take_stock(board: Board) -> None:
@@ -78,7 +78,7 @@ def take_stock(board: Board) -> None:
             field = field_with(board.scenario, state.doors)
             looked = index_of(board.scenario).survey.after_looking(state.looked, field, searchers)
             if looked != state.looked:
-                board.sides[side] = changed(state, looked=looked, searched=places_done(looked))
+                board.sides[side] = unchecked_copy(state, looked=looked, searched=places_done(looked))
 
 
 def _looked_over(board: Board, side: str, point: Point) -> bool:

@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from neotroops.common.value import changed
+from neotroops.common.value import unchecked_copy
 from neotroops.model.hit import Explosion, Hit
 from neotroops.rules.combat.blow import Blow
 from neotroops.rules.combat.damage import Aftermath, take_blows, take_cloud
@@ -37,7 +37,7 @@ def land_all(board: Board) -> list[Bang]:
             bangs += _explode(board, together)
         elif strike.target:
             index = place_of(board.battle, strike.target)
-            bangs += spread(board, _hit(board, index, strike.hits, _cover(board, index, strike), strike.by))
+            bangs += land_blasts(board, _hit(board, index, strike.hits, _cover(board, index, strike), strike.by))
     return bangs
 
 
@@ -49,8 +49,8 @@ def _followed(board: Board, strike: Strike) -> Strike:
     if target.status == "present" and target.at == strike.at:
         return strike
     if target.status == "present" and (strike.melee or board.field.in_sight(strike.origin, target.at)):
-        return changed(strike, at=target.at)
-    return changed(strike, target=None)
+        return unchecked_copy(strike, at=target.at)
+    return unchecked_copy(strike, target=None)
 
 
 def _by_place(board: Board, due: list[Strike]) -> list[list[Strike]]:
@@ -88,7 +88,7 @@ def _explode(board: Board, together: list[Strike]) -> Iterator[Bang]:
         bangs = [_going_off(board, Bang(blast, centre, tuple(covers), by))]
         for index, cover in covers.items():
             bangs += _hit(board, index, [blast.direct_hit], cover, by)
-        yield from spread(board, bangs)
+        yield from land_blasts(board, bangs)
 
 
 def _middle(board: Board, spots: list[Point]) -> Point:
@@ -138,7 +138,7 @@ def _going_off(board: Board, bang: Bang) -> Bang:
     return bang._replace(witnesses=witnesses)
 
 
-def spread(board: Board, bangs: list[Bang]) -> list[Bang]:
+def land_blasts(board: Board, bangs: list[Bang]) -> list[Bang]:
     """Each cloud strikes all in reach and in sight of its centre, nearest first; what they set off follows."""
     waiting, rules, exploded = deque(bangs), board.rules, []
     while waiting:

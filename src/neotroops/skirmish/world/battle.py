@@ -9,7 +9,7 @@ from neotroops.common.catalog import Catalog, look_up
 from neotroops.common.checks import Between, Count, Name
 from neotroops.common.errors import Fault, Faults, IllegalActionError
 from neotroops.common.names import normal, unknown
-from neotroops.common.value import Value, changed, frozen
+from neotroops.common.value import Value, frozen, unchecked_copy
 from neotroops.model.entity import Entity
 from neotroops.model.hit import Explosion, Hit
 from neotroops.model.standard import rules_of
@@ -155,15 +155,15 @@ class Battle(Value):
             if index == len(listed):
                 # In a doorway that was shut at the start, it is listed at a place that was free.
                 at = unit.at if self.scenario.field.can_stand(unit.at) else listed[0].at
-                listed.append(changed(as_new(unit), at=at))
-                placed[index] = changed(as_new(unit), status="waiting" if unit.arrives else "present")
-            listed[index] = changed(listed[index], name=unit.name, side=unit.side)
+                listed.append(unchecked_copy(as_new(unit), at=at))
+                placed[index] = unchecked_copy(as_new(unit), status="waiting" if unit.arrives else "present")
+            listed[index] = unchecked_copy(listed[index], name=unit.name, side=unit.side)
         scenario = self.scenario.updated(units=listed)
-        placed = [changed(unit, side=entry.side) for unit, entry in zip(placed, scenario.units, strict=True)]
+        placed = [unchecked_copy(unit, side=entry.side) for unit, entry in zip(placed, scenario.units, strict=True)]
         placed, known = _seen_anew(placed, scenario.sides, self.field), {side.name: side for side in self.sides}
         sides = [known.get(name) or Side(name, self.turn if scenario.alarm else None) for name in scenario.sides]
         if index_of(scenario).survey.bounds != index_of(self.scenario).survey.bounds:
-            sides = [changed(side, looked="", searched=0) for side in sides]
+            sides = [unchecked_copy(side, looked="", searched=0) for side in sides]
         return self.updated(scenario=scenario, units=placed, sides=sides)
 
     def unit(self, name: str) -> Unit:
@@ -201,7 +201,7 @@ def _seen_anew(units: Sequence[Unit], sides: Sequence[str], field: Field) -> lis
         shows = [side for side in others if there and not hidden_from(unit, side)]
         seen_by = tuple(side for side in shows if seen_from_any(field, eyes[side], unit.at))
         leads = tuple(lead for lead in unit.last_seen if lead[0] in others and lead[0] not in seen_by)
-        return changed(unit, seen_by=seen_by, last_seen=leads)
+        return unchecked_copy(unit, seen_by=seen_by, last_seen=leads)
 
     return list(map(seen, units))
 

@@ -12,7 +12,7 @@ from neotroops.common.catalog import Catalog, look_up
 from neotroops.common.checks import instance, number, refusal
 from neotroops.common.errors import Fault, InvalidValueError
 from neotroops.common.names import normal
-from neotroops.common.value import Value, changed, frozen
+from neotroops.common.value import Value, frozen, unchecked_copy
 from neotroops.model.hit import Explosion, Hit
 from neotroops.model.ruleset import Ruleset
 from neotroops.model.standard import STANDARD
@@ -66,7 +66,9 @@ class Field(Value):
             return self
         given = Catalog(doors.items())
         now = Catalog((name, given.get(name, door)) for name, door in self.doors.items())
-        return changed(self, doors=now, _ground=self._ground.layout.ground(tuple(now[it] for it in self._door_names)))
+        return unchecked_copy(
+            self, doors=now, _ground=self._ground.layout.ground(tuple(now[it] for it in self._door_names))
+        )
 
     def in_sight(self, a: Point, b: Point) -> bool:
         """Whether no closed door, and no wall but a low one, lies between two points."""

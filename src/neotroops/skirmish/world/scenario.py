@@ -7,16 +7,16 @@ from typing import Annotated, Any, Self
 import attrs
 
 from neotroops.common.catalog import Catalog, look_up
-from neotroops.common.checks import MOST_FAULTS, Between, Name, instance
+from neotroops.common.checks import MOST_FAULTS, Between, Measure, Name, instance
 from neotroops.common.errors import Fault, Faults, InvalidValueError
 from neotroops.common.names import normal, unknown
-from neotroops.common.value import Value, changed, frozen, using_earlier
+from neotroops.common.value import Value, frozen, unchecked_copy, using_earlier
 from neotroops.files.house_rules import rules_for
 from neotroops.model.entity import Entity
 from neotroops.model.ruleset import Ruleset
 from neotroops.model.standard import STANDARD, rules_of
 from neotroops.rules.combat.wounds import check_damage_table
-from neotroops.rules.other_rules import under_rules
+from neotroops.rules.converting import under_rules
 from neotroops.skirmish.world.field import Field
 from neotroops.skirmish.world.objectives import Objective
 from neotroops.skirmish.world.picture import Scene, picture
@@ -31,7 +31,7 @@ _MOST = {"units": MOST_UNITS, "walls": 200, "zones": 1_000, "doors": MOST_DOORS,
 # Each side, zone and unit is spelled one way, so that the turn can compare names as they are.
 def _sides_respelled(units: Sequence[Unit]) -> Sequence[Unit]:
     sides = spellings(unit.side for unit in units)
-    return tuple(changed(unit, side=sides[unit.side]) for unit in units)
+    return tuple(unchecked_copy(unit, side=sides[unit.side]) for unit in units)
 
 
 def _side_respelled(side: str | None, scenario: "Scenario") -> str | None:
@@ -42,7 +42,7 @@ def _objectives_respelled(objectives: Sequence[Objective], scenario: "Scenario")
     sides, zones = spellings(scenario.sides), spellings(scenario.zones)
     units = spellings(unit.name for unit in scenario.units if objectives)
     return tuple(
-        changed(
+        unchecked_copy(
             it,
             side=sides.get(it.side, it.side),
             zone=it.zone and zones.get(it.zone, it.zone),
@@ -55,7 +55,7 @@ def _objectives_respelled(objectives: Sequence[Objective], scenario: "Scenario")
 def _keys_respelled(doors: Mapping[str, Door], scenario: "Scenario") -> Mapping[str, Door]:
     holders = spellings([*scenario.sides, *(unit.name for unit in scenario.units)] if doors else ())
     return Catalog(
-        (name, changed(it, keys=tuple(holders.get(key, key) for key in it.keys))) for name, it in doors.items()
+        (name, unchecked_copy(it, keys=tuple(holders.get(key, key) for key in it.keys))) for name, it in doors.items()
     )
 
 
@@ -84,6 +84,8 @@ class Scenario(Value):
     rules: Ruleset | None = attrs.field(default=None, converter=_unless_standard)
     doors: Mapping[str, Door] = attrs.field(default=Catalog(), converter=using_earlier(_keys_respelled))
     bounds: Bounds | None = attrs.field(default=None, converter=lowest_first)
+    neutral: Sequence[Name] = ()
+    spread: Measure = 0
 
     @cached_property
     def field(self) -> Field:
@@ -119,7 +121,7 @@ class Scenario(Value):
             faults, units = Faults(), []
             for index, unit in enumerate(self.units):
                 with faults.at("units", index):
-                    units.append(changed(unit, entity=under_rules(unit.entity, old, new)))
+                    units.append(unchecked_copy(unit, entity=under_rules(unit.entity, old, new)))
             faults.raise_any("Scenario")
             changes["units"] = units
         return Value.updated(self, **changes)
@@ -137,7 +139,7 @@ class Scenario(Value):
         return f"<Scenario {self.name!r}: {len(self.units)} units>"
 
     def _repr_svg_(self) -> str:
-        units = [changed(unit, status="waiting") if unit.arrives else unit for unit in self.units]
+        units = [unchecked_copy(unit, status="waiting") if unit.arrives else unit for unit in self.units]
         return picture(Scene(self.name, self.field, self.sides, units))
 
 
@@ -152,9 +154,6 @@ class Index:
         own = {side: [it for it in scenario.units if it.side == side] for side in scenario.sides}
         self.posts = {side: Catalog((it.name, it.at) for it in units) for side, units in own.items()}
         self.precedence = [_precedence(it.entity) for it in scenario.units]
-        self.memories: dict[str, dict[Any, Any]] = {side: {} for side in scenario.sides}
-        self.start: Any = None
-        self.openings: dict[Any, Any] = {}
         self.survey = Survey(scenario.field, (unit.at for unit in scenario.units))
         self.field_with = lru_cache(maxsize=64)(partial(_field_with, scenario.field))
 
@@ -168,7 +167,9 @@ def _precedence(entity: Entity) -> tuple[int, bool, list[tuple[int, float]]]:
 def _field_with(field: Field, states: Mapping[str, DoorState]) -> Field:
     return field.with_doors(
         {
-            name: changed(field.doors[name], open=state == "open", locked=state == "locked", blown=state == "blown")
+            name: unchecked_copy(
+                field.doors[name], open=state == "open", locked=state == "locked", blown=state == "blown"
+            )
             for name, state in states.items()
         }
     )

@@ -26,7 +26,7 @@ from neotroops.skirmish.world.geometry import Point
 from neotroops.skirmish.world.objectives import KEYS, Objective
 from neotroops.skirmish.world.scenario import Scenario, dangling, misplaced, too_many, unheld_keys
 from neotroops.skirmish.world.terrain import inside
-from neotroops.skirmish.world.units import MOST_UNITS, SPACING, Arrival, TacticsName, Unit, spread
+from neotroops.skirmish.world.units import MOST_UNITS, SPACING, Arrival, TacticsName, Unit, squad_places
 
 SHIPPED = shipped_names("scenarios")
 
@@ -164,7 +164,7 @@ def _units(raw: list[Any], rules: Ruleset | None, field: Field, faults: Faults) 
             if not field.can_stand(entry.at):
                 where = "in a wall or a door" if inside(field.bounds, entry.at) else "out of bounds"
                 raise InvalidValueError(Fault(("at",), f"{list(entry.at)} is {where}"))
-            for at in spread(entry.at, entry.count, entry.spacing, field):
+            for at in squad_places(entry.at, entry.count, entry.spacing, field):
                 numbered[normal(name)] += 1
                 own_name = name if alone else f"{name} {numbered[normal(name)]}"
                 units.append((index, Unit(own_name, entry.side, entity, at, **details)))

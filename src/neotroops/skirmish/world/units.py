@@ -8,11 +8,12 @@ import attrs
 
 from neotroops.common.checks import Count, Measure, Name, Positive, instance, number, whole
 from neotroops.common.errors import Fault, InvalidValueError
-from neotroops.common.value import Value, changed, frozen, using_earlier
+from neotroops.common.value import Value, frozen, unchecked_copy, using_earlier
 from neotroops.model.entity import Entity
 from neotroops.rules.combat.ammo import has_extinguisher
 from neotroops.skirmish.world.field import Field, open_between
 from neotroops.skirmish.world.geometry import Point, formation
+from neotroops.skirmish.world.tasks import Task
 from neotroops.skirmish.world.terrain import Wall
 
 MOST_UNITS = 5_000
@@ -24,14 +25,15 @@ TacticsName = Literal["hold", "advance", "assault", "pursue objectives"]
 
 @frozen
 class Arrival(Value):
-    """When a unit first acts: on a `turn`, or so many turns `after_alarm` is raised by its side."""
+    """When a unit first acts: on a `turn`, so many turns `after_alarm` is raised by its side, or after a `trigger`."""
 
     turn: Positive | None = None
     after_alarm: Count | None = None
+    trigger: Name | None = None
 
     def _faults(self) -> Iterator[str | Fault]:
-        if (self.turn is None) == (self.after_alarm is None):
-            yield "give exactly one of `turn` and `after_alarm`"
+        if [self.turn, self.after_alarm, self.trigger].count(None) != 2:
+            yield "give exactly one of `turn`, `after_alarm` and `trigger`"
 
 
 @frozen
@@ -77,6 +79,9 @@ class Unit(Value):
     last_weapon: Name | None = None
     tracking: Name | None = None
     jobs: Sequence[Job] = ()
+    task: Task | None = None
+    spread: Measure | None = None
+    captive: bool = False
 
     def _faults(self) -> Iterator[str | Fault]:
         if self.status == "waiting" and self.arrives is None:
@@ -107,7 +112,7 @@ def hidden_from(unit: Unit, side: str) -> bool:
 
 def as_new(unit: Unit) -> Unit:
     """Without what a battle has kept on it."""
-    return changed(unit, status="present", seen_by=(), last_seen=(), last_weapon=None, tracking=None, jobs=())
+    return unchecked_copy(unit, status="present", seen_by=(), last_seen=(), last_weapon=None, tracking=None, jobs=())
 
 
 def squad(
@@ -126,11 +131,11 @@ def squad(
     `details` are further arguments of Unit.
     """
     leader = Unit(instance("name", name, str), side, entity, at).updated(**details)
-    places = spread(leader.at, whole("count", count, 1, MOST_UNITS), number("spacing", spacing, 0), Field(walls))
+    places = squad_places(leader.at, whole("count", count, 1, MOST_UNITS), number("spacing", spacing, 0), Field(walls))
     return tuple(leader.updated(name=f"{name} {index}", at=place) for index, place in enumerate(places, 1))
 
 
-def spread(
+def squad_places(
     centre: Point, count: int, spacing: float, field: Field, free: Callable[[Point], bool] = bool
 ) -> list[Point]:
     tried = filter(free, islice(formation(centre, spacing), 10 * count + 100))

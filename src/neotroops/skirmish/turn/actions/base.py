@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, ClassVar, NamedTuple
 
 from neotroops.common.errors import IllegalActionError, UnknownNameError
-from neotroops.common.value import changed
+from neotroops.common.value import unchecked_copy
 from neotroops.model.ruleset import Ruleset
 from neotroops.rules.combat.ammo import has_an_arm
 from neotroops.skirmish.turn.board import Armed, Board
@@ -165,8 +165,8 @@ class Work(Action):
             return
         board.worked.add((holder, blank))
         board.about(index, *board.intents[index].targets)
-        begun = next((job for job in jobs if changed(job, seconds=0, stages=()) == blank), None)
-        job = begun or changed(blank, stages=tuple(self.stages(board, it)))
+        begun = next((job for job in jobs if unchecked_copy(job, seconds=0, stages=()) == blank), None)
+        job = begun or unchecked_copy(blank, stages=tuple(self.stages(board, it)))
         seconds, needed = job.seconds + board.rules.movement.turn_seconds, job.stages[-1][0]
         board.dice.note(
             self.doing(it) + ": {seconds} of {needed} s",
@@ -181,7 +181,7 @@ class Work(Action):
         left = tuple(stage for stage in job.stages if stage[0] > seconds)
         kept = [other for other in jobs if other is not begun]
         if left:
-            kept.append(changed(job, seconds=seconds, stages=left))
+            kept.append(unchecked_copy(job, seconds=seconds, stages=left))
         board.change(holder, jobs=tuple(sorted(kept, key=repr)))
         for second, succeeds in job.stages:
             if second <= seconds:

@@ -1,6 +1,6 @@
 """Actions that are no more than a move or a stance."""
 
-from neotroops.model.entity import altered, inventory_of
+from neotroops.model.entity import inventory_of, with_condition
 from neotroops.rules.combat.ammo import Readied, readied
 from neotroops.rules.varans.healing import exert
 from neotroops.skirmish.turn.actions.base import Action, Proposal
@@ -59,7 +59,7 @@ class Cloak(Action):
             raise it.refusal("its cloak is damaged")
 
     def after_move(self, board: Board, index: int) -> None:
-        board.set_entity(index, altered(board.units[index].entity, cloak_off=not self.on))
+        board.set_entity(index, with_condition(board.units[index].entity, cloak_off=not self.on))
         board.note(index, "cloak", f"switches its cloak {'on' if self.on else 'off'}", on=self.on)
 
 

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 from neotroops.common.errors import Faults, InvalidValueError
 from neotroops.common.names import normal
-from neotroops.common.value import Value, arguments_of, changed, stated
+from neotroops.common.value import Value, arguments_of, stated, unchecked_copy
 from neotroops.model.catalogue import Armor, BoostUp, Weapon, explosion_in
 from neotroops.model.condition import Condition
 from neotroops.model.entity import Entity, fresh_condition
@@ -48,7 +48,7 @@ def _moved(entity: Entity, sources: Sequence[Ruleset], new: Ruleset, hand_made: 
     build = entity.build
     if build:
         boost_ups = tuple(_entry(each, "boost_ups", sources, new) for each in build.boost_ups)
-        rebuilt = changed(build, armor=_entry(build.armor, "armors", sources, new), boost_ups=boost_ups)
+        rebuilt = unchecked_copy(build, armor=_entry(build.armor, "armors", sources, new), boost_ups=boost_ups)
         if not _build_faults(build, entity.items, old):
             _build_faults(rebuilt, items, new).raise_any()
         was, now = assemble(entity.name, build, entity.items, old), assemble(entity.name, rebuilt, items, new)
@@ -117,7 +117,9 @@ def _items(items: Sequence[Item], sources: Sequence[Ruleset], new: Ruleset, *, p
     pairs = [(item, _group(item, loaded, sources, new, packed)) for item, *loaded in groups]
     growth = {was.slot: len(slots_filled(now[0])) - len(slots_filled(was)) for was, now in pairs if was.slot}
     return [
-        changed(item, slot=item.slot and item.slot + sum(more for slot, more in growth.items() if slot < item.slot))
+        unchecked_copy(
+            item, slot=item.slot and item.slot + sum(more for slot, more in growth.items() if slot < item.slot)
+        )
         for _, group in pairs
         for item in group
     ]
@@ -134,12 +136,12 @@ def _group(item: Item, loaded: list[Item], sources: Sequence[Ruleset], new: Rule
         return [item.updated(weapon=now)]
     contents = [(stock.warhead, stock.explosion, stock.count) for stock in loaded]
     if contents == ([(was.warhead, was.blast, was.ammo)] if was.fires and was.ammo else []):
-        return [changed(each, slot=item.slot, arm=item.arm) for each in items_for(now, new)]
+        return [unchecked_copy(each, slot=item.slot, arm=item.arm) for each in items_for(now, new)]
     full = [stock.count for stock in loaded] == [was.ammo]
     stocks = [_stock(stock, (now.ammo or 0) if full else stock.count, sources, new) for stock in loaded]
     if stocks and now != was and (now.fires != was.fires or not 0 < sum(it.count for it in stocks) <= (now.ammo or 0)):
         raise InvalidValueError(f"the {now.name} does not hold the warheads that are in it")
-    return [changed(item, weapon=now), *stocks]
+    return [unchecked_copy(item, weapon=now), *stocks]
 
 
 def _stock(item: Item, count: int, sources: Sequence[Ruleset], new: Ruleset) -> Item:
@@ -149,8 +151,8 @@ def _stock(item: Item, count: int, sources: Sequence[Ruleset], new: Ruleset) -> 
                 now = new.warheads.get(key, was)
                 if explosion_in(now, item.form) is None:
                     raise InvalidValueError(f"there is no {now.name} {item.form}")
-                return changed(item, warhead=now.name, explosion=explosion_in(now, item.form), count=count)
-    return changed(item, count=count)
+                return unchecked_copy(item, warhead=now.name, explosion=explosion_in(now, item.form), count=count)
+    return unchecked_copy(item, count=count)
 
 
 def _build_faults(build: Build, items: Sequence[Item], rules: Ruleset) -> Faults:
@@ -173,7 +175,7 @@ def _same_damage(was: Entity, now: Entity) -> Condition:
     worn = was.armor.points - condition.armor_points
     alike = [item.kind for item in was.items] == [item.kind for item in now.items]
     carried = dict(zip(now.equipment, was.equipment.values(), strict=True)) if alike else was.equipment
-    return changed(
+    return unchecked_copy(
         condition,
         hit_points=max(1, was.hit_points + now.max_hit_points - was.max_hit_points) if was.alive else 0,
         armor_points=max(0, now.armor.points - max(lost, worn)),
@@ -186,7 +188,7 @@ def _same_use(item: Item, state: ItemCondition, full: ItemCondition) -> ItemCond
     gone = item.fresh.pieces - state.pieces
     broken = state.pieces - state.ready
     if broken > full.pieces:
-        state, broken = changed(state, malfunctioning=0, damaged=(), beyond_repair=full.pieces), full.pieces
+        state, broken = unchecked_copy(state, malfunctioning=0, damaged=(), beyond_repair=full.pieces), full.pieces
     spent = (item.fresh.ammo or 0) - (state.ammo or 0)
     ammo = None if full.ammo is None else max(0, full.ammo - spent)
-    return changed(state, ready=max(0, full.pieces - gone - broken), ammo=ammo)
+    return unchecked_copy(state, ready=max(0, full.pieces - gone - broken), ammo=ammo)

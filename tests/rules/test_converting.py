@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 import neotroops as nt
 from neotroops import skirmish as sk
 from neotroops import testing
-from neotroops.rules.other_rules import under_rules
+from neotroops.rules.converting import under_rules
 
 STANDARD = nt.STANDARD
 BOOSTS = ["body", "mobility", "biotech"]

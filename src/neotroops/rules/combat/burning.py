@@ -1,7 +1,7 @@
 """Catching fire, burning, and putting a fire out."""
 
 from neotroops.chance.dice import Dice
-from neotroops.model.entity import Entity, altered
+from neotroops.model.entity import Entity, with_condition
 from neotroops.model.hit import Hit
 from neotroops.model.ruleset import Ruleset
 from neotroops.rules.combat.blow import Blow
@@ -14,7 +14,7 @@ def ignite(entity: Entity, by: str | None, dice: Dice, rules: Ruleset, *, for_ce
     if not (for_certain or dice.count_at_least(1, rules.fire.ignites_on, who=entity.name, reason="catching fire")):
         return entity
     dice.note("catches fire", who=entity.name, kind="ignited", by=by)
-    return altered(entity, burning=True, just_ignited=True)
+    return with_condition(entity, burning=True, just_ignited=True)
 
 
 def roll_burning(entity: Entity, helpers: int, extinguishers: int, dice: Dice, rules: Ruleset) -> Blow | None:
