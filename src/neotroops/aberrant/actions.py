@@ -6,6 +6,7 @@ from neotroops.aberrant.pools import Pool, PoolResult, itemized, roll
 from neotroops.aberrant.ruleset import STANDARD, Ruleset
 from neotroops.aberrant.traits import ATTRIBUTES
 from neotroops.chance import Dice
+from neotroops.chance.log import Purpose
 from neotroops.common.checks import instance, whole
 from neotroops.common.errors import IllegalActionError
 from neotroops.common.names import choose
@@ -73,6 +74,7 @@ def action_pool(
     bonuses: list[tuple[int, str]],
     difficulties: list[tuple[int, str]],
     rules: Ruleset,
+    purpose: Purpose = "test",
 ) -> Pool:
     """The pool for the character's next action."""
     if not character.in_action:
@@ -89,7 +91,9 @@ def action_pool(
         (-wound_penalty(character, rules=rules), "wounds"),
     )
     mega = ability is not None and mega_dots(character, attribute) > 0
-    return Pool(character.name, reason, sources, itemized(*difficulties, (penalty, "multiple actions")), mega, dots)
+    return Pool(
+        character.name, reason, sources, itemized(*difficulties, (penalty, "multiple actions")), mega, dots, 0, purpose
+    )
 
 
 def acted(character: Character) -> Character:

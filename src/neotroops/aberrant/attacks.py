@@ -139,7 +139,7 @@ def _planned(
     ]
     reason = f"an attack on {defender.name} with {weapon.name}"
     damage_dice, adds = base_damage(attacker, weapon, rules)
-    to_hit = action_pool(attacker, weapon.attribute, weapon.ability, reason, bonuses, difficulties, rules)
+    to_hit = action_pool(attacker, weapon.attribute, weapon.ability, reason, bonuses, difficulties, rules, "attack")
     return to_hit, AttackPlan(
         to_hit.dice,
         to_hit.difficulty,
@@ -193,7 +193,9 @@ def _roll_attack(to_hit: Pool, plan: AttackPlan, rules: Ruleset, *, dice: Dice) 
         return False, result.botched, 0, plan.damage_type
     count, sources, adds, damage_type = damage_roll(plan, result.spare, rules)
     modifiers = itemized(*sources)
-    rolled = dice.count_at_least(count, rules.pools.target, sides=10, who=who, reason="damage", modifiers=modifiers)
+    rolled = dice.count_at_least(
+        count, rules.pools.target, sides=10, who=who, reason="damage", purpose="damage", modifiers=modifiers
+    )
     if plan.adds:
         dice.note("keeps {adds} of {all:add} after soak", who=who, kind="adds", adds=adds, all=plan.adds)
     if plan.size_levels:

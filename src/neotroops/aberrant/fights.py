@@ -171,7 +171,10 @@ def _is_settled(ranks: Ranks) -> bool:
 
 def _roll_off(ranks: Ranks, names: tuple[str, ...], *, dice: Dice) -> Ranks:
     at = next(index for index, rank in enumerate(ranks) if len(rank) > 1)
-    faces = {place: (dice.total(1, 10, who=names[place], reason="a tie in initiative"),) for place in ranks[at]}
+    faces = {
+        place: (dice.total(1, 10, who=names[place], reason="a tie in initiative", purpose="initiative"),)
+        for place in ranks[at]
+    }
     return (*ranks[:at], *_ranked(faces), *ranks[at + 1 :])
 
 

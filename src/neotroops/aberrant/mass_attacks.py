@@ -96,7 +96,13 @@ def _casualties(
     shortfall = max(0, rules.casualties.least_dice - sum(value for value, _ in parts))
     modifiers = itemized(*parts, (shortfall, "at the least"))
     losses = dice.count_at_least(
-        total(modifiers), rules.pools.target, sides=10, who=attacker.name, reason="casualties", modifiers=modifiers
+        total(modifiers),
+        rules.pools.target,
+        sides=10,
+        who=attacker.name,
+        reason="casualties",
+        purpose="damage",
+        modifiers=modifiers,
     )
     return True, min(losses, TENTHS)
 
@@ -117,7 +123,9 @@ def _attack_pool(attacker: Unit, defender: Unit, earlier_actions: int, rules: Ru
         (max(0, earlier_actions * rules.actions.penalty - cancelled_penalty(attacker, rules)), "multiple actions"),
     )
     skill, automatic = itemized((attacker.combat_skill, "combat skill")), mass.coordination_successes if lead > 0 else 0
-    return Pool(attacker.name, f"an attack on {defender.name}", skill, difficulty, automatic=automatic)
+    return Pool(
+        attacker.name, f"an attack on {defender.name}", skill, difficulty, automatic=automatic, purpose="attack"
+    )
 
 
 def _holds(pool: Pool, rules: Ruleset, *, dice: Dice) -> bool:

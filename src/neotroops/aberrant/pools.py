@@ -5,6 +5,7 @@ from functools import cache
 from neotroops.aberrant.ruleset import STANDARD, Pools, Ruleset
 from neotroops.chance import Dice, Modifier, Table
 from neotroops.chance.dice import merged
+from neotroops.chance.log import Purpose
 from neotroops.chance.modifiers import modifier_of
 from neotroops.common.checks import flag, instance, whole
 from neotroops.common.value import Record, frozen
@@ -41,6 +42,7 @@ class Pool(Record):
     mega: bool = False
     ability: int | None = None
     automatic: int = 0
+    purpose: Purpose = "test"
 
 
 def itemized(*parts: tuple[int, str]) -> tuple[Modifier, ...]:
@@ -88,11 +90,13 @@ def _roll(pool: Pool, rules: Pools, *, dice: Dice) -> PoolResult:
     count, difficulty = total(pool.dice), total(pool.difficulty)
     if pool.who:
         _announce(pool, dice)
-    shown = dice.pick_many(_die(rules.target, ones=True, tens=pool.mega), count, who=pool.who, reason=pool.reason)
+    shown = dice.pick_many(
+        _die(rules.target, ones=True, tens=pool.mega), count, who=pool.who, reason=pool.reason, purpose=pool.purpose
+    )
     ones, tens = shown.count("one"), shown.count("ten")
     successes = shown.count("success") + tens + pool.automatic if count else 0
     if tens:
-        successes += dice.repeat(_reroll, (0, tens), rules.most_rerolls, (pool.who, rules))[0]
+        successes += dice.repeat(_reroll, (0, tens), rules.most_rerolls, (pool, rules))[0]
     short = 1 + difficulty - successes
     if short <= 0 or not count:
         botched = False
@@ -106,9 +110,11 @@ def _roll(pool: Pool, rules: Pools, *, dice: Dice) -> PoolResult:
     return PoolResult(successes, difficulty, botched)
 
 
-def _reroll(state: tuple[int, int], who: str, rules: Pools, *, dice: Dice) -> tuple[int, int]:
+def _reroll(state: tuple[int, int], pool: Pool, rules: Pools, *, dice: Dice) -> tuple[int, int]:
     gained, tens = state
-    shown = dice.pick_many(_die(rules.target, ones=False, tens=True), tens, who=who, reason="a Mega reroll")
+    shown = dice.pick_many(
+        _die(rules.target, ones=False, tens=True), tens, who=pool.who, reason="a Mega reroll", purpose=pool.purpose
+    )
     tens = shown.count("ten")
     return gained + shown.count("success") + tens, tens
 

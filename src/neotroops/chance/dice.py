@@ -8,11 +8,11 @@ from numbers import Integral, Real
 from typing import Any, NamedTuple, NoReturn, Protocol, TypeVar
 from weakref import WeakSet
 
-from neotroops.chance.log import Modifier
+from neotroops.chance.log import PURPOSES, Modifier, Purpose
 from neotroops.chance.table import Table, results_of
 from neotroops.common.checks import flag, instance, label, refusal, whole
 from neotroops.common.errors import LimitError, OddsError
-from neotroops.common.names import shown
+from neotroops.common.names import choose, shown
 
 T = TypeVar("T")
 
@@ -24,6 +24,8 @@ MOST_STEPS = 100_000
 Reason = str | tuple[object, ...]
 # The parts of a modifier, as they were given.
 Parts = Sequence[Modifier] | Mapping[str, int]
+# What explains a request: who rolls, the reason, the purpose, the weapon, and a test's target value and modifier.
+Why = tuple[str, Reason, Purpose, str, int | None, int]
 
 
 class Source(Protocol):
@@ -76,7 +78,8 @@ class Dice:
     """Real dice. `source` is a seed (a whole number or text), anything with `.random()`, or None for OS entropy.
 
     Ask for no more than the rule needs: `odds` branches on every possible answer, so `count_at_least` is far
-    cheaper to solve than `roll`. `who`, `reason` and `modifiers` only explain a roll, in the log and in errors.
+    cheaper to solve than `roll`. `who`, `reason`, `purpose`, `using` (a weapon) and `modifiers` change no result: they
+    explain a roll, in the log and in `NeedDice`, and let `SplitDice` route it.
     A `reason` may come in pieces, `("a save against", hit)`, which are joined only if somebody reads them.
     """
 
@@ -90,22 +93,34 @@ class Dice:
         else:
             self._source = source if type(source) is random.Random else _Foreign(source)
 
-    def roll(self, count: int = 1, sides: int = 6, *, who: str = "", reason: Reason = "") -> tuple[int, ...]:
+    def roll(
+        self, count: int = 1, sides: int = 6, *, who: str = "", reason: Reason = "", purpose: Purpose = "other"
+    ) -> tuple[int, ...]:
         """The faces of `count` dice, in the order rolled."""
-        return self._roll(_dice(count), whole("sides", sides, 1, MOST_SIDES), who, reason)
+        return self._roll(_dice(count), whole("sides", sides, 1, MOST_SIDES), _why(who, reason, purpose))
 
-    def total(self, count: int = 1, sides: int = 6, *, who: str = "", reason: Reason = "") -> int:
+    def total(
+        self, count: int = 1, sides: int = 6, *, who: str = "", reason: Reason = "", purpose: Purpose = "other"
+    ) -> int:
         """The sum of `count` dice."""
-        return self._total(_dice(count), whole("sides", sides, 1, MOST_SIDES), who, reason)
+        return self._total(_dice(count), whole("sides", sides, 1, MOST_SIDES), _why(who, reason, purpose))
 
     def keep(
-        self, count: int, keep: int, sides: int = 6, *, lowest: bool = False, who: str = "", reason: Reason = ""
+        self,
+        count: int,
+        keep: int,
+        sides: int = 6,
+        *,
+        lowest: bool = False,
+        who: str = "",
+        reason: Reason = "",
+        purpose: Purpose = "other",
     ) -> tuple[int, ...]:
         """The `keep` highest of `count` dice, or the `lowest`. Either way they come highest first."""
         count, sides, lowest = _dice(count), whole("sides", sides, 1, MOST_SIDES), flag("lowest", lowest)
         if (keep := whole("keep", keep, 0)) > count:
             raise refusal("keep", f"at most the {count:,} dice rolled", keep)
-        return self._keep(count, keep, sides, lowest, who, reason) if keep else ()
+        return self._keep(count, keep, sides, lowest, _why(who, reason, purpose)) if keep else ()
 
     def count_at_least(
         self,
@@ -117,6 +132,8 @@ class Dice:
         who: str = "",
         reason: Reason = "",
         modifiers: Sequence[Modifier] = (),
+        purpose: Purpose = "other",
+        using: str = "",
     ) -> int:
         """How many of `count` dice show `target` or more.
 
@@ -138,7 +155,8 @@ class Dice:
             if not count:
                 return 0
             _dice(count + abs(modifier))
-        return self._count(count, target, sides, modifier, who, reason, parts)
+        why = _why(who, reason, purpose, using, target, modifier)
+        return self._count(count, target, sides, modifier, why, parts)
 
     def pick(
         self,
@@ -148,6 +166,7 @@ class Dice:
         who: str = "",
         reason: Reason = "",
         modifiers: Sequence[Modifier] = (),
+        purpose: Purpose = "other",
     ) -> T:
         """One result of a table. A `modifier` adds dice as in `count_at_least`."""
         parts: Parts = modifiers
@@ -155,13 +174,15 @@ class Dice:
             modifier, parts = _summed(modifier, modifiers)
         instance("table", table, Table)
         _dice(1 + abs(whole("modifier", modifier)))
-        return self._pick(table, modifier, who, reason, parts)
+        return self._pick(table, modifier, _why(who, reason, purpose, modifier=modifier), parts)
 
-    def pick_many(self, table: Table[T], count: int, *, who: str = "", reason: Reason = "") -> tuple[T, ...]:
+    def pick_many(
+        self, table: Table[T], count: int, *, who: str = "", reason: Reason = "", purpose: Purpose = "other"
+    ) -> tuple[T, ...]:
         """The results of `count` rolls on a table, in the order of its rows and not of the dice."""
         if type(table) is not Table or type(count) is not int or not 0 <= count <= MOST_DICE:
             table, count = instance("table", table, Table), _dice(count)
-        return self._pick_many(table, count, who, reason) if count else ()
+        return self._pick_many(table, count, _why(who, reason, purpose)) if count else ()
 
     def repeat(self, step: Callable[..., T], state: T, times: int, args: tuple[Any, ...] = ()) -> T:
         """Apply `step(state, *args, dice=dice)` a number of times. `odds` merges equal states after each."""
@@ -184,11 +205,7 @@ class Dice:
     def set_witnesses(self, sides: Iterable[str] | None) -> None:
         """Say which sides see the rolls and notes that follow: None for everybody, and no sides for a secret."""
 
-    def _retrace(self, rule: Callable[..., T], args: tuple[Any, ...]) -> T:
-        """`rule(*args, dice)`. `odds` does not run it again for branches that part only after it."""
-        return rule(*args, self)
-
-    def _faces(self, count: int, sides: int, who: str, reason: Reason) -> list[int]:
+    def _faces(self, count: int, sides: int, why: Why) -> list[int]:
         if _solving() not in (None, self):
             refuse_while_solving()
         draw = self._source.random
@@ -196,16 +213,16 @@ class Dice:
             return [int(draw() * sides) + 1]
         return [int(draw() * sides) + 1 for _ in range(count)]
 
-    def _roll(self, count: int, sides: int, who: str, reason: Reason) -> tuple[int, ...]:
-        return tuple(self._faces(count, sides, who, reason))
+    def _roll(self, count: int, sides: int, why: Why) -> tuple[int, ...]:
+        return tuple(self._faces(count, sides, why))
 
-    def _total(self, count: int, sides: int, who: str, reason: Reason) -> int:
-        return sum(self._faces(count, sides, who, reason))
+    def _total(self, count: int, sides: int, why: Why) -> int:
+        return sum(self._faces(count, sides, why))
 
-    def _keep(self, count: int, keep: int, sides: int, lowest: bool, who: str, reason: Reason) -> tuple[int, ...]:
-        return kept_faces(self._faces(count, sides, who, reason), keep - count if lowest else count - keep)
+    def _keep(self, count: int, keep: int, sides: int, lowest: bool, why: Why) -> tuple[int, ...]:
+        return kept_faces(self._faces(count, sides, why), keep - count if lowest else count - keep)
 
-    def _count(self, count: int, target: int, sides: int, modifier: int, who: str, reason: Reason, parts: Parts) -> int:
+    def _count(self, count: int, target: int, sides: int, modifier: int, why: Why, parts: Parts) -> int:
         if _solving() not in (None, self):
             refuse_while_solving()
         # The same draws as _faces, compared in floats without building the faces.
@@ -217,12 +234,12 @@ class Dice:
                 reached += 1
         return kept_among(reached, count, modifier)
 
-    def _pick(self, table: Table[T], modifier: int, who: str, reason: Reason, parts: Parts) -> T:
-        faces = self._faces(1 + abs(modifier), table.sides, who, reason)
+    def _pick(self, table: Table[T], modifier: int, why: Why, parts: Parts) -> T:
+        faces = self._faces(1 + abs(modifier), table.sides, why)
         return table.result(max(faces) if modifier > 0 else min(faces))
 
-    def _pick_many(self, table: Table[T], count: int, who: str, reason: Reason) -> tuple[T, ...]:
-        return results_of(table, self._faces(count, table.sides, who, reason))
+    def _pick_many(self, table: Table[T], count: int, why: Why) -> tuple[T, ...]:
+        return results_of(table, self._faces(count, table.sides, why))
 
     def _repeat(self, step: Callable[..., T], state: T, times: int, args: tuple[Any, ...]) -> T:
         for _ in range(times):
@@ -282,6 +299,12 @@ def seed_text(seed: object) -> str:
     """Random hashes text with SHA-512, the same everywhere; given a number it would treat 1 and -1 alike."""
     plain = seed if type(seed) is str else checked_seed(seed)
     return f"text {plain!a}" if isinstance(plain, str) else f"number {plain:x}"
+
+
+def _why(who: str, reason: Reason, purpose: Any, using: str = "", target: int | None = None, modifier: int = 0) -> Why:
+    if type(purpose) is not str or purpose not in PURPOSES:
+        purpose = choose("purpose", purpose, sorted(PURPOSES))
+    return who, reason, purpose, using, target, modifier
 
 
 def _summed(modifier: Any, modifiers: Sequence[Modifier]) -> tuple[int, Parts]:

@@ -2,12 +2,19 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from typing import Literal, get_args
 
 import attrs
 
 from neotroops.common.catalog import Catalog
 from neotroops.common.names import counted
 from neotroops.common.value import Value, frozen
+
+Purpose = Literal[
+    "test", "attack", "dodge", "scatter", "save", "damage", "equipment", "fire", "drugs", "spot", "hack", "repair",
+    "transfer", "build", "initiative", "trigger", "spread", "mechanic", "other",
+]  # fmt: skip
+PURPOSES = frozenset(get_args(Purpose))
 
 # Not str.format: a saved log must not be able to reach attributes.
 _DETAIL = re.compile(r"\{(\w+)(?::([\w ]+))?\}")
@@ -28,6 +35,7 @@ class Modifier(Value):
 class Roll(Value):
     """Dice that were rolled: who rolled and why, the faces in order, those kept (highest first) and the result.
 
+    `purpose` is one stable word for programs, such as "attack" or "save", and `reason` is text for people.
     A test has a `target` and its `result` counts the successes. A table roll's `result` is its rows, as text.
     `witnesses` are the sides that saw it: None for everybody, and none for a secret.
     """
@@ -42,6 +50,7 @@ class Roll(Value):
     result: int | str | None = None
     kind: str = "roll"
     witnesses: Sequence[str] | None = None
+    purpose: Purpose = "other"
 
     def __str__(self) -> str:
         line = f"{self.who} rolls" if self.who else "Rolled"
@@ -82,7 +91,7 @@ class Note(Value):
 
 @frozen
 class Log(Value):
-    """Rolls and notes in the order they happened. Prints as an account, one event a line."""
+    """Rolls and notes in the order they happened. Prints as an account, one event a line. `+` joins two."""
 
     events: Sequence[Roll | Note] = ()
 
@@ -94,6 +103,9 @@ class Log(Value):
 
     def __getitem__(self, index: int) -> Roll | Note:
         return self.events[index]
+
+    def __add__(self, other: "Log") -> "Log":
+        return Log((*self.events, *other.events)) if isinstance(other, Log) else NotImplemented
 
     def __str__(self) -> str:
         return "\n".join(map(str, self.events))

@@ -9,9 +9,10 @@ from neotroops.chance.dice import kept_among
 from neotroops.chance.exact.branches import successes
 from neotroops.chance.exact.budget import DEFAULT_BUDGET, Abort, Budget, arithmetic
 from neotroops.chance.log import Log, Roll
+from neotroops.common.catalog import Catalog
 from neotroops.common.checks import refusal
 from neotroops.common.errors import InvalidValueError, LimitError
-from neotroops.common.names import counted
+from neotroops.common.names import counted, normal
 from neotroops.common.value import Record, frozen
 
 # A test's count, target, sides and modifier.
@@ -36,19 +37,21 @@ class Luck(Record):
         return f"{scored}, against {float(self.expected):.1f} expected: percentile {float(self.percentile):.1f}"
 
 
-def luck(log: Log) -> dict[str, Luck]:
-    """Each roller's luck, by `who`, over the tests in a log: the rolls that have a target. All figures are exact."""
+def luck(log: Log) -> Mapping[str, Luck]:
+    """Each roller's exact luck over the tests in a log (the rolls with a target), by `who` in any letter case."""
     if not isinstance(log, Log):
         raise refusal("log", "a Log, such as the `.log` of RecordingDice", log)
+    names: dict[str, str] = {}
     tests: dict[str, Counter[_Test]] = {}
     scored: Counter[str] = Counter()
     for event in log:
         if isinstance(event, Roll) and event.target is not None:
             test, result = _read(event, event.target)
-            tests.setdefault(event.who, Counter())[test] += 1
-            scored[event.who] += result
+            who = names.setdefault(normal(event.who), event.who)
+            tests.setdefault(who, Counter())[test] += 1
+            scored[who] += result
     try:
-        return {who: _luck(own, scored[who]) for who, own in tests.items()}
+        return Catalog((who, _luck(own, scored[who])) for who, own in tests.items())
     except Abort:
         raise LimitError("one roller has too many dice in this log to count exactly; take a part of it") from None
 

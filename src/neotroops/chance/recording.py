@@ -5,7 +5,16 @@ from itertools import islice
 from numbers import Integral, Real
 from typing import Any, Self, TypeVar
 
-from neotroops.chance.dice import Dice, Parts, Reason, checked_witnesses, kept_among, kept_faces, refuse_while_solving
+from neotroops.chance.dice import (
+    Dice,
+    Parts,
+    Reason,
+    Why,
+    checked_witnesses,
+    kept_among,
+    kept_faces,
+    refuse_while_solving,
+)
 from neotroops.chance.log import Log, Modifier, Note, Roll
 from neotroops.chance.table import Table, results_of
 from neotroops.common.checks import instance, refusal, whole
@@ -19,8 +28,8 @@ MOST_STREAMED_FACES = 1_000_000
 class FaceDice(Dice):
     """Answers every request from the faces that a subclass's `_faces` supplies."""
 
-    def _count(self, count: int, target: int, sides: int, modifier: int, who: str, reason: Reason, parts: Parts) -> int:
-        faces = self._faces(count + abs(modifier), sides, who, reason)
+    def _count(self, count: int, target: int, sides: int, modifier: int, why: Why, parts: Parts) -> int:
+        faces = self._faces(count + abs(modifier), sides, why)
         return kept_among(sum(face >= target for face in faces), count, modifier)
 
 
@@ -45,15 +54,16 @@ class ScriptedDice(FaceDice):
     def __repr__(self) -> str:
         return f"ScriptedDice({list(self.remaining)})"
 
-    def _faces(self, count: int, sides: int, who: str, reason: Reason) -> list[int]:
+    def _faces(self, count: int, sides: int, why: Why) -> list[int]:
         refuse_while_solving()
-        purpose = (f"{who}: " if who else "") + (_spelled(reason) or "a roll")
+        who, reason, purpose, using, target, modifier = why
+        text = (f"{who}: " if who else "") + (_spelled(reason) or "a roll") + (f" with the {using}" if using else "")
         faces = list(self._script[self._used : self._used + count])
         for place, face in enumerate(faces, self._used + 1):
             if not 1 <= face <= sides:
-                raise InvalidValueError(f"die {place} of the script is {face}, but it is a d{sides} for {purpose}")
+                raise InvalidValueError(f"die {place} of the script is {face}, but it is a d{sides} for {text}")
         if len(faces) < count:
-            raise NeedDice(count - len(faces), sides, purpose, str(who))
+            raise NeedDice(count - len(faces), sides, text, str(who), purpose, target, modifier)
         self._used += count
         return faces
 
@@ -108,53 +118,55 @@ class RecordingDice(Dice):
         self,
         faces: Sequence[int],
         sides: int,
-        who: str,
-        reason: Reason,
+        why: Why,
         modifier: int = 0,
         parts: Parts = (),
         **rest: Any,
     ) -> None:
         if isinstance(parts, Mapping):
-            parts = [Modifier(value, str(why)) for why, value in parts.items() if value]
+            parts = [Modifier(value, str(name)) for name, value in parts.items() if value]
         elif modifier and not parts and rest:  # `keep` drops dice too, but has no modifier and no result.
             parts = [Modifier(modifier, "modifier")]
         if faces:
             kept, seen_by = kept_faces(faces, modifier), self._audience.witnesses
-            self._add(Roll(_spelled(reason), sides, faces, kept, str(who), parts, witnesses=seen_by, **rest))
+            who, reason, purpose, *_ = why
+            self._add(
+                Roll(_spelled(reason), sides, faces, kept, str(who), parts, witnesses=seen_by, purpose=purpose, **rest)
+            )
 
-    def _faces(self, count: int, sides: int, who: str, reason: Reason) -> list[int]:
-        return list(self._dice.roll(count, sides, who=who, reason=reason))
+    def _faces(self, count: int, sides: int, why: Why) -> list[int]:
+        return list(self._dice._roll(count, sides, why))  # noqa: SLF001
 
-    def _roll(self, count: int, sides: int, who: str, reason: Reason) -> tuple[int, ...]:
-        faces = self._faces(count, sides, who, reason)
-        self._record(faces, sides, who, reason)
+    def _roll(self, count: int, sides: int, why: Why) -> tuple[int, ...]:
+        faces = self._faces(count, sides, why)
+        self._record(faces, sides, why)
         return tuple(faces)
 
-    def _total(self, count: int, sides: int, who: str, reason: Reason) -> int:
-        faces = self._faces(count, sides, who, reason)
-        self._record(faces, sides, who, reason, result=sum(faces) if count > 1 else None)
+    def _total(self, count: int, sides: int, why: Why) -> int:
+        faces = self._faces(count, sides, why)
+        self._record(faces, sides, why, result=sum(faces) if count > 1 else None)
         return sum(faces)
 
-    def _keep(self, count: int, keep: int, sides: int, lowest: bool, who: str, reason: Reason) -> tuple[int, ...]:
-        faces, dropped = self._faces(count, sides, who, reason), keep - count if lowest else count - keep
-        self._record(faces, sides, who, reason, dropped)
+    def _keep(self, count: int, keep: int, sides: int, lowest: bool, why: Why) -> tuple[int, ...]:
+        faces, dropped = self._faces(count, sides, why), keep - count if lowest else count - keep
+        self._record(faces, sides, why, dropped)
         return kept_faces(faces, dropped)
 
-    def _count(self, count: int, target: int, sides: int, modifier: int, who: str, reason: Reason, parts: Parts) -> int:
-        faces = self._faces(count + abs(modifier), sides, who, reason)
+    def _count(self, count: int, target: int, sides: int, modifier: int, why: Why, parts: Parts) -> int:
+        faces = self._faces(count + abs(modifier), sides, why)
         successes = kept_among(sum(face >= target for face in faces), count, modifier)
-        self._record(faces, sides, who, reason, modifier, parts, target=target, result=successes)
+        self._record(faces, sides, why, modifier, parts, target=target, result=successes)
         return successes
 
-    def _pick(self, table: Table[T], modifier: int, who: str, reason: Reason, parts: Parts) -> T:
-        faces = self._faces(1 + abs(modifier), table.sides, who, reason)
+    def _pick(self, table: Table[T], modifier: int, why: Why, parts: Parts) -> T:
+        faces = self._faces(1 + abs(modifier), table.sides, why)
         result = table.result(max(faces) if modifier > 0 else min(faces))
-        self._record(faces, table.sides, who, reason, modifier, parts, result=str(result))
+        self._record(faces, table.sides, why, modifier, parts, result=str(result))
         return result
 
-    def _pick_many(self, table: Table[T], count: int, who: str, reason: Reason) -> tuple[T, ...]:
-        faces = self._faces(count, table.sides, who, reason)
-        self._record(faces, table.sides, who, reason, result=", ".join(str(table.result(face)) for face in faces))
+    def _pick_many(self, table: Table[T], count: int, why: Why) -> tuple[T, ...]:
+        faces = self._faces(count, table.sides, why)
+        self._record(faces, table.sides, why, result=", ".join(str(table.result(face)) for face in faces))
         return results_of(table, faces)
 
 

@@ -66,17 +66,29 @@ class OddsError(NeoTroopsError):
 
 
 class NeedDice(NeoTroopsError):
-    """Scripted dice ran out: `who` must roll `count` more dice of `sides` sides for `reason`. Add them, and rerun."""
+    """Scripted dice ran out: `who` must roll `count` more dice of `sides` sides. Add the faces, and run it again.
 
-    def __init__(self, count: int, sides: int, reason: str, who: str = "") -> None:
+    `reason` is text for the player, and `purpose` a word for programs, as in `Roll`. A test has a `target` value and
+    may have a `modifier`, whose extra dice are already in `count`.
+    """
+
+    def __init__(
+        self,
+        count: int,
+        sides: int,
+        reason: str,
+        who: str = "",
+        purpose: str = "other",
+        target: int | None = None,
+        modifier: int = 0,
+    ) -> None:
         super().__init__(count, sides, reason)
-        self.count = count
-        self.sides = sides
-        self.reason = reason
-        self.who = who
+        self.count, self.sides, self.reason, self.who = count, sides, reason, who
+        self.purpose, self.target, self.modifier = purpose, target, modifier
 
     def __str__(self) -> str:
-        return f"the script needs {self.count}d{self.sides} more for {self.reason}"
+        test = (f" against {self.target}" if self.target else "") + (f" at {self.modifier:+}" if self.modifier else "")
+        return f"the script needs {self.count}d{self.sides} more for {self.reason}{test}"
 
 
 class Faults(list[Fault]):

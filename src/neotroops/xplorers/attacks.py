@@ -129,7 +129,16 @@ def strike(attacker: Unit, plan: AttackPlan, defender: Unit, *, dice: Dice, rule
     who, weapon = attacker.name, plan.weapon
     reason = f"{weapon.name} at {defender.name}, AC {plan.armor_class}"
     extra = int(weapon.twin_linked)
-    roll = roll_d20(_attack_roll, plan.needs, bonuses=plan.modifiers, who=who, reason=reason, extra=extra, dice=dice)
+    roll = roll_d20(
+        _attack_roll,
+        plan.needs,
+        bonuses=plan.modifiers,
+        who=who,
+        reason=reason,
+        purpose="attack",
+        extra=extra,
+        dice=dice,
+    )
     if roll == "miss":
         return AttackResult(attacker, defender, False, False, 0)
     critical = roll == "natural 20"

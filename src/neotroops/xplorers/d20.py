@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import TypeVar
 
 from neotroops.chance import Dice, Modifier, Table
+from neotroops.chance.log import Purpose
 from neotroops.chance.modifiers import modifier_of
 
 T = TypeVar("T")
@@ -23,10 +24,19 @@ def face_needed(target: int, bonuses: Bonuses) -> int:
 
 
 def roll_d20(
-    read: Callable[..., T], *terms: int, bonuses: Bonuses, who: str, reason: str, extra: int = 0, dice: Dice
+    read: Callable[..., T],
+    *terms: int,
+    bonuses: Bonuses,
+    who: str,
+    reason: str,
+    purpose: Purpose,
+    extra: int = 0,
+    dice: Dice,
 ) -> T:
     """Roll a d20, or the best of `extra` more, and give `read(face, *terms)`. `bonuses` only explain the roll."""
-    result: T = dice.pick(_table(read, terms), modifier=extra, who=who, reason=reason, modifiers=bonuses)
+    result: T = dice.pick(
+        _table(read, terms), modifier=extra, who=who, reason=reason, purpose=purpose, modifiers=bonuses
+    )
     return result
 
 

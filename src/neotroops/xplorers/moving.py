@@ -99,7 +99,7 @@ def teleport(
     if not deviation:
         dice.note("teleports to ({x}, {y})", who=unit.name, kind="teleport", x=x, y=y, deviation=0)
         return TeleportResult((x, y), 0.0, None)
-    direction = dice.pick(rules.tables.scatter, who=unit.name, reason="scatter")
+    direction = dice.pick(rules.tables.scatter, who=unit.name, reason="scatter", purpose="scatter")
     east, north = _HEADINGS[direction]
     x, y = x + east * deviation, y + north * deviation
     text = "teleports to ({x}, {y}), {deviation} m off"

@@ -92,7 +92,9 @@ def roll_save(
     target = unit.save_number or rules.base.save_number
     added = listed((rules.attributes.bonus(getattr(unit, attribute)), attribute), *bonuses)
     needed = face_needed(target, added)
-    return roll_d20(read, needed, *terms, bonuses=added, who=unit.name, reason=f"{purpose} of {target}", dice=dice)
+    return roll_d20(
+        read, needed, *terms, bonuses=added, who=unit.name, reason=f"{purpose} of {target}", purpose="save", dice=dice
+    )
 
 
 def _made(face: int, needed: int) -> str:

@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple, get_args
 import attrs
 
 from neotroops.chance import Dice
+from neotroops.chance.log import Purpose
 from neotroops.common.checks import Measure, Name, Positive, refusal
 from neotroops.common.errors import Fault
 from neotroops.common.names import normal
@@ -40,9 +41,9 @@ class DamageDice(NamedTuple):
     def times(self, multiplier: int) -> "DamageDice":
         return DamageDice(self.dice * multiplier, self.sides, self.bonus * multiplier)
 
-    def roll(self, dice: Dice, who: str, reason: str) -> int:
-        explained = f"{reason} ({self})" if self.bonus else reason
-        return dice.total(self.dice, self.sides, who=who, reason=explained) + self.bonus
+    def roll(self, dice: Dice, who: str, purpose: Purpose) -> int:
+        explained = f"{purpose} ({self})" if self.bonus else purpose
+        return dice.total(self.dice, self.sides, who=who, reason=explained, purpose=purpose) + self.bonus
 
     def __str__(self) -> str:
         return f"{self.dice}d{self.sides}" + (f"{self.bonus:+}" if self.bonus else "")

@@ -227,7 +227,7 @@ def test_a_mechanic_that_returns_the_wrong_thing_is_named(point, returned, fault
 
 def test_a_mechanic_can_ask_the_table_for_dice():
     hurt = nt.Entity("Troll", max_hit_points=5, tags=["troll"]).with_condition(hit_points=1)
-    with pytest.raises(nt.NeedDice, match="1d6 more for Troll: odd$"):
+    with pytest.raises(nt.NeedDice, match="1d6 more for Troll: odd against 5$"):
         nt.end_turn(hurt, dice=nt.ScriptedDice([]), rules=rules_with(end_turn=knit))
 
 

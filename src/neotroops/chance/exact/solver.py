@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any, NoReturn, TypeVar
 
-from neotroops.chance.dice import SOLVING, Dice, Parts, Reason
+from neotroops.chance.dice import SOLVING, Dice, Parts, Why
 from neotroops.chance.distribution import Distribution, Weighed
 from neotroops.chance.exact import branches
 from neotroops.chance.exact.budget import DEFAULT_BUDGET, REQUEST_COST, Abort, Budget, arithmetic
@@ -17,7 +17,6 @@ from neotroops.common.errors import LimitError, OddsError
 T = TypeVar("T")
 
 MOST_REQUESTS = 300
-_UNTRACED = None, MOST_REQUESTS, None
 
 _ENDLESS = (
     f"one run asked the dice more than {MOST_REQUESTS} times or recursed without end. "
@@ -77,9 +76,7 @@ class _Branching(Dice):
         self._path: list[list[Any]] = []
         self._depth = self._position = 0
         self._weight = self._total_weight = 1
-        self._suspect = self._refused = False
-        # By the fork at which it began: a call, the fork after its last, and its result.
-        self._traced: dict[int, tuple[Any, int, Any]] = {}
+        self._suspect = False
         # During a rerun, what each loop was given.
         self._loops: list[Any] | None = None
 
@@ -141,22 +138,6 @@ class _Branching(Dice):
         if outcomes.number(fn(*args, dice=self)) != outcome or not self._position == self._depth == depth:
             self.abort(OddsError(IMPURE))
         return self._loops
-
-    def _retrace(self, rule: Callable[..., T], args: tuple[Any, ...]) -> T:
-        start, call = self._position, (rule, args)
-        known, end, result = self._traced.get(start, _UNTRACED)
-        # The last fork is the one that has changed. A rerun looks for impurity, and so skips nothing.
-        if end < self._depth and self._loops is None and not self._refused and known == call:
-            self._position = end
-        else:
-            try:
-                result = rule(*args, self)
-            except Exception:
-                # The refused call may equal one that is kept, as True does 1, so from now on none is skipped.
-                self._refused = True
-                raise
-            self._traced[start] = call, self._position, result
-        return result  # type: ignore[no-any-return]
 
     def _ask(self, request: tuple[Any, ...], loop: tuple[Any, ...] = ()) -> Any:
         position = self._position
@@ -231,22 +212,22 @@ class _Branching(Dice):
         cache[step] = args, chain
         return chain
 
-    def _faces(self, count: int, sides: int, who: str, reason: Reason) -> list[int]:
+    def _faces(self, count: int, sides: int, why: Why) -> list[int]:
         return list(self._ask((branches.faces, count, sides)))
 
-    def _total(self, count: int, sides: int, who: str, reason: Reason) -> int:
+    def _total(self, count: int, sides: int, why: Why) -> int:
         return self._ask((branches.totals, count, sides))  # type: ignore[no-any-return]
 
-    def _keep(self, count: int, keep: int, sides: int, lowest: bool, who: str, reason: Reason) -> tuple[int, ...]:
+    def _keep(self, count: int, keep: int, sides: int, lowest: bool, why: Why) -> tuple[int, ...]:
         return self._ask((branches.kept, count, keep, sides, lowest))  # type: ignore[no-any-return]
 
-    def _count(self, count: int, target: int, sides: int, modifier: int, who: str, reason: Reason, parts: Parts) -> int:
+    def _count(self, count: int, target: int, sides: int, modifier: int, why: Why, parts: Parts) -> int:
         return self._ask((branches.successes, count, target, sides, modifier))  # type: ignore[no-any-return]
 
-    def _pick(self, table: Table[T], modifier: int, who: str, reason: Reason, parts: Parts) -> T:
+    def _pick(self, table: Table[T], modifier: int, why: Why, parts: Parts) -> T:
         return self._ask((branches.row, table, modifier))  # type: ignore[no-any-return]
 
-    def _pick_many(self, table: Table[T], count: int, who: str, reason: Reason) -> tuple[T, ...]:
+    def _pick_many(self, table: Table[T], count: int, why: Why) -> tuple[T, ...]:
         return self._ask((branches.rows, table, count))  # type: ignore[no-any-return]
 
     def _repeat(self, step: Callable[..., T], state: T, times: int, args: tuple[Any, ...]) -> T:

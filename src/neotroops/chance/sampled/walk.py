@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from itertools import count as counting
 from typing import Any, Literal, NamedTuple, NoReturn, TypeVar
 
-from neotroops.chance.dice import SOLVING, Dice, Parts, Reason, refuse_while_solving
+from neotroops.chance.dice import SOLVING, Dice, Parts, Why, refuse_while_solving
 from neotroops.chance.exact import branches
 from neotroops.chance.exact.budget import Abort, Budget
 from neotroops.chance.exact.purity import IMPURE, SIDE_EFFECT, fixed, given, self_contained
@@ -215,33 +215,33 @@ class _Walker(_Rolling, FaceDice):
         weight = self._weight
         return self._walk.thinned([(answer, chance * weight) for answer, chance in chances], self._walk.grain)
 
-    def _faces(self, count: int, sides: int, who: str, reason: Reason) -> list[int]:
+    def _faces(self, count: int, sides: int, why: Why) -> list[int]:
         faces: list[int] = []
         while not self._rolling and len(faces) < count:
             faces.append(self._ask(("die", sides), self._walk.faces, sides, self._weight))
-        return faces + super()._faces(count - len(faces), sides, who, reason)
+        return faces + super()._faces(count - len(faces), sides, why)
 
-    def _total(self, count: int, sides: int, who: str, reason: Reason) -> int:
+    def _total(self, count: int, sides: int, why: Why) -> int:
         answer = _UNLISTED if self._rolling else self._listed(branches.totals, count, sides)
-        return super()._total(count, sides, who, reason) if answer is _UNLISTED else answer
+        return super()._total(count, sides, why) if answer is _UNLISTED else answer
 
-    def _keep(self, count: int, keep: int, sides: int, lowest: bool, who: str, reason: Reason) -> tuple[int, ...]:
+    def _keep(self, count: int, keep: int, sides: int, lowest: bool, why: Why) -> tuple[int, ...]:
         answer = _UNLISTED if self._rolling else self._listed(branches.kept, count, keep, sides, lowest)
-        return super()._keep(count, keep, sides, lowest, who, reason) if answer is _UNLISTED else answer
+        return super()._keep(count, keep, sides, lowest, why) if answer is _UNLISTED else answer
 
-    def _count(self, count: int, target: int, sides: int, modifier: int, who: str, reason: Reason, parts: Parts) -> int:
+    def _count(self, count: int, target: int, sides: int, modifier: int, why: Why, parts: Parts) -> int:
         if self._rolling:
-            return Dice._count(self, count, target, sides, modifier, who, reason, parts)  # noqa: SLF001
+            return Dice._count(self, count, target, sides, modifier, why, parts)  # noqa: SLF001
         answer = self._listed(branches.successes, count, target, sides, modifier)
-        return super()._count(count, target, sides, modifier, who, reason, parts) if answer is _UNLISTED else answer
+        return super()._count(count, target, sides, modifier, why, parts) if answer is _UNLISTED else answer
 
-    def _pick(self, table: Table[T], modifier: int, who: str, reason: Reason, parts: Parts) -> T:
+    def _pick(self, table: Table[T], modifier: int, why: Why, parts: Parts) -> T:
         answer = _UNLISTED if self._rolling else self._listed(branches.row, table, modifier)
-        return super()._pick(table, modifier, who, reason, parts) if answer is _UNLISTED else answer
+        return super()._pick(table, modifier, why, parts) if answer is _UNLISTED else answer
 
-    def _pick_many(self, table: Table[T], count: int, who: str, reason: Reason) -> tuple[T, ...]:
+    def _pick_many(self, table: Table[T], count: int, why: Why) -> tuple[T, ...]:
         answer = _UNLISTED if self._rolling else self._listed(branches.rows, table, count)
-        return super()._pick_many(table, count, who, reason) if answer is _UNLISTED else answer
+        return super()._pick_many(table, count, why) if answer is _UNLISTED else answer
 
     def _repeat(self, step: Callable[..., T], state: T, times: int, args: tuple[Any, ...]) -> T:
         if self._rolling:

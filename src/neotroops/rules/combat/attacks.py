@@ -6,16 +6,14 @@ from typing import Unpack
 from neotroops.chance.dice import Dice, merged
 from neotroops.common.checks import instance, number, refusal, several
 from neotroops.common.value import Record, frozen
-from neotroops.files.house_rules import per_rules
 from neotroops.model.catalogue import Weapon
 from neotroops.model.entity import Entity
 from neotroops.model.hit import Explosion, Hit
 from neotroops.model.ruleset import Ruleset
-from neotroops.model.standard import STANDARD, rules_of
+from neotroops.model.standard import rules_of
 from neotroops.rules.combat import planning
-from neotroops.rules.combat.ammo import hit_of
 from neotroops.rules.combat.blow import Blow
-from neotroops.rules.combat.damage import Aftermath, rules_for_damage, take_blows, take_cloud, take_next_blow
+from neotroops.rules.combat.damage import Aftermath, rules_for_damage, take_blows, take_cloud
 from neotroops.rules.combat.explosions import Cloud, gathered
 from neotroops.rules.combat.firing import Impact, Shot, roll_attack
 from neotroops.rules.combat.planning import (
@@ -65,48 +63,10 @@ def attack(
     **options: Unpack[AttackOptions],
 ) -> AttackResult:
     """`plan_attack`, which lists the options; `fire`; `take_hits`; and `take_blast` for each explosive that missed."""
-    given = attacker, weapon, defender, distance, options, rules
-    if not isinstance(dice, Dice):
-        instance("dice", dice, Dice)
-    (plan, unhurt, each_hit, _), shot = dice._retrace(_fire, given)  # noqa: SLF001
-    if each_hit is None:
-        return _land(defender, [plan], [shot], dice)
-    after = dice.repeat(take_next_blow, unhurt, len(shot.hits), each_hit)
-    return AttackResult(shot.attacker, after.entity, shot.hits, after.explosions)
-
-
-# A plan, the defender before any blow, what each hit of a gun deals, and the arguments, so that no id is used again.
-_Prepared = tuple[AttackPlan, Aftermath, tuple[Blow, Ruleset] | None, object]
-
-
-def _fire(
-    attacker: Entity,
-    weapon: str | Weapon,
-    defender: Entity,
-    distance: float,
-    options: AttackOptions,
-    rules: Ruleset | None,
-    dice: Dice,
-) -> tuple[_Prepared, Shot]:
     if not isinstance(defender, Entity):
         raise refusal("defender", "an Entity (for several, use attack_group)", defender)
-    # `odds` and `simulate` make one attack over and over, so the very same frozen arguments are prepared once.
-    given = (attacker, weapon, defender, distance, rules, *options, *options.values())
-    recent, key = _recent_attacks(rules if isinstance(rules, Ruleset) else STANDARD), tuple(map(id, given))
-    prepared = recent.get(key)
-    if prepared is None or options.get("modifiers") is not None:
-        if len(recent) > 100:
-            recent.clear()
-        plan = checked_plan(attacker, weapon, defender, distance, options, rules)
-        each_hit = (_blow(hit, plan), plan.rules) if (hit := hit_of(plan.weapon)) else None
-        prepared = recent[key] = plan, Aftermath(defender), each_hit, given
-    return prepared, roll_attack(prepared[0], dice)
-
-
-@per_rules
-def _recent_attacks(rules: Ruleset) -> dict[object, _Prepared]:
-    """By the ids of their arguments."""
-    return {}
+    plan = checked_plan(attacker, weapon, defender, distance, options, rules)
+    return _land(defender, [plan], [roll_attack(plan, instance("dice", dice, Dice))], dice)
 
 
 def volley(

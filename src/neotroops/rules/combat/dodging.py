@@ -31,7 +31,9 @@ def dodge_modifiers(
 def dodges(defender: Entity, hits: int, modifiers: tuple[Modifier, ...], dice: Dice, rules: Ruleset) -> int:
     """How many slow projectiles the defender avoids."""
     modifier = {part.reason: part.value for part in modifiers}
-    return dice.count_at_least(hits, rules.dodge.target, modifier=modifier, who=defender.name, reason="a dodge")
+    return dice.count_at_least(
+        hits, rules.dodge.target, modifier=modifier, who=defender.name, reason="a dodge", purpose="dodge"
+    )
 
 
 def is_distinct(target: Entity) -> bool:

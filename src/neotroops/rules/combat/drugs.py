@@ -40,7 +40,9 @@ def dose(varan: Entity, dice: Dice, rules: Ruleset) -> Entity:
     """A test to survive, harder for each earlier use in the mission. A survivor gains a hit point."""
     condition, numbers, who = varan.condition, rules.healing, varan.name
     modifier = {"earlier doses": condition.doses * numbers.drug_per_dose}
-    if dice.count_at_least(1, numbers.drug_target, modifier=modifier, who=who, reason="surviving drugs"):
+    if dice.count_at_least(
+        1, numbers.drug_target, modifier=modifier, who=who, reason="surviving drugs", purpose="drugs"
+    ):
         left = min(varan.max_hit_points, condition.hit_points + numbers.drug_hit_points)
         dice.note("survives the dose, with {left:hit point}", who=who, kind="dose", left=left)
     else:

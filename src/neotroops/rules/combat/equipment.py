@@ -21,7 +21,9 @@ def electronics_damage(entity: Entity, count: int, by: str | None, dice: Dice, r
         return entity
     systems: Any = ("sensors",) * count
     if entity.kind == "varan":
-        systems = dice.pick_many(rules.tables["electronics"], count, who=entity.name, reason="electronics damage")
+        systems = dice.pick_many(
+            rules.tables["electronics"], count, who=entity.name, reason="electronics damage", purpose="equipment"
+        )
     return damage_systems(entity, systems, by, dice)
 
 
@@ -60,15 +62,19 @@ def _roll_location(entity: Entity, dice: Dice, rules: Ruleset) -> list[int]:
     inventory, items, who = inventory_of(entity), entity.items, entity.name
     if entity.build is None:
         among = (entity.kind == "vehicle" and inventory.mounted) or inventory.equipment
-        return [among[dice.total(1, len(among), who=who, reason="the item hit") - 1] if len(among) > 1 else among[0]]
-    place = dice.pick(rules.tables["equipment_location"], who=who, reason="the equipment hit")
+        return [
+            among[dice.total(1, len(among), who=who, reason="the item hit", purpose="equipment") - 1]
+            if len(among) > 1
+            else among[0]
+        ]
+    place = dice.pick(rules.tables["equipment_location"], who=who, reason="the equipment hit", purpose="equipment")
     if place.endswith("tool"):
         return [index for index in inventory.equipment if items[index].arm == place.removesuffix(" tool")]
     slot = int(place.removeprefix("slot "))
     # Heavy armament doubles each slot, and a further die says which of the pair is hit.
     each = -(-rules.varans.armament(entity.build.armament).slots // rules.varans.light.slots)
     if each > 1:
-        slot = (slot - 1) * each + dice.total(1, each, who=who, reason="which of that pair")
+        slot = (slot - 1) * each + dice.total(1, each, who=who, reason="which of that pair", purpose="equipment")
     return [index for index in inventory.equipment if slot in slots_filled(items[index])]
 
 
@@ -112,11 +118,21 @@ def _roll_effects(entity: Entity, index: int, times: int, dice: Dice, rules: Rul
     who, reason = entity.name, ("the effect on its", inventory_of(entity).names[index])
     if weapon and weapon.super_safe and state.power != "charged" and rules.damage.super_safe:
         modifier = {"super-safe": rules.damage.super_safe}
-        return [tuple(dice.pick(table, modifier=modifier, who=who, reason=reason) for _ in range(times))]
+        return [
+            tuple(
+                dice.pick(table, modifier=modifier, who=who, reason=reason, purpose="equipment") for _ in range(times)
+            )
+        ]
     # Dice whose order means nothing are rolled together, which keeps the branches of `odds` few.
     together = state.ready if times == 1 else 0
-    alike = [(effect,) for effect in dice.pick_many(table, together, who=who, reason=reason)]
-    return [*alike, *(dice.pick_many(table, times, who=who, reason=reason) for _ in range(state.pieces - together))]
+    alike = [(effect,) for effect in dice.pick_many(table, together, who=who, reason=reason, purpose="equipment")]
+    return [
+        *alike,
+        *(
+            dice.pick_many(table, times, who=who, reason=reason, purpose="equipment")
+            for _ in range(state.pieces - together)
+        ),
+    ]
 
 
 def _explodes_as(item: Item) -> Explosion | None:

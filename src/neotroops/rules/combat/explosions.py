@@ -31,7 +31,9 @@ def hit_from(cloud: Cloud, entity: Entity, dice: Dice, rules: Ruleset) -> Hit | 
     if hit is not None:
         dice.note("is {distance} m from a {blast}", who=entity.name, kind="blast", blast=blast, distance=distance)
     elif blast.shape == "shrapnel" and distance <= blast.danger_radius_under(rules):
-        struck = dice.count_at_least(1, numbers.stray_target, who=entity.name, reason="being hit by stray shrapnel")
+        struck = dice.count_at_least(
+            1, numbers.stray_target, who=entity.name, reason="being hit by stray shrapnel", purpose="scatter"
+        )
         hit = Hit(numbers.stray_power, numbers.stray_damage, tags=blast.tags) if struck else None
     return hit
 
@@ -48,7 +50,9 @@ def wreck_explosion(entity: Entity, dice: Dice, rules: Ruleset) -> tuple[Explosi
     if entity.kind != "vehicle":
         return ()
     numbers = rules.damage
-    if dice.count_at_least(1, numbers.wreck_explodes_on, who=entity.name, reason="the wreck exploding"):
+    if dice.count_at_least(
+        1, numbers.wreck_explodes_on, who=entity.name, reason="the wreck exploding", purpose="damage"
+    ):
         return (Explosion(numbers.wreck_power, min(MOST_DICE, numbers.wreck_damage * entity.max_hit_points)),)
     return ()
 

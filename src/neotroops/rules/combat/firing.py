@@ -53,12 +53,19 @@ def roll_attack(plan: AttackPlan, dice: Dice) -> Shot:
     text, name = "attacks {defender} with the {weapon} at {distance} m", defender.name if defender else "a spot"
     dice.note(text, who=who, kind="attack", defender=name, weapon=weapon.name, distance=plan.distance)
     hits = dice.count_at_least(
-        plan.shots, plan.target, modifier=plan.modifier, who=who, reason="the attack", modifiers=plan.modifiers
+        plan.shots,
+        plan.target,
+        modifier=plan.modifier,
+        who=who,
+        reason="the attack",
+        purpose="attack",
+        using=weapon.name,
+        modifiers=plan.modifiers,
     )
     if hits and defender and plan.dodge is not None:
         hits -= dodges(defender, hits, plan.dodge, dice, plan.rules)
     if hits and plan.rapid == "rolled":
-        hits = dice.total(hits, numbers.rapid_die, who=who, reason="rapid fire")
+        hits = dice.total(hits, numbers.rapid_die, who=who, reason="rapid fire", purpose="attack")
     elif plan.rapid == "average":
         hits *= numbers.rapid_average
     attacker = after_firing(plan)
@@ -67,7 +74,9 @@ def roll_attack(plan: AttackPlan, dice: Dice) -> Shot:
     fired = explosions_fired(plan.attacker, ready, plan.shots)
     impacts = [Impact(explosion) for explosion in fired[:hits]]
     for explosion, alike in groupby(fired[hits:]):
-        for metres in dice.pick_many(_scatter_table(plan.rules), len(list(alike)), who=who, reason="metres of scatter"):
+        for metres in dice.pick_many(
+            _scatter_table(plan.rules), len(list(alike)), who=who, reason="metres of scatter", purpose="scatter"
+        ):
             impacts.append(Impact(explosion, metres))
             dice.note("misses by {metres} m with a {blast}", who=who, kind="scatter", metres=metres, blast=explosion)
     struck = [gathered(fired[place : hits : plan.group_size]) for place in range(plan.group_size)]
@@ -84,7 +93,9 @@ def scatter(impact: Impact, *, dice: Dice, rules: Ruleset | None = None) -> tupl
     instance("dice", dice, Dice)
     if not instance("impact", impact, Impact).distance:
         return 0.0, 0.0
-    angle = math.tau * (dice.total(1, directions, reason="the direction of scatter") - 1) / directions
+    angle = (
+        math.tau * (dice.total(1, directions, reason="the direction of scatter", purpose="scatter") - 1) / directions
+    )
     # Rounded, since the last digit of a sine differs between platforms.
     return round(impact.distance * math.cos(angle), 6) + 0.0, round(impact.distance * math.sin(angle), 6) + 0.0
 

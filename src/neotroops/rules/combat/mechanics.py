@@ -41,7 +41,9 @@ def affected(
     """The entity once every mechanic has had it in turn. The log says what each one changed."""
     for mechanic in rules.mechanics:
         if getattr(mechanic, point) and (entity.alive or point == "damaged"):
-            after = _call(mechanic, point, entity, *arguments, dice=signed(dice, entity.name, mechanic.name))
+            after = _call(
+                mechanic, point, entity, *arguments, dice=signed(dice, entity.name, mechanic.name, "mechanic")
+            )
             if not isinstance(after, Entity) or after.name != entity.name:
                 found = repr(after.name) if isinstance(after, Entity) else shown(after)
                 raise _blame(

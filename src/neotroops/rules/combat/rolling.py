@@ -21,25 +21,26 @@ class RolledTest(Record):
 
 
 def successes(
-    *, count: int = 1, modifier: int = 0, target: int | str = 4, dice: Dice, rules: Ruleset | None = None
+    *, count: int = 1, modifier: int = 0, target: int | str = 4, who: str = "", dice: Dice, rules: Ruleset | None = None
 ) -> int:
     """The successes of a test of `count` things: the quickest way to roll one, and to solve one.
 
     Rolls `count` d6 and one more for each point of `modifier`, keeping the highest for a bonus and the lowest for a
-    penalty. `target` is 1 to 6, or a name such as "hard".
+    penalty. `target` is 1 to 6, or a name such as "hard". `who` names the roller, for the log and for `SplitDice`.
     """
     instance("dice", dice, Dice)
+    who, rules = instance("who", who, str), rules_for(rules, STANDARD)
     if isinstance(target, str):
-        target = look_up("target", target, rules_for(rules, STANDARD).tests.targets)
-    return dice.count_at_least(count, target, modifier=modifier, reason="a test")
+        target = look_up("target", target, rules.tests.targets)
+    return dice.count_at_least(count, target, modifier=modifier, who=who, reason="a test", purpose="test")
 
 
 def roll_test(
-    *, count: int = 1, modifier: int = 0, target: int | str = 4, dice: Dice, rules: Ruleset | None = None
+    *, count: int = 1, modifier: int = 0, target: int | str = 4, who: str = "", dice: Dice, rules: Ruleset | None = None
 ) -> RolledTest:
     """A test as in `successes`, with its faces. `odds` must try every face, so solve `successes` instead."""
     witness = RecordingDice(dice)
-    scored = successes(count=count, modifier=modifier, target=target, dice=witness, rules=rules)
+    scored = successes(count=count, modifier=modifier, target=target, who=who, dice=witness, rules=rules)
     for event in witness.log:
         if isinstance(event, Roll):
             return RolledTest(tuple(event.faces), tuple(event.kept), scored)

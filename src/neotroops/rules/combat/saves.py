@@ -66,4 +66,4 @@ def _saved(defender: Entity | None, hit: Hit, modifier: dict[str, int], who: str
         for value, why in modifiers_from(rules, "save", defender, hit):
             modifier = modifier | {why: modifier.get(why, 0) + value}
     reason = ("an armor save of a", hit, "hit")
-    return dice.count_at_least(hit.damage, hit.power, modifier=modifier, who=who, reason=reason)
+    return dice.count_at_least(hit.damage, hit.power, modifier=modifier, who=who, reason=reason, purpose="save")

@@ -110,7 +110,11 @@ def spot(
         return observer.in_action
     sensors, trace = spotting_modifiers(observer, emitting, rules)
     modifier, needed = {"sensors": sensors, "signature": trace}, rules.signatures.spotting_target
-    return bool(dice.count_at_least(1, needed, modifier=modifier, who=observer.name, reason=("spotting", target.name)))
+    return bool(
+        dice.count_at_least(
+            1, needed, modifier=modifier, who=observer.name, reason=("spotting", target.name), purpose="spot"
+        )
+    )
 
 
 def spotting_modifiers(observer: Entity, emitting: Signature, rules: Ruleset) -> tuple[int, int]:

@@ -32,7 +32,9 @@ def roll_damage_table(entity: Entity, damage: int, dice: Dice, rules: Ruleset) -
     name = entity.damage_table or DAMAGE_TABLES[entity.kind]
     if name is None:
         return Harm(damage)
-    return _added_up(rules, dice.pick_many(rules.tables[name], damage, who=entity.name, reason="damage"))
+    return _added_up(
+        rules, dice.pick_many(rules.tables[name], damage, who=entity.name, reason="damage", purpose="damage")
+    )
 
 
 @per_rules
@@ -91,13 +93,15 @@ def take_wounds(entity: Entity, wounds: Sequence[str], blow: Blow, dice: Dice, r
     places = ["head"] * wounds.count("head")
     limbs = wounds.count("limb")
     if limbs and blow.directed:
-        limb = dice.pick_many(rules.tables["limb"], 1, who=who, reason="the limb")[0]
+        limb = dice.pick_many(rules.tables["limb"], 1, who=who, reason="the limb", purpose="damage")[0]
         places += [limb] * limbs
-        if limbs > 1 and dice.count_at_least(1, rules.damage.severs_on, who=who, reason="losing the limb"):
+        if limbs > 1 and dice.count_at_least(
+            1, rules.damage.severs_on, who=who, reason="losing the limb", purpose="damage"
+        ):
             after["severed"] = in_order(list({*condition.severed, limb}))
             dice.note("has its {limb} torn off", who=who, kind="severed", limb=limb, by=blow.by)
     elif limbs:
-        places += dice.pick_many(rules.tables["limb"], limbs, who=who, reason="the limb")
+        places += dice.pick_many(rules.tables["limb"], limbs, who=who, reason="the limb", purpose="damage")
     for place in dict.fromkeys(places):
         total = after[WOUNDS[place]] = getattr(condition, WOUNDS[place]) + places.count(place)
         useless = ", now useless" if place != "head" and total >= rules.attributes.useless_at else ""

@@ -26,11 +26,15 @@ def pick_among(
 
 def one_of(choices: Sequence[str], *, who: str, reason: str, dice: Dice) -> str:
     """An even choice, by a die of that many sides. A single choice takes no die."""
-    return choices[dice.total(1, len(choices), who=who, reason=reason) - 1] if len(choices) > 1 else choices[0]
+    return (
+        choices[dice.total(1, len(choices), who=who, reason=reason, purpose="build") - 1]
+        if len(choices) > 1
+        else choices[0]
+    )
 
 
 def _roll(_: str, table: Table[str], modifier: int, who: str, reason: str, *, dice: Dice) -> str:
-    return dice.pick(table, modifier={"reroll": modifier}, who=who, reason=reason)
+    return dice.pick(table, modifier={"reroll": modifier}, who=who, reason=reason, purpose="build")
 
 
 def ammo_slots(packs: list[str], weapons: Sequence[Weapon], who: str, dice: Dice, rules: Ruleset) -> list[list[str]]:
@@ -46,7 +50,7 @@ def ammo_slots(packs: list[str], weapons: Sequence[Weapon], who: str, dice: Dice
     for _ in range(sum(normal(pack) == normal(law) for pack in packs)):
         # A MAW cannot straddle two slots.
         pairs = laws > 0 and maws < len(slots) * (each // size(maw))
-        if pairs and dice.count_at_least(1, numbers.maw_on, who=who, reason="making two LAWs a MAW"):
+        if pairs and dice.count_at_least(1, numbers.maw_on, who=who, reason="making two LAWs a MAW", purpose="build"):
             laws, maws = laws - 1, maws + 1
         else:
             laws += 1

@@ -125,12 +125,16 @@ class _Draft:
         return role, armament, boosts
 
     def roll(self, table: str, modifier: int = 0, why: str = "") -> Any:
-        return self.dice.pick(self.rules.tables[table], modifier={why: modifier}, who=self.name, reason=normal(table))
+        return self.dice.pick(
+            self.rules.tables[table], modifier={why: modifier}, who=self.name, reason=normal(table), purpose="build"
+        )
 
     def roll_other_than(self, table: str, barred: Collection[str], modifier: int = 0) -> Any:
         rows = self.rules.tables[table]
         allowed = [result for result in rows.rows.values() if result not in barred]
-        return pick_among(rows, allowed, modifier=modifier, who=self.name, reason=normal(table), dice=self.dice)
+        return pick_among(
+            rows, allowed, modifier=modifier, who=self.name, reason=normal(table), purpose="build", dice=self.dice
+        )
 
     def carries(self, key: str) -> bool:
         weapon = self.rules.weapons[key]
@@ -156,6 +160,7 @@ class _Draft:
                 modifier={role: getattr(numbers.heavy_weapons, role)},
                 who=self.name,
                 reason="heavy weapons",
+                purpose="build",
             )
             # The Fusion Lance counts as one of them, and so does a heavy gun that the caller fixed.
             count -= sum(weapon.heavy for weapon in self.weapons)

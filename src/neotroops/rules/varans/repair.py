@@ -109,10 +109,10 @@ def roll_repair(entity: Entity, what: str, dice: Dice, rules: Ruleset, *, who: s
     elif what != "armor":
         state = entity.condition.items[_broken_item(entity, what)]
         if state.malfunctioning:
-            tens = dice.total(1, who=who, reason=("clearing its", what))
+            tens = dice.total(1, who=who, reason=("clearing its", what), purpose="repair")
             return [Stage(tens * rules.repair.malfunction_seconds, works=True)]
         hits = state.damaged[0]
-    minutes = sorted(dice.roll(hits, who=who, reason=("minutes to repair its", what)))
+    minutes = sorted(dice.roll(hits, who=who, reason=("minutes to repair its", what), purpose="repair"))
     # Each level of cumulative damage has its own die. Otherwise the highest counts.
     kept = minutes if what in _CUMULATIVE else minutes[-1:]
     return [Stage(minute * _MINUTE, works=minute < rules.repair.fails_on) for minute in kept]

@@ -156,7 +156,10 @@ def _holds_any(state: ItemCondition) -> bool:
 
 
 def transfer_seconds(who: str, dice: Dice, rules: Ruleset) -> int:
-    return dice.total(1, rules.repair.transfer_die, who=who, reason="the transfer") * rules.repair.transfer_seconds
+    return (
+        dice.total(1, rules.repair.transfer_die, who=who, reason="the transfer", purpose="transfer")
+        * rules.repair.transfer_seconds
+    )
 
 
 def _timed(moved: Moved, dice: Dice, rules: Ruleset) -> Transfer:

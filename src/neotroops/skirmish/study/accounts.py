@@ -27,9 +27,9 @@ def account(log: Log, *, rolls: bool = True, side: str | None = None) -> str:
         saved = None if rolls else _last_save(events)
         for event in events:
             if isinstance(event, Roll):
-                if rolls or event.reason == "the attack":
+                if rolls or (event.purpose == "attack" and event.target):
                     lines.append(f"      {event}")
-                elif event.reason == "a dodge" and isinstance(event.result, int) and event.result:
+                elif event.purpose == "dodge" and isinstance(event.result, int) and event.result:
                     lines.append(f"  {who} dodges {counted(event.result, 'hit')}")
             elif event.kind in ("turn", "outcome"):
                 lines += ["", str(event), _QUIET] if event.kind == "turn" else ["", str(event)]
@@ -43,7 +43,7 @@ def account(log: Log, *, rolls: bool = True, side: str | None = None) -> str:
 
 def _last_save(events: list[Roll | Note]) -> Roll | None:
     """If all of them held. Without its dice, a hit that was saved would seem to have been forgotten."""
-    saves = [it for it in events if isinstance(it, Roll) and it.reason.startswith("an armor save")]
+    saves = [it for it in events if isinstance(it, Roll) and it.purpose == "save"]
     harmed = any(isinstance(it, Note) and "by" in it.details for it in events)
     return saves[-1] if saves and not harmed and all(save.result == len(save.kept) for save in saves) else None
 

@@ -64,7 +64,7 @@ class Hack(Goal):
 def roll_hack(board: Board, hacker: Unit, target: int) -> bool:
     """A failure alarms every other side."""
     board.dice.set_witnesses((hacker.side,))
-    if board.dice.count_at_least(1, target, who=hacker.name, reason="the hack"):
+    if board.dice.count_at_least(1, target, who=hacker.name, reason="the hack", purpose="hack"):
         return True
     board.tell(hacker.side, "hack failed", "fails the hack, and must start again", hacker.name)
     for side in board.sides:
