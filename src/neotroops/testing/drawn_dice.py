@@ -3,7 +3,7 @@
 from hypothesis import note
 from hypothesis import strategies as st
 
-from neotroops.chance.dice import Dice, Reason, refuse_while_solving
+from neotroops.chance.dice import Dice, Why, refuse_while_solving
 from neotroops.chance.recording import FaceDice, ScriptedDice
 
 # Hypothesis starts from the lowest draw everywhere, on which "reroll a 1" would never end. So after this many rolls
@@ -27,7 +27,7 @@ class _DrawnDice(FaceDice):
             if should_note():
                 cleanup(lambda: report(f"Dice: {ScriptedDice(self._shown)!r}"))
 
-    def _faces(self, count: int, sides: int, who: str, reason: Reason) -> list[int]:
+    def _faces(self, count: int, sides: int, why: Why) -> list[int]:
         refuse_while_solving()
         die = st.integers(0, sides - 1)
         draws = [self._drawn(die) for _ in range(count)]
