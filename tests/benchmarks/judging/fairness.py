@@ -121,9 +121,10 @@ def renamed(scenario):
 
 
 def order_and_names(scenarios, trials=400):
+    scenarios = list(scenarios)
     limit = FALSE_ALARMS / (2 * len(scenarios))
-    for name, scenario in scenarios.items():
-        side, (other, names) = scenario.sides[0], renamed(scenario)
+    for scenario in scenarios:
+        name, side, (other, names) = scenario.name, scenario.sides[0], renamed(scenario)
         usual = winners(scenario, trials, "as it is")[side]
         for what, variant, called in (("shuffled", shuffled(scenario, 1), side), ("renamed", other, names[side])):
             wins = winners(variant, trials, what)[called]

@@ -112,6 +112,9 @@ def moved(thing, move):
     """A wall, door, zone, unit or scenario with every point moved."""
     if isinstance(thing, sk.Wall | sk.Door):
         return thing.updated(from_=move(thing.start), to=move(thing.end))
+    if isinstance(thing, sk.Unit) and thing.task:
+        places = [it if isinstance(it, str) else move(it) for it in thing.task.places]
+        thing = thing.updated(task=sk.Task(thing.task.kind, places if thing.task.kind == "patrol" else places[0]))
     if isinstance(thing, sk.Zone | sk.Unit):
         return thing.updated(at=move(thing.at))
     return thing.updated(
