@@ -2,6 +2,7 @@
 
 import json
 import os
+import runpy
 import subprocess
 import sys
 from contextlib import suppress
@@ -199,3 +200,45 @@ sys.exit(code)
 def test_ctrl_c_stops_busy_worker_processes_and_leaves_no_thread_to_race_the_exit():
     done = subprocess.run([sys.executable, "-c", INTERRUPTED_MID_BATTLE], capture_output=True, text=True, timeout=120)
     assert (done.returncode, done.stdout, done.stderr) == (130, "1\n", "interrupted\n")
+
+
+def test_a_study_runs_with_standard_error_closed(monkeypatch, capsys):
+    monkeypatch.setattr(sys, "stderr", None)
+    assert main(["ed-hunt", "--trials", "1", "--json"]) == 0
+    assert main(["no-such-scenario"]) == 1
+    sys.stderr.close()
+    assert json.loads(capsys.readouterr().out)["trials"] == 1
+
+
+def test_windows_takes_61_workers_at_most(monkeypatch, capsys):
+    with monkeypatch.context() as patch:
+        patch.setattr(sys, "platform", "win32")
+        on_windows = runpy.run_path(sys.modules[main.__module__].__file__)["main"]
+    assert on_windows(["ed-hunt", "--trials", "1", "--workers", "62"]) == 1
+    assert "--workers: must be a whole number from 1 to 61, not 62" in capsys.readouterr().err
+
+
+BUSY_WORKERS = """
+import time
+from neotroops import __main__ as command
+
+def report(scenario, *, executor, **options):
+    busy = [executor.submit(time.sleep, 60) for _ in range(2)]
+    while not busy[-1].running():
+        time.sleep(0.01)
+    print("busy", flush=True)
+    busy[0].result()
+
+command.skirmish.report = report
+command.main(["ed-hunt", "--trials", "9", "--workers", "2"])
+"""
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("stop", ["terminate", "kill"])
+def test_no_worker_outlives_a_killed_study(stop):
+    with subprocess.Popen([sys.executable, "-c", BUSY_WORKERS], stdout=subprocess.PIPE, text=True) as study:
+        assert study.stdout.readline() == "busy\n"
+        getattr(study, stop)()
+        # The workers share the pipe, so it closes only when the last of them has gone.
+        assert study.communicate(timeout=30)[0] == ""

@@ -6,7 +6,6 @@ import json
 import multiprocessing
 import os
 import secrets
-import signal
 import sys
 import threading
 from collections.abc import Iterator, Sequence
@@ -17,14 +16,14 @@ from typing import Any
 
 import neotroops as nt
 from neotroops import skirmish
-from neotroops.chance.sampled.executors import trial_dice
+from neotroops.chance.sampled.executors import start_worker, trial_dice
 from neotroops.common.checks import whole
 from neotroops.common.names import choose
 from neotroops.skirmish.study.accounts import by_turn
 from neotroops.skirmish.study.builds import PARTS
 from neotroops.skirmish.world.scenario_files import SHIPPED
 
-_MOST_WORKERS = 256
+_MOST_WORKERS = 61 if sys.platform == "win32" else 256  # A process pool on Windows takes no more.
 _INTERRUPTED = 130
 _BUILD_OPTIONS = ("battles", *PARTS, "keep", "gear")
 
@@ -89,6 +88,8 @@ def _arguments(argv: Sequence[str] | None) -> argparse.Namespace:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    if sys.stderr is None:  # It was closed, and `print` would send errors to standard output.
+        sys.stderr = open(os.devnull, "w", encoding="utf-8")  # noqa: SIM115
     args = _arguments(argv)
     seed = secrets.randbits(32) if args.seed is None else args.seed
     if isinstance(sys.stdout, io.TextIOWrapper):
@@ -150,8 +151,7 @@ def _many(scenario: skirmish.Scenario, seed: int, args: argparse.Namespace) -> s
 
 @contextmanager
 def _pool(workers: int) -> Iterator[ProcessPoolExecutor]:
-    # Ctrl-C is the parent's to handle, or each worker would print a traceback.
-    with ProcessPoolExecutor(workers, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN)) as pool:
+    with ProcessPoolExecutor(workers, initializer=start_worker) as pool:
         try:
             yield pool
         except KeyboardInterrupt:

@@ -4,6 +4,7 @@ import itertools
 import pickle
 import re
 import sys
+import threading
 import tracemalloc
 from collections import Counter
 from concurrent.futures import Executor, Future
@@ -275,3 +276,18 @@ def test_memory_does_not_grow_with_the_trials():
 
     # Keeping even one pointer for each trial would add 72,000 bytes.
     assert peak(10_000) < peak(1_000) + 20_000
+
+
+def test_a_progress_bar_starts_no_thread_that_would_make_forking_unsafe():
+    before = set(threading.enumerate())
+    assert simulate(lambda dice: set(threading.enumerate()) <= before, trials=3, progress=True).counts == {True: 3}
+
+
+def test_an_iterator_of_trials_reports_stop_iteration_as_python_does(threads):
+    def job(index):
+        raise StopIteration("no enemies")
+
+    for executor in (None, threads):
+        with pytest.raises(RuntimeError, match="raised StopIteration") as caught:
+            list(executors.in_order(job, 3, executor))
+        assert (caught.type, repr(caught.value.__cause__)) == (RuntimeError, "StopIteration('no enemies')")

@@ -1,10 +1,13 @@
 """Runs numbered trials in order, here or on an executor."""
 
 import io
+import os
 import pickle
 import random
 import secrets
+import signal
 import sys
+import threading
 import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterator
@@ -23,6 +26,7 @@ T = TypeVar("T")
 # Short chunks keep Ctrl-C prompt. Their size changes no result, so the clock may choose it.
 _CHUNK_SECONDS = 0.15
 _MOST_CHUNKS_IN_FLIGHT = 256
+_STOPPED = "a trial raised StopIteration, which is the cause of this error"
 _UNPICKLABLE = (pickle.PicklingError, AttributeError, TypeError)
 _USE_A_MODULE = "Define it at the top of a module that can be imported, and bind its arguments with functools.partial"
 
@@ -69,7 +73,8 @@ class progress_bar(AbstractContextManager[Callable[[int], object]]):
         if wanted and sys.stderr is not None:
             from tqdm import tqdm  # It takes as long to import as all of neotroops.
 
-            self._bar = tqdm(total=total, unit=unit)
+            # The monitor is a thread, and a process pool cannot safely fork while one runs.
+            self._bar = type("Bar", (tqdm,), {"monitor_interval": 0})(total=total, unit=unit, miniters=1)
 
     def __enter__(self) -> Callable[[int], object]:
         return int if self._bar is None else self._bar.update
@@ -80,15 +85,24 @@ class progress_bar(AbstractContextManager[Callable[[int], object]]):
 
 
 class own_errors(AbstractContextManager[Any]):
-    """Goes round a loop over trials, so that a trial's StopIteration is raised as itself."""
+    """Wraps a loop over trials, and raises a trial's StopIteration as itself. No iterator can: it would just end."""
 
     def __exit__(self, kind: object, error: object, traceback: object) -> None:
-        if isinstance(error, _Stopped) and error.__cause__:
+        if isinstance(error, RuntimeError) and error.args == (_STOPPED,) and error.__cause__:
             raise error.__cause__ from None
 
 
-class _Stopped(RuntimeError):
-    """Carries a StopIteration out through generators."""
+def start_worker() -> None:
+    """Set up a pool's process to leave Ctrl-C to its parent, and to exit if the parent is killed."""
+    from multiprocessing import parent_process
+
+    def exit_with_parent() -> None:
+        if parent := parent_process():
+            parent.join()
+            os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=exit_with_parent, daemon=True).start()
 
 
 def in_order(job: Callable[[int], T], count: int, executor: Executor | None) -> Generator[T, None, None]:
@@ -125,8 +139,8 @@ def in_chunks(
                 flying.popleft()
             size = max(1, min(int(length * seconds / max(took, 1e-6)), 16 * length))
             window = min(window + 1, _MOST_CHUNKS_IN_FLIGHT)
-            if isinstance(result, _Stopped):
-                raise result from result.args[1]
+            if isinstance(result, StopIteration):
+                raise RuntimeError(_STOPPED) from result
             yield length, result
     finally:
         for future in reversed(flying):
@@ -137,8 +151,8 @@ def _timed(work: Callable[[int, int], Any], start: int, stop: int, run: str = ""
     began = time.perf_counter()
     try:
         result = work(start, stop)
-    except StopIteration as error:  # Raised on, it would also hang Dask's futures.
-        result = _Stopped("a trial raised StopIteration", error)
+    except StopIteration as error:  # Returned, because raising it would hang Dask's futures.
+        result = error
     return stop - start, result, time.perf_counter() - began
 
 
