@@ -51,7 +51,7 @@ class Entity(attributes.Fighter):
     defaults to agility, `ranged` and `thrown` to sensors, and `run` to move. `target` fixes the target value.
     A `special` creature can act while burning, and an `enhanced` one reacts to varans. `damage_table` names a
     table in place of the one for its kind. `weapons` come loaded and become `items`. `tags` are for a
-    `Mechanic` to read.
+    `Mechanic` to read. `width` is the narrowest gap that it passes in a battle, in metres.
     """
 
     _weapons: Sequence[Weapon] = attrs.field(default=(), alias="weapons")

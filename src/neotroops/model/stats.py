@@ -14,6 +14,8 @@ from neotroops.model.sections import Armament, AttributeRules, Face, Few, Role
 from neotroops.model.tags import Tags, as_tags
 
 MOST_ITEMS = 500
+# The width of a person in metres, which is a house value.
+PERSON = 0.5
 
 
 @frozen
@@ -47,6 +49,7 @@ class Stats(Value):
     items: Annotated[Sequence[Item], Between(high=MOST_ITEMS)] = ()
     origin: Origin = "user"
     base_tags: Tags = attrs.field(default=(), alias="tags", converter=as_tags, kw_only=True)
+    width: Annotated[float, Between(0.05, 100)] = attrs.field(default=PERSON, kw_only=True)
 
     def _faults(self) -> Iterator[str | Fault]:
         if len(self.items) > MOST_ITEMS:  # An entity's `weapons` have joined them by now.

@@ -1,10 +1,13 @@
 """The field: what can be seen, and who can go where."""
 
+# ruff: noqa: SLF001 - the functions below are the parts of Field that users do not see
+
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, partial
 from itertools import pairwise, repeat
 from math import inf
-from typing import Any, Self
+from typing import Any, Protocol, Self
 
 import attrs
 
@@ -13,23 +16,43 @@ from neotroops.common.checks import instance, number, refusal
 from neotroops.common.errors import Fault, InvalidValueError
 from neotroops.common.names import normal
 from neotroops.common.value import Value, frozen, unchecked_copy
+from neotroops.model.entity import Entity
 from neotroops.model.hit import Explosion, Hit
 from neotroops.model.ruleset import Ruleset
 from neotroops.model.standard import STANDARD
-from neotroops.skirmish.world.geometry import Neighbours, Point, closest, distance, on_the_plane, toward
-from neotroops.skirmish.world.ground import Ground, Layout, Mover
-from neotroops.skirmish.world.routes import CLEARANCE, Routes
-from neotroops.skirmish.world.sight import OVERLAP, Barriers
-from neotroops.skirmish.world.terrain import MOST_DOORS, Bounds, Door, Wall, Zone, edges, inside, lowest_first
+from neotroops.model.stats import PERSON as PERSON
+from neotroops.skirmish.world import geometry
+from neotroops.skirmish.world.geometry import Neighbours, Point, beside, closest, distance, on_the_plane, rounded, toward
+from neotroops.skirmish.world.layout import Layout, floor_for, layout_of
+from neotroops.skirmish.world.routes import Routes, Tolls
+from neotroops.skirmish.world.sight import Array, Barriers, as_array
+from neotroops.skirmish.world.terrain import MOST_DOORS, MOST_WALLS, OVERLAP, Bounds, Door, Wall, Zone, edges, inside, lowest_first
+
+# Metres short of a wall or a door at which a move or a throw stops.
+CLEARANCE = 0.25
+# A route into a circle ends this far inside it, and this far from a wall that cuts it.
+_WELL_INSIDE = 0.05
+_PLANE = (-geometry.FURTHEST, -geometry.FURTHEST), (geometry.FURTHEST, geometry.FURTHEST)
+
+
+class Mover(Protocol):
+    """A Unit, or a Contact."""
+
+    @property
+    def name(self) -> str: ...
+    @property
+    def side(self) -> str: ...
+    @property
+    def entity(self) -> Entity: ...
 
 
 @frozen
 class Field(Value):
     """The walls, zones, doors and bounds of a scenario, and the questions that tactics ask of them.
 
-    A way is found `by` a unit or a contact, over the walls that it can jump or fly; by default, over none. With
-    `opening` it may also lead through the closed doors that the unit can open or hack, and each turn spent on one
-    counts as the rules' `door_detour` in metres.
+    A route is found `by` a unit or a contact: through the gaps that it fits, and over the walls that it can jump or
+    fly. By default it is for somebody 0.5 m wide who cannot jump. With `opening`, it may also lead through the closed
+    doors that the unit can open or hack, and each turn spent on one counts as the rules' `door_detour` in metres.
     """
 
     walls: Sequence[Wall] = ()
@@ -41,64 +64,119 @@ class Field(Value):
     def _faults(self) -> Iterator[str | Fault]:
         if len(self.doors) > MOST_DOORS:
             yield Fault(("doors",), f"may be {MOST_DOORS} at most, not {len(self.doors):,}")
+        if (walls := len(self.walls) + sum(len(it.corners) for it in self.zones.values() if it.walled)) > MOST_WALLS:
+            yield Fault(("walls",), f"may be {MOST_WALLS:,} at most, with those of walled zones, not {walls:,}")
 
     @cached_property
-    def _door_names(self) -> list[str]:
+    def _names(self) -> list[str]:
+        """The doors, in the order in which the layout numbers them."""
         return sorted(self.doors, key=normal)
 
     @cached_property
-    def _ground(self) -> Ground:
-        doors = tuple(self.doors[name] for name in self._door_names)
-        return Layout(self.walls, doors, [*self.zones.values()], self.bounds, self.rules or STANDARD).ground(doors)
+    def _layout(self) -> Layout:
+        doorways = tuple((self.doors[name].start, self.doors[name].end) for name in self._names)
+        zones, low = tuple(self.zones.values()), (self.rules or STANDARD).skirmish.low_wall
+        return layout_of(tuple(self.walls), zones, doorways, self.bounds, low)
+
+    @cached_property
+    def _locks(self) -> dict[Door, int]:
+        """The masks of the closed doors, for each kind of lock."""
+        locks: dict[Door, int] = {}
+        for number_, door in enumerate(self.doors[name] for name in self._names):
+            if door.closed:
+                kind = unchecked_copy(door, start=(0, 0), end=(0, 1))
+                locks[kind] = locks.get(kind, 0) | 1 << number_
+        return locks
+
+    @cached_property
+    def _tolls(self) -> Tolls:
+        return Tolls(closed := sum(self._locks.values()), closed)
+
+    @cached_property
+    def _sight(self) -> Barriers:
+        return self._layout.barriers.only(self._layout.opaque | self._tolls.closed)
+
+    @cached_property
+    def _sight_walls(self) -> Array:
+        return as_array(self._sight.segments())
+
+    @cached_property
+    def _solid(self) -> Barriers:
+        return self._layout.barriers.only(self._layout.solid | self._tolls.closed)
+
+    @cached_property
+    def _closed(self) -> Barriers:
+        return self._layout.barriers.only(self._tolls.closed)
+
+    @cached_property
+    def _cover(self) -> list[Zone]:
+        return [zone for zone in self.zones.values() if zone.cover]
 
     def _routes(self, by: Mover | None, opening: bool) -> Routes:
         if by is not None and not hasattr(by, "entity"):
             raise refusal("by", "a Unit or a Contact", by)
-        return self._ground.routes(by, opening)
+        plan, tolls, rules, cleared = self._layout, self._tolls, self.rules or STANDARD, 0
+        if by is not None and plan.heights:
+            height = inf if by.entity.flies else by.entity.jump / rules.movement.jump_length_per_height
+            cleared = bisect_right(plan.heights, height + 1e-9)
+        if opening and tolls.closed:
+            prices = [(doors, turns_to_open(it, by) * rules.skirmish.door_detour) for it, doors in self._locks.items()]
+            barred = sum(doors for doors, price in prices if price == inf)
+            tolls = Tolls(tolls.closed, barred, tuple([it for it in prices if it[1] < inf]))
+        return Routes(floor_for(plan, cleared, PERSON if by is None else by.entity.width), tolls, plan.bearings)
 
     def with_doors(self, doors: Mapping[str, Door]) -> Self:
-        """The field with some of its doors in another state. What is known of its routes is shared."""
+        """The field with some of its doors in another state. The floor plan is not worked out again."""
         for name, door in doors.items():
             was = look_up("door", name, self.doors)
             if (instance("doors", door, Door).start, door.end) != (was.start, was.end):
                 raise InvalidValueError(f"the door {name!r} must stay where it is")
-        if not doors:
-            return self
         given = Catalog(doors.items())
-        now = Catalog((name, given.get(name, door)) for name, door in self.doors.items())
-        return unchecked_copy(
-            self, doors=now, _ground=self._ground.layout.ground(tuple(now[it] for it in self._door_names))
-        )
+        return self.updated(doors={name: given.get(name, door) for name, door in self.doors.items()}) if doors else self
 
     def in_sight(self, a: Point, b: Point) -> bool:
-        """Whether no closed door, and no wall but a low one, lies between two points."""
-        return self._ground.sight.clear((a[0], a[1]), (b[0], b[1]))
+        """Whether there is a line of sight: no closed door lies between two points, and no wall but a low one."""
+        return self._sight.clear((a[0], a[1]), (b[0], b[1]))
 
     def can_stand(self, point: Point) -> bool:
         """Whether a point is within the bounds, and on no wall or closed door."""
-        return self._ground.can_stand((point[0], point[1]))
+        point = point[0], point[1]
+        return inside(self.bounds or _PLANE, point) and self._solid.clear(point, point)
 
     def cover_at(self, point: Point, source: Point | None = None) -> int:
         """The best cover at a point, from a zone or a low wall, against a shot or a blast from `source`."""
-        return self._ground.layout.cover_at((point[0], point[1]), (source[0], source[1]) if source else None)
+        best, low = 0, self._layout.low
+        for zone in self._cover:
+            if zone.cover > best and zone.contains(point) and not (source and zone.contains(source)):
+                best = zone.cover
+        if low and (numbers := (self.rules or STANDARD).skirmish).wall_cover > best:
+            for a, b in low.around(point, numbers.behind_wall):
+                behind = distance(point, closest(point, a, b)) <= numbers.behind_wall + 1e-9
+                ends = toward(a, b, -OVERLAP), toward(b, a, -OVERLAP)
+                if behind and (not source or geometry.crossing(point, source, *ends) is not None):
+                    return numbers.wall_cover
+        return best
 
     def route(
         self, start: Point, goal: Point, *, by: Mover | None = None, opening: bool = False
     ) -> tuple[Point, ...] | None:
-        """The corners of the shortest way round the walls, ending with the goal, or None if there is no way."""
-        way = self._ground.route(self._routes(by, opening), _plain(start), _plain(goal))
-        return way and _ending_as_given(way, goal)
+        """The corners of the shortest route, ending with the goal, or None if there is no route."""
+        ways = self._routes(by, opening)
+        way = ways.way(_plain(start), _plain(goal)) if self.can_stand(goal) else None
+        return way and (*way[:-1], (goal[0], goal[1]))
 
     def distance(self, start: Point, goal: Point, *, by: Mover | None = None, opening: bool = False) -> float:
         """The metres of the `route`, or infinity if there is none."""
-        start, goal, routes = (start[0], start[1]), (goal[0], goal[1]), self._routes(by, opening)
-        return routes.cost(start, goal) if self._ground.can_stand(goal) else inf
+        ways = self._routes(by, opening)
+        return ways.cost(_plain(start), _plain(goal)) if self.can_stand(goal) else inf
 
     def nearest(
         self, start: Point, places: Iterable[Point], *, by: Mover | None = None, opening: bool = False
     ) -> Iterator[tuple[float, Point]]:
         """(`distance`, place) for each place that can be reached, nearest first. Taking only the first few is quick."""
-        return self._routes(by, opening).nearest((start[0], start[1]), [(x, y) for x, y in places])
+        given = {_plain(it): (it[0], it[1]) for it in places}
+        found = self._routes(by, opening).nearest(_plain(start), given)
+        return ((metres, given[place]) for metres, place in found if self.can_stand(place))
 
     def approach(
         self, start: Point, goal: Point, within: float = 0, *, by: Mover | None = None, opening: bool = False
@@ -107,30 +185,48 @@ class Field(Value):
 
         `approach(unit.at, zone.at, zone.radius, by=unit)` enters a zone, even one that is centred on a wall.
         """
-        start, goal, routes = (start[0], start[1]), (goal[0], goal[1]), self._routes(by, opening)
+        start, goal = (start[0], start[1]), (goal[0], goal[1])
         if distance(start, goal) <= number("within", within, 0):
             return start
-        if not within:
-            return goal if self.can_stand(goal) and routes.cost(start, goal) < inf else None
-        way = routes.way(_plain(start), self._ground.circle(_plain(goal), float(within)))
-        return way[-1] if way else None
+        radius = within - min(_WELL_INSIDE, within / 10)
+        entry = rounded(toward(goal, start, radius)) if within else goal
+        if self.distance(start, entry, by=by, opening=opening) <= distance(start, entry) + 1e-9:
+            return entry
+
+        def best(places: Iterable[Point]) -> Point | None:
+            return next((it for _, it in self.nearest(start, places, by=by, opening=opening)), None)
+
+        # The best place faces the last corner of its route, or else lies where a wall cuts the circle.
+        found = best([entry, goal, *_round(self, goal, start, radius)] if within else [goal])
+        way = found and within and self.route(start, found, by=by, opening=opening)
+        return best([way[-1], *(rounded(toward(goal, it, radius)) for it in way[-4:-1])]) if way else found
 
     def walk(
         self, start: Point, goal: Point, metres: float, *, by: Mover | None = None, opening: bool = False
     ) -> tuple[Point, ...]:
-        """The part of the `route` that so many metres cover. Empty if there is no way, or nowhere to go.
+        """The part of the `route` that so many metres cover. It is empty if there is no route, or nowhere to go.
 
         It stops just short of a closed door, and never on top of a wall.
         """
-        routes = self._routes(by, opening)
-        on_foot = self._routes(by, False) if opening and self.doors else routes
-        return _ending_as_given(self._ground.walk(routes, on_foot, _plain(start), _plain(goal), float(metres)), goal)
+        path = [start := (start[0], start[1])]
+        for corner in self.route(start, goal, by=by, opening=opening) or ():
+            if metres <= 1e-9 or not (leg := distance(path[-1], corner)):
+                break
+            path.append(corner if leg <= metres + 1e-9 else rounded(toward(path[-1], corner, metres)))
+            metres -= leg
+        path[1:] = up_to_a_door(self, start, tuple(path[1:])) if opening else path[1:]
+        while len(path) > 1 and not self.can_stand(path[-1]):  # It would end on a wall that it is jumping.
+            end, last = path.pop(), path[-1]
+            back = toward(end, last, min(CLEARANCE, distance(last, end) / 2))
+            for stop in map(rounded, (back, *beside(back, end, min(CLEARANCE, distance(back, end)) / 2))):
+                if self.can_stand(stop) and self._routes(by, False).straight(last, stop) < inf:
+                    return (*path[1:], stop)
+        return tuple(path[1:])
 
     def doors_on(self, start: Point, route: Iterable[Point]) -> tuple[str, ...]:
         """The names of the doors, open or not, that a route from `start` passes, in order."""
-        doorways = self._ground.layout.doorways
-        met = (door for leg in pairwise((start, *route)) for _, door in doorways.met(*leg))
-        return tuple(dict.fromkeys(self._door_names[door] for door in met))
+        doorways = self._layout.barriers.only((1 << len(self.doors)) - 1)
+        return tuple(dict.fromkeys(self._names[it] for leg in pairwise((start, *route)) for _, it in doorways.met(*leg)))
 
     def blows(self, door: str, blast: Explosion, at: Point | None = None) -> bool:
         """Whether an explosion blows a door open: `at` a spot, or else on the door itself."""
@@ -145,21 +241,63 @@ class Field(Value):
 
 
 def _plain(point: Point) -> Point:
-    """Ways are kept for all equal points, so none may hold the first caller's own kind of number, or its -0.0."""
+    """Routes are cached for all equal points, so none may hold the first caller's own kind of number, or its -0.0."""
     return float(point[0]) + 0.0, float(point[1]) + 0.0
 
 
-def _ending_as_given(way: tuple[Point, ...], goal: Point) -> tuple[Point, ...]:
-    goal = goal[0], goal[1]
-    return (*way[:-1], goal) if way and way[-1] == goal else way
+def _round(field: Field, centre: Point, facing: Point, radius: float) -> Iterator[Point]:
+    """Points of a circle: at its four quarters, and on both sides of each wall that cuts it."""
+    yield from map(rounded, (toward(centre, facing, -radius), *beside(centre, facing, radius)))
+    cutting = [*layout(field).barriers.around(centre, radius), *(edges(field.bounds) if field.bounds else ())]
+    for point in (it for a, b in cutting for it in geometry.on_circle(centre, radius, a, b)):
+        yield from (rounded(toward(centre, it, radius)) for it in beside(point, centre, _WELL_INSIDE))
 
 
-def ground_of(field: Field) -> Ground:
-    return field._ground  # noqa: SLF001
+def has_key(door: Door, unit: Mover) -> bool:
+    return any(normal(key) in (normal(unit.name), normal(unit.side)) for key in door.keys)
+
+
+def turns_to_open(door: Door, unit: Mover | None) -> float:
+    """At best, and without force."""
+    if not door.closed:
+        return 0
+    if not door.locked or (unit and has_key(door, unit)):
+        return 1
+    return door.turns if door.hackable and getattr(unit, "can_hack", False) else inf
+
+
+def layout(field: Field) -> Layout:
+    return field._layout
+
+
+def door_names(field: Field) -> list[str]:
+    return field._names
+
+
+def sight(field: Field) -> Barriers:
+    return field._sight
+
+
+def sight_walls(field: Field) -> Array:
+    return field._sight_walls
+
+
+def routes(field: Field, by: Mover | None, *, opening: bool) -> Routes:
+    return field._routes(by, opening)
+
+
+def up_to_a_door(field: Field, start: Point, path: tuple[Point, ...]) -> tuple[Point, ...]:
+    """As much of a path as comes before its first closed door."""
+    for legs, (here, corner) in enumerate(pairwise((start, *path))):
+        if doors := field._closed.met(here, corner):
+            metres = doors[0][0] * distance(here, corner) - CLEARANCE
+            stop = rounded(toward(here, corner, metres))
+            return (*path[:legs], stop) if metres > 1e-6 and field.can_stand(stop) else path[:legs]
+    return path
 
 
 def seen_from_any(field: Field, places: Neighbours[Any], point: Point) -> bool:
-    walls = ground_of(field).sight
+    walls = field._sight
     if not walls:
         return bool(places)
     eyes = places.few_places or places.places_outside(partial(walls.shades, point), point)
@@ -168,26 +306,26 @@ def seen_from_any(field: Field, places: Neighbours[Any], point: Point) -> bool:
 
 def open_between(field: Field, a: Point, b: Point) -> bool:
     """Whether no closed door and no wall, however low, lies between two points."""
-    return ground_of(field).solid.clear(a, b)
+    return field._solid.clear(a, b)
 
 
 def _stopped(barriers: Barriers, start: Point, goal: Point) -> Point:
     if not (met := barriers.met(start, goal)):
         return goal
-    stop = toward(start, goal, max(0, met[0][0] * distance(start, goal) - CLEARANCE))
+    stop = rounded(toward(start, goal, max(0, met[0][0] * distance(start, goal) - CLEARANCE)))
     return stop if barriers.clear(start, stop) else start
 
 
 def as_far_as(field: Field, start: Point, goal: Point) -> Point:
     """Where something thrown or fired in a straight line ends up. It passes over low walls."""
-    return _stopped(ground_of(field).sight, start, on_the_plane(goal))
+    return _stopped(field._sight, start, on_the_plane(goal))
 
 
 def hurled_to(field: Field, start: Point, goal: Point) -> Point:
     """Where a body hurled in a straight line ends up. Any wall stops it, and so do the bounds."""
     if field.bounds and not inside(field.bounds, goal):
         goal = _stopped(Barriers(edges(field.bounds)), start, goal)
-    return _stopped(ground_of(field).solid, start, on_the_plane(goal))
+    return _stopped(field._solid, start, on_the_plane(goal))
 
 
 def door_face(field: Field, point: Point, door: str) -> Point | None:

@@ -30,6 +30,11 @@ def distance(a: Point, b: Point) -> float:
     return sqrt(dx * dx + dy * dy)
 
 
+def rounded(point: Any) -> Point:
+    """Plain floats without their last digits, which can differ between versions of Python and its libraries."""
+    return round(float(point[0]), 9) + 0.0, round(float(point[1]), 9) + 0.0
+
+
 def toward(start: Point, end: Point, metres: float) -> Point:
     """The point so far along the line from start through end."""
     share = metres / (distance(start, end) or 1)

@@ -1,236 +1,167 @@
-"""The shortest ways round walls.
-
-A route bends only at corners, just off the ends of walls and doors. A `Network` knows which corners see each other,
-whatever the state of the doors. `Routes` searches it for one state of them.
-"""
+"""The shortest routes over a floor, with its doors in one state."""
 
 import heapq
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cache, lru_cache, partial
-from math import fsum, inf
+from collections.abc import Iterable, Iterator
+from functools import lru_cache, partial
+from math import inf
+from threading import Lock
 from typing import NamedTuple
 
-from neotroops.skirmish.world.geometry import TIE, Point, Segment, distance, least, on_circle, toward
-from neotroops.skirmish.world.sight import Barriers
-
-# Routes pass this far from a wall's end, and what is thrown stops this far short of a wall.
-CLEARANCE = 0.25
-# A way into a circle ends this far inside it, and this far from a wall that cuts it.
-_WELL_INSIDE = 0.05
-_REMEMBERED = 4096
-
-# Metres to each corner that can be reached in a straight line, by the corner's index.
-Links = dict[int, float]
+from neotroops.skirmish.world.floor import Floor, Links, foothold, rooms_at
+from neotroops.skirmish.world.geometry import TIE, Point, distance
+from neotroops.skirmish.world.layout import Bearings
+from neotroops.skirmish.world.terrain import inside
 
 
-class Bearings:
-    """Chooses between equally good places by the lie of the land, so that the compass never decides."""
+class Tolls(NamedTuple):
+    """Masks of doors: those that are `closed`, those that are `barred` to the unit, and the metres that others add."""
 
-    def __init__(self, marks: Iterable[tuple[Point, float]]) -> None:
-        self._marks = list(marks)
-        xs, ys = [x for (x, _), _ in self._marks], [y for (_, y), _ in self._marks]
-        self.middle = fsum(xs) / (len(xs) or 1), fsum(ys) / (len(ys) or 1)
-        self.remoteness = lru_cache(_REMEMBERED)(lambda it: fsum(w * distance(it, at) for at, w in self._marks))
-
-    @property
-    def axis(self) -> Point:
-        """One metre along the direction in which the land stretches furthest, or along x if there is none."""
-        offsets = [(x - self.middle[0], y - self.middle[1]) for (x, y), _ in self._marks]
-        wider, skew = fsum(x * x - y * y for x, y in offsets), fsum(2 * x * y for x, y in offsets)
-        if (stretch := distance((0, 0), (wider, skew))) <= TIE * (1 + fsum(x * x + y * y for x, y in offsets)):
-            return 1, 0
-        return toward((0, 0), (stretch + wider, skew) if wider > 0 else (skew, stretch - wider), 1)
-
-    def choose(self, places: Iterable[Point], here: Point, ahead: Point) -> Point:
-        """The nearest; then the most central; and where the land is the same on both hands, the one on the right."""
-        x, y = ahead[0] - here[0], ahead[1] - here[1]
-        return least(
-            places,
-            partial(distance, here),
-            self.remoteness,
-            lambda it: x * (it[1] - here[1]) - y * (it[0] - here[0]),
-            lambda it: distance(it, ahead),
-        )
+    closed: int = 0
+    barred: int = 0
+    prices: tuple[tuple[int, float], ...] = ()
 
 
-class Network:
-    """The corners of the walls that stop some way of moving, and the straight lines between them."""
-
-    def __init__(self, walls: Sequence[Segment], doors: Sequence[Segment], allowed: Callable[[Point], bool]) -> None:
-        self.walls, self.doors = Barriers(walls), Barriers(doors)
-        corners = set()
-        for a, b in (*walls, *doors):
-            for end, other in ((a, b), (b, a)):
-                x, y = toward(end, other, -CLEARANCE)
-                dx, dy = x - end[0], y - end[1]
-                corners |= {(x - dy, y + dx), (x + dy, y - dx)}
-        self.corners = sorted(it for it in corners if allowed(it) and self.walls.clear(it, it))
-        self.from_point = lru_cache(_REMEMBERED)(self._lines)
-        self.from_corner = cache(lambda corner: self._lines(self.corners[corner]))
-
-    def _lines(self, point: Point) -> tuple[Links, dict[int, list[int]]]:
-        """The links from a point if every door is open, and the doors on each link that has any."""
-        corners = self.corners
-        links = {it: distance(point, corners[it]) for it in self.walls.seen(point, corners)}
-        met = ((it, self.doors.met(point, corners[it])) for it in links) if self.doors else ()
-        return links, {it: [door for _, door in doors] for it, doors in met if doors}
+@lru_cache(maxsize=256)
+def _barred(floor: Floor, tolls: Tolls) -> int:
+    """The gates that cannot be passed. The gap beside a closed door is one, even for a unit that can open the door."""
+    gaps = enumerate(floor.gaps, len(floor.doors))
+    return tolls.barred | sum(1 << gate for gate, (door, _) in gaps if tolls.closed >> door & 1)
 
 
-class _Goal(NamedTuple):
-    """A circle to get into, or with no radius, a point. `gates` lie on it beside each wall that cuts it."""
+def _paid(links: Links, floor: Floor, tolls: Tolls) -> dict[int, float]:
+    """The cost of each link that can be used."""
+    barred = _barred(floor, tolls) if tolls.closed else 0
+    paid = {corner: metres for corner, metres, gates in links if not gates & barred}
+    for doors, price in tolls.prices:
+        for corner, _, gates in links:
+            if gates & doors and corner in paid:
+                paid[corner] += price * (gates & doors).bit_count()
+    return paid
 
-    centre: Point
-    radius: float = 0
-    gates: tuple[Point, ...] = ()
+
+_lines_from = lru_cache(maxsize=2048)(Floor.lines_from)
 
 
-class Routes:
-    """Ways through a network in which each door has a toll in metres: none if it is open, and endless if it is a wall.
+@lru_cache(maxsize=256)
+def _regions(floor: Floor, barred: int) -> list[int]:
+    """For each room, the lowest number among the rooms that can be reached from it."""
+    region = list(range(len(floor.rooms)))
 
-    Every answer depends on its question alone, though the work done for earlier ones is kept.
-    """
+    def root(room: int) -> int:
+        while region[room] != room:
+            room = region[room] = region[region[room]]
+        return room
 
-    def __init__(
-        self, network: Network, tolls: Sequence[float], can_stand: Callable[[Point], bool], bearings: Bearings
-    ) -> None:
-        self._network, self._tolls, self._can_stand, self._bearings = network, tolls, can_stand, bearings
-        self._tolled = any(tolls)
-        self._corners = network.corners
-        self._links = lru_cache(_REMEMBERED)(lambda point: self._paid(*network.from_point(point)))
-        self._onward = cache(lambda corner: self._paid(*network.from_corner(corner)))
-        self._region: dict[int, int] = {}
-        self._searches: dict[_Goal, tuple[list[float], set[int]]] = {}
-        self._last_legs = lru_cache(256)(self._find_last_legs)
-        self.regions = lru_cache(4 * _REMEMBERED)(lambda point: self._regions_of(self._links(point)))
-        self.cost = lru_cache(4 * _REMEMBERED)(self._cost)
-        self.way = lru_cache(_REMEMBERED)(self._way)
+    for door, rooms in enumerate(floor.beside_doors):
+        roots = [] if barred >> door & 1 else [*map(root, rooms)]
+        for each in roots:
+            region[each] = min(roots)
+    return [*map(root, range(len(region)))]
 
-    def _paid(self, links: Links, doors: dict[int, list[int]]) -> Links:
-        if not (doors and self._tolled):
-            return links
-        paid = links | {it: links[it] + fsum(self._tolls[door] for door in met) for it, met in doors.items()}
-        return {corner: metres for corner, metres in paid.items() if metres < inf}
+
+class _Search:
+    """A* from a goal. It goes on from where it stopped for each new start, so it serves every unit bound there."""
+
+    def __init__(self, floor: Floor, tolls: Tolls, goal: Point) -> None:
+        self._floor, self._tolls, self._lock = floor, tolls, Lock()
+        self.last_legs = _paid(_lines_from(floor, goal), floor, tolls)
+        self.costs, self._waiting = dict(self.last_legs), set(self.last_legs)
+
+    def cost(self, start: Point, first_legs: dict[int, float], best: float) -> float:
+        """The cost of the best route, if it beats `best`. `costs` is then final for each corner on such a route."""
+        floor, costs, waiting, points = self._floor, self.costs, self._waiting, self._floor.corners.points
+        with self._lock:
+            best = min([best, *[leg + costs[it] for it, leg in first_legs.items() if it in costs]])
+            heap = [(costs[it] + distance(points[it], start), it) for it in waiting]
+            heapq.heapify(heap)
+            while heap and heap[0][0] <= best + 2 * TIE:
+                if (corner := heapq.heappop(heap)[1]) not in waiting:
+                    continue
+                for it, leg in _paid(floor.links(corner), floor, self._tolls).items():
+                    if (cost := costs[corner] + leg) < costs.get(it, inf):
+                        waiting.add(it)
+                        costs[it], best = cost, min(best, cost + first_legs.get(it, inf))
+                        heapq.heappush(heap, (cost + distance(points[it], start), it))
+                waiting.remove(corner)
+        return best
+
+
+_search = lru_cache(maxsize=256)(_Search)
+
+
+class Routes(NamedTuple):
+    """The routes of one kind of unit. A start or a goal that is close to a wall is reached by way of its foothold."""
+
+    floor: Floor
+    tolls: Tolls
+    bearings: Bearings
 
     def straight(self, a: Point, b: Point) -> float:
-        """Metres and tolls in a straight line."""
-        if not self._network.walls.clear(a, b):
+        """Metres and tolls in a straight line between two points of the floor."""
+        floor, tolls = self.floor, self.tolls
+        if not floor.edges.clear(a, b):
             return inf
-        toll = fsum(self._tolls[door] for _, door in self._network.doors.met(a, b)) if self._tolled else 0
-        return distance(a, b) + toll
+        gates = sum(1 << gate for _, gate in floor.gates.met(a, b)) if tolls.closed else 0
+        return _paid([(0, distance(a, b), gates)], floor, tolls).get(0, inf) if gates else distance(a, b)
 
-    def _regions_of(self, corners: Iterable[int]) -> frozenset[int]:
-        """A region is all the corners that can be reached from one another, and is known by the first of them."""
-        region = self._region
-        for corner in corners:
-            if corner not in region:
-                found, fresh = {corner}, {corner}
-                while fresh:
-                    new = self._onward(fresh.pop()).keys() - found
-                    found |= new
-                    fresh |= new
-                region.update(dict.fromkeys(found, min(found)))
-        return frozenset([region[corner] for corner in corners])
+    def regions(self, point: Point) -> set[int]:
+        """Two points can be reached from each other if they have one of these in common."""
+        region = _regions(self.floor, self.tolls.barred)
+        return {region[room] for room in rooms_at(self.floor, point)}
 
-    def joins(self, a: Point, b: Point) -> bool:
-        """Whether there is any way at all."""
-        return not self.regions(a).isdisjoint(self.regions(b)) or self.straight(a, b) < inf
+    def _between(self, a: Point, b: Point) -> float:
+        direct = self.straight(a, b)
+        if direct <= distance(a, b) or (direct == inf and self.regions(a).isdisjoint(self.regions(b))):
+            return direct
+        floor, tolls = self.floor, self.tolls
+        return _search(floor, tolls, b).cost(a, _paid(_lines_from(floor, a), floor, tolls), direct)
 
-    def _endings(self, point: Point, goal: _Goal) -> dict[Point, float]:
-        """Where a last leg from a point might end, and its cost."""
-        if not goal.radius:
-            return {goal.centre: self.straight(point, goal.centre)}
-        entry = point if distance(point, goal.centre) <= goal.radius else toward(goal.centre, point, goal.radius)
-        cost = self.straight(point, entry) if self._can_stand(entry) else inf
-        if cost <= distance(point, entry):
-            return {entry: cost}
-        return {entry: cost} | {gate: self.straight(point, gate) for gate in goal.gates}
+    def cost(self, start: Point, goal: Point) -> float:
+        """Metres and tolls by the best route."""
+        if start == goal or not inside(self.floor.bounds, goal):
+            return 0 if start == goal else inf
+        a, b = foothold(self.floor, start), foothold(self.floor, goal)
+        if a is None or b is None:
+            return inf
+        return self._between(a, b) if (a, b) == (start, goal) else distance(start, a) + self._between(a, b) + distance(b, goal)
 
-    def _find_last_legs(self, goal: _Goal) -> tuple[Links, frozenset[int]]:
-        if not goal.radius:
-            return self._links(goal.centre), self.regions(goal.centre)
-        costs = ((index, min(self._endings(at, goal).values())) for index, at in enumerate(self._corners))
-        legs = {index: cost for index, cost in costs if cost < inf}
-        return legs, self._regions_of(legs)
+    def way(self, start: Point, goal: Point) -> tuple[Point, ...] | None:
+        """The corners of the best route, and then the goal."""
+        here, end = foothold(self.floor, start), foothold(self.floor, goal)
+        if start == goal or here is None or end is None or (total := self._between(here, end)) == inf:
+            return (goal,) if start == goal else None
+        way = [start, here]
+        if self.straight(here, end) > total + TIE:
+            way += self._corners(here, end, total)
+        return tuple(dict.fromkeys((*way, end, goal)))[1:]
 
-    def _search(self, start: Point, goal: _Goal, best: float) -> tuple[float, list[float]]:
-        """The cost of the best way, if it beats `best`, and the cost onward from each corner that could lie on it.
-
-        This is A* from the goal, taken up where the last search for that goal stopped.
-        """
-        last_legs, regions = self._last_legs(goal)
-        if regions.isdisjoint(self.regions(start)):
-            return best, []
-        corners, links = self._corners, self._links(start)
-        # It is taken out while in use, since threads may share a field.
-        search = self._searches.pop(goal, None)
-        rest, waiting = search or ([last_legs.get(it, inf) for it in range(len(corners))], set(last_legs))
-        best = min(best, *[leg + rest[it] for it, leg in links.items()])
-        heap = [(rest[it] + distance(corners[it], start), it) for it in waiting]
-        heapq.heapify(heap)
-        while heap and heap[0][0] <= best + 2 * TIE:
-            if (corner := heapq.heappop(heap)[1]) in waiting:
-                waiting.remove(corner)
-                so_far = rest[corner]
-                for it, leg in self._onward(corner).items():
-                    if (cost := so_far + leg) < rest[it]:
-                        rest[it] = cost
-                        waiting.add(it)
-                        heapq.heappush(heap, (cost + distance(corners[it], start), it))
-                        if it in links and cost + links[it] < best:
-                            best = cost + links[it]
-        if len(self._searches) * len(corners) > 64 * _REMEMBERED or len(self._searches) > _REMEMBERED:
-            self._searches.clear()
-        self._searches[goal] = rest, waiting
-        return best, rest
-
-    def _cost(self, start: Point, goal: Point) -> float:
-        """Metres and tolls by the best way."""
-        direct = self.straight(start, goal)
-        return direct if direct <= distance(start, goal) else self._search(start, _Goal(goal), direct)[0]
-
-    def _way(self, start: Point, goal: Point | _Goal) -> tuple[Point, ...] | None:
-        goal = goal if isinstance(goal, _Goal) else _Goal(goal)
-        endings = self._endings(start, goal)
-        total, rest = min(endings.values()), list[float]()
-        if total > distance(start, goal.centre) - goal.radius + TIE:
-            total, rest = self._search(start, goal, total)
-        if total == inf:
-            return None
-        way, here, links = list[Point](), start, self._links(start) if rest else {}
-        while not (ends := [end for end, cost in endings.items() if cost <= total + TIE]):
-            best = {self._corners[it]: it for it, leg in links.items() if total > rest[it] <= total + TIE - leg}
-            turn = self._bearings.choose(best, here, goal.centre)
+    def _corners(self, here: Point, end: Point, total: float) -> Iterator[Point]:
+        floor, tolls, points = self.floor, self.tolls, self.floor.corners.points
+        search, links = _search(floor, tolls, end), _paid(_lines_from(floor, here), floor, tolls)
+        search.cost(here, links, total)  # In case the cache has dropped the search since.
+        costs = search.costs
+        while True:
+            best = {points[it]: it for it, leg in links.items() if total > costs.get(it, inf) <= total + TIE - leg}
+            turn = self.bearings.choose(best, here, end)
             in_line = (it for it in best if distance(here, turn) + distance(turn, it) <= distance(here, it) + 1e-10)
-            here = max(in_line, key=partial(distance, here))
-            way.append(here)
-            total, links = rest[best[here]], self._onward(best[here])
-            endings = self._endings(here, goal) if best[here] in self._last_legs(goal)[0] else {}
-        return (*way, self._bearings.choose(ends, here, goal.centre))
+            yield (here := max(in_line, key=partial(distance, here)))
+            total, links = costs[best[here]], _paid(floor.links(best[here]), floor, tolls)
+            if search.last_legs.get(best[here], inf) <= total + TIE:
+                return
 
     def nearest(self, start: Point, places: Iterable[Point]) -> Iterator[tuple[float, Point]]:
-        """Those that can be reached, with their costs, cheapest first. No way is shorter than a straight line."""
+        """Those that can be reached, with their costs, cheapest first. No route is shorter than a straight line."""
         untried = sorted([(distance(start, it), it) for it in places], reverse=True)
         found: list[tuple[float, Point]] = []
         while untried or found:
             while untried and (not found or untried[-1][0] <= found[0][0] + TIE):
                 place = untried.pop()[1]
                 # Backwards, so that one search serves them all.
-                if self._can_stand(place) and (cost := self.cost(place, start)) < inf:
+                if (cost := self.cost(place, start)) < inf:
                     heapq.heappush(found, (cost, place))
             if found:
                 tied = {place: cost for cost, place in found if cost <= found[0][0] + TIE}
-                place = self._bearings.choose(tied, start, self._bearings.middle)
+                place = self.bearings.choose(tied, start, self.bearings.middle)
                 found.remove((tied[place], place))
                 heapq.heapify(found)
                 yield tied[place], place
-
-
-def circle(centre: Point, radius: float, cutting: Iterable[Segment], can_stand: Callable[[Point], bool]) -> _Goal:
-    """The goal of getting within a radius of a point, whatever walls run through that circle."""
-    radius -= min(_WELL_INSIDE, radius / 10)
-    gates = set()
-    for a, b in cutting:
-        for x, y in on_circle(centre, radius, a, b):
-            dx, dy = toward((0, 0), (centre[1] - y, x - centre[0]), _WELL_INSIDE)
-            gates |= {toward(centre, (x + dx, y + dy), radius), toward(centre, (x - dx, y - dy), radius)}
-    return _Goal(centre, radius, tuple(sorted(filter(can_stand, gates))))

@@ -20,12 +20,11 @@ from neotroops.rules.converting import under_rules
 from neotroops.skirmish.world.field import Field
 from neotroops.skirmish.world.objectives import Objective
 from neotroops.skirmish.world.picture import Scene, picture
-from neotroops.skirmish.world.survey import Survey
-from neotroops.skirmish.world.terrain import MOST_DOORS, Bounds, Door, DoorState, Wall, Zone, inside, lowest_first
+from neotroops.skirmish.world.terrain import MOST_DOORS, MOST_WALLS, Bounds, Door, DoorState, Wall, Zone, inside, lowest_first
 from neotroops.skirmish.world.units import MOST_UNITS, Unit, as_new
 
 MOST_TURNS = 10_000
-_MOST = {"units": MOST_UNITS, "walls": 200, "zones": 1_000, "doors": MOST_DOORS, "sides": 20, "objectives": 1_000}
+_MOST = {"units": MOST_UNITS, "walls": MOST_WALLS, "zones": 1_000, "doors": MOST_DOORS, "sides": 20, "objectives": 1_000}
 
 
 # Each side, zone and unit is spelled one way, so that the turn can compare names as they are.
@@ -154,7 +153,6 @@ class Index:
         own = {side: [it for it in scenario.units if it.side == side] for side in scenario.sides}
         self.posts = {side: Catalog((it.name, it.at) for it in units) for side, units in own.items()}
         self.precedence = [_precedence(it.entity) for it in scenario.units]
-        self.survey = Survey(scenario.field, (unit.at for unit in scenario.units))
         self.field_with = lru_cache(maxsize=64)(partial(_field_with, scenario.field))
 
 

@@ -1,61 +1,84 @@
-"""Straight lines among walls."""
+"""Straight lines among walls: one line in a plain loop, or many from one eye with NumPy."""
 
+import copy
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
+from collections.abc import Iterable, Iterator
 from itertools import accumulate
-from math import atan2, inf, pi
 from operator import or_
+from typing import Self
 
-from neotroops.skirmish.world.geometry import Point, Segment, crossing, toward
+import numpy as np
+from numpy.typing import NDArray
 
-# Walls count as this much longer, so that nothing slips through a joint or grazes an end.
-OVERLAP = 0.01
-# In metres or radians: anything closer than this to a shadow's edge is left to `crossing`.
-_DOUBT = 1e-4
-# Going through so few walls is quicker than asking the index.
+from neotroops.skirmish.world.geometry import Point, Segment, crossing
+
+# Points have the shape (n, 2), and segments (n, 2, 2).
+Array = NDArray[np.float64]
+
+_SLACK = 1e-6
+# Going through so few segments is quicker than asking the index.
 _FEW = 16
-LINES_KEPT = 8_192
+# So many of the nearest walls hide nearly all that an eye cannot see.
+NEAREST = 40
 
-# A wall's left, right, bottom and top, its ends, and its place in the order given.
+# A segment's left, right, bottom and top, its ends, and its place in the order given.
 _Boxed = tuple[float, float, float, float, Point, Point, int]
 
 
 class Barriers:
-    """Some walls, and which straight lines they stop."""
+    """Some segments, and which straight lines they stop. A set of them is a mask, with a bit for each."""
 
-    def __init__(self, walls: Iterable[Segment]) -> None:
-        self._walls: list[_Boxed] = []
-        for place, (a, b) in enumerate(map(sorted, walls)):
-            c, d = toward(a, b, -OVERLAP), toward(b, a, -OVERLAP)
-            bottom, top = sorted((c[1], d[1]))
-            self._walls.append((c[0] - _DOUBT, d[0] + _DOUBT, bottom - _DOUBT, top + _DOUBT, c, d, place))
-        self._few = self._walls if len(self._walls) <= _FEW else None
-        # Units stand still, and trials of one scenario go over the same ground.
-        self.clear = lru_cache(LINES_KEPT)(self._clear)
-        # For each side of the boxes: its values in order, and as bits, the walls that come before each value.
+    def __init__(self, segments: Iterable[Segment]) -> None:
+        self._all: list[_Boxed] = [
+            (a[0] - _SLACK, b[0] + _SLACK, min(a[1], b[1]) - _SLACK, max(a[1], b[1]) + _SLACK, a, b, place)
+            for place, (a, b) in enumerate(map(sorted, segments))
+        ]
+        # For each side of the boxes: its values in order, and the mask of the segments before each value.
         self._index = []
         for side in range(4):
-            ordered = sorted((wall[side], 1 << wall[6]) for wall in self._walls)
+            ordered = sorted((it[side], 1 << it[6]) for it in self._all)
             self._index.append(([at for at, _ in ordered], [*accumulate((bit for _, bit in ordered), or_, initial=0)]))
+        self._select((1 << len(self._all)) - 1)
+
+    def _select(self, mask: int) -> None:
+        self._mask = mask
+        self._few = [*self._listed(mask)] if mask.bit_count() <= _FEW else None
+
+    def only(self, mask: int) -> Self:
+        """Some of them. They keep their numbers, and share the index."""
+        some = copy.copy(self)
+        some._select(mask)  # noqa: SLF001
+        return some
 
     def __bool__(self) -> bool:
-        return bool(self._walls)
+        return bool(self._mask)
 
-    def _near(self, left: float, right: float, bottom: float, top: float) -> Iterator[_Boxed]:
+    def segments(self) -> list[Segment]:
+        return [it[4:6] for it in self._listed(self._mask)]
+
+    def _listed(self, mask: int) -> Iterator[_Boxed]:
+        while mask:
+            place = mask.bit_length() - 1
+            yield self._all[place]
+            mask ^= 1 << place
+
+    def _near(self, left: float, right: float, bottom: float, top: float) -> Iterable[_Boxed]:
+        if self._few is not None:
+            return [it for it in self._few if it[0] <= right and it[1] >= left and it[2] <= top and it[3] >= bottom]
         (lefts, by_left), (rights, by_right), (bottoms, by_bottom), (tops, by_top) = self._index
-        bits = by_left[bisect_right(lefts, right)] & by_bottom[bisect_right(bottoms, top)]
-        bits &= ~(by_right[bisect_left(rights, left)] | by_top[bisect_left(tops, bottom)])
-        while bits:
-            place = bits.bit_length() - 1
-            yield self._walls[place]
-            bits ^= 1 << place
+        mask = self._mask & by_left[bisect_right(lefts, right)] & by_bottom[bisect_right(bottoms, top)]
+        return self._listed(mask & ~(by_right[bisect_left(rights, left)] | by_top[bisect_left(tops, bottom)]))
 
-    def _clear(self, a: Point, b: Point) -> bool:
-        (left, bottom), (right, top) = a, b
+    def around(self, point: Point, metres: float) -> list[Segment]:
+        """Those within so many metres of a point, and perhaps a few more."""
+        x, y = point
+        return [it[4:6] for it in self._near(x - metres, x + metres, y - metres, y + metres)]
+
+    def clear(self, a: Point, b: Point) -> bool:
         # Rounding must give the same answer from either end.
-        if right < left or (right == left and top < bottom):
-            a, b, left, right = b, a, right, left
+        if b < a:
+            a, b = b, a
+        (left, bottom), (right, top) = a, b
         if top < bottom:
             bottom, top = top, bottom
         for x0, x1, y0, y1, c, d, _ in self._near(left, right, bottom, top) if self._few is None else self._few:
@@ -64,52 +87,44 @@ class Barriers:
         return True
 
     def met(self, a: Point, b: Point) -> list[tuple[float, int]]:
-        """Each wall on a line, nearest first: the share of the way to it, and its place in the order given."""
+        """Each segment on a line, nearest first: the share of the way to it, and its number."""
         first, last = sorted([(a[0], a[1]), (b[0], b[1])])
         near = self._near(first[0], last[0], min(a[1], b[1]), max(a[1], b[1]))
-        touched = [wall[4:] for wall in near if crossing(first, last, wall[4], wall[5]) is not None]
+        touched = [it[4:] for it in near if crossing(first, last, it[4], it[5]) is not None]
         return sorted([(crossing(a, b, c, d) or 0.0, place) for c, d, place in touched])
 
-    def seen(self, eye: Point, points: Sequence[Point]) -> list[int]:
-        """The indices of the points that are `clear` from an eye.
-
-        The points are sorted by bearing, and each wall, nearest first, strikes out those in its shadow.
-        """
-        ex, ey = eye
-        rays = sorted([(atan2(y - ey, x - ex), x, y, index) for index, (x, y) in enumerate(points)])
-        for wall in sorted(self._walls, key=lambda it: abs(it[0] + it[1] - 2 * ex) + abs(it[2] + it[3] - 2 * ey)):
-            (cx, cy), (dx, dy) = c, d = wall[4:6]
-            sx, sy = dx - cx, dy - cy
-            side, doubt = sx * (ey - cy) - sy * (ex - cx), _DOUBT * (abs(sx) + abs(sy))
-            if side < 0:
-                sx, sy = -sx, -sy
-            first, last = atan2(cy - ey, cx - ex), atan2(dy - ey, dx - ex)
-            if last < first:
-                first, last = last, first
-            spans = [(first, last)] if last - first < pi else [(-inf, first), (last, inf)]
-            if abs(side) <= doubt:
-                spans, doubt = [(-inf, inf)], inf
-            for first, last in spans:
-                low, high = bisect_left(rays, (first - _DOUBT,)), bisect_left(rays, (last + _DOUBT,))
-                if low < high:
-                    rays[low:high] = [
-                        ray
-                        for ray in rays[low:high]
-                        if (depth := sx * (ray[2] - cy) - sy * (ray[1] - cx)) > doubt
-                        or (
-                            (depth >= -doubt or not first + _DOUBT < ray[0] < last - _DOUBT)
-                            and crossing(min((ex, ey), ray[1:3]), max((ex, ey), ray[1:3]), c, d) is None
-                        )
-                    ]
-        return [ray[3] for ray in rays]
-
     def shades(self, eye: Point, left: float, bottom: float, right: float, top: float) -> bool:
-        """Whether one wall hides a whole box. A wall's shadow is convex, so the corners tell."""
+        """Whether one segment hides a whole box. A segment's shadow is convex, so the corners tell."""
         corners = (left, bottom), (right, top), (left, top), (right, bottom)
-        for wall in self._near(min(left, eye[0]), max(right, eye[0]), min(bottom, eye[1]), max(top, eye[1])):
-            for corner in corners:
-                if crossing(corner, eye, wall[4], wall[5]) is None:
-                    break
-            else:
-                return True
-        return False
+        near = self._near(min(left, eye[0]), max(right, eye[0]), min(bottom, eye[1]), max(top, eye[1]))
+        return any(all(crossing(corner, eye, it[4], it[5]) is not None for corner in corners) for it in near)
+
+
+def as_array(segments: Iterable[Segment]) -> Array:
+    return np.array(list(segments), float).reshape(-1, 2, 2)
+
+
+def crossed(eye: Point, points: Array, segments: Array) -> NDArray[np.bool_]:
+    """For each point and each segment, whether the line from the eye to the point meets the segment."""
+    (x, y), ((ax, ay), (bx, by)) = (points - eye).T[:, :, None], (segments - eye).transpose(1, 2, 0)
+    of_a, of_b, turn = x * ay - y * ax, x * by - y * bx, ax * by - ay * bx
+    # The ends lie on both sides of the line, and the point is not on the eye's side of the segment.
+    return (of_a * of_b <= 0) & (turn * (turn + of_a - of_b) <= _SLACK**2) & (np.abs(of_a - of_b) > _SLACK**2)
+
+
+def nearest_few(eye: Point, segments: Array) -> Array:
+    if len(segments) <= NEAREST:
+        return segments
+    (ax, ay), (bx, by) = (segments - eye).transpose(1, 2, 0)
+    # The distance to a segment's box is near enough.
+    across = np.maximum(np.maximum(np.minimum(ax, bx), -np.maximum(ax, bx)), 0)
+    along = np.maximum(np.maximum(np.minimum(ay, by), -np.maximum(ay, by)), 0)
+    return segments[np.argpartition(across + along, NEAREST)[:NEAREST]]
+
+
+def visible(eye: Point, points: Array, walls: Array) -> NDArray[np.intp]:
+    """The indexes of the points to which an eye has a line of sight."""
+    left = np.flatnonzero(~crossed(eye, points, nearest_few(eye, walls)).any(1))
+    for first in range(0, len(walls) if len(walls) > NEAREST else 0, 256):
+        left = left[~crossed(eye, points[left], walls[first : first + 256]).any(1)]
+    return left

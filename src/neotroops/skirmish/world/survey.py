@@ -1,17 +1,23 @@
 """Where a side has yet to look for the enemy.
 
-A search goes in passes. The first needs only a glimpse, from any distance, of both faces of every wall, which finds
-whoever is not cloaked. The second combs those places and the open ground from close by. Then it starts again.
+A search goes in passes. An odd pass needs only a glimpse, from any distance, of both faces of every wall, which finds
+whoever is not cloaked. An even pass combs those places and the open ground from close by. On a field without bounds,
+each even pass reaches further out. After the last, the search starts again.
 """
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
-from math import ceil, floor, inf
+from math import ceil, floor
 
-from neotroops.skirmish.world.field import Field, ground_of
-from neotroops.skirmish.world.geometry import Point, beside, distance, toward
-from neotroops.skirmish.world.sight import Barriers
+import numpy as np
+
+from neotroops.common.value import Record, frozen
+from neotroops.model.standard import STANDARD
+from neotroops.skirmish.world.field import Field, layout, routes, sight_walls
+from neotroops.skirmish.world.geometry import Point, beside, distance, on_the_plane, toward
+from neotroops.skirmish.world.rooms import without_secrets
+from neotroops.skirmish.world.sight import Array, visible
 from neotroops.skirmish.world.terrain import Bounds
 from neotroops.skirmish.world.units import Unit
 
@@ -19,9 +25,11 @@ from neotroops.skirmish.world.units import Unit
 _OFF_THE_WALL, _ALONG_THE_WALL, _MOST_STRETCHES = 0.4, 10, 4
 _MOST_ROWS = 24
 _ROUNDING, _MARGIN = 50, 10
+# The metres by which each pass reaches beyond the terrain and the side's own units, where there are no bounds.
+_BEYOND = {2: 0, 4: 60, 6: 180, 8: 420}
 
 # A record is the pass, and a bit in hexadecimal for each place that it has dealt with.
-_RECORD = re.compile(r"([12]:[0-9a-f]{1,2000})?")
+_RECORD = re.compile(r"([1-8]:[0-9a-f]{1,10000})?")
 
 
 def is_record(looked: str) -> bool:
@@ -33,7 +41,7 @@ def places_done(looked: str) -> int:
 
 
 def rounded_bounds(points: Iterable[Point]) -> Bounds:
-    """A rectangle round some points, so coarse that it tells next to nothing about any of them."""
+    """A rectangle round some points, with a margin, rounded outwards."""
     xs, ys = zip(*points, strict=True)
     step = _ROUNDING
     while 4 * step < max(max(xs) - min(xs), max(ys) - min(ys)):
@@ -43,85 +51,104 @@ def rounded_bounds(points: Iterable[Point]) -> Bounds:
     return (left, bottom), (right, top)
 
 
-class Survey:
-    """The places to look at on a field. `places` are where the units start, which only widen the rounded bounds.
+@lru_cache(maxsize=64)
+def survey_of(field: Field, starts: tuple[Point, ...]) -> "Survey":
+    """The search of a side whose units start at these places. No secret of the field moves a place."""
+    doors, zones = ([name for name, it in things.items() if it.secret] for things in (field.doors, field.zones))
+    return Survey(without_secrets(field, doors, zones), () if field.bounds else starts)
 
-    Unless the field has its own, those `bounds` are measured from the middle of the terrain and along its axis, so
-    that the places turn with the map.
-    """
 
-    def __init__(self, field: Field, places: Iterable[Point]) -> None:
-        layout = ground_of(field).layout
-        self._field, self._walls = field, layout.built
-        self._frame = ((0, 0), (1, 0)) if field.bounds else (layout.bearings.middle, layout.bearings.axis)
-        (x0, y0), (cos, sin) = self._frame
-        points = [*places, *(end for wall in self._walls for end in wall), *(it.at for it in field.zones.values())]
-        turned = (((x - x0) * cos + (y - y0) * sin, (y - y0) * cos - (x - x0) * sin) for x, y in points)
-        self.bounds = field.bounds or rounded_bounds((round(x, 6), round(y, 6)) for x, y in turned)
-        self._near = max(1, layout.rules.signatures.spotting_range / 2)
-        self._seen = lru_cache(4096)(self._seen_from)
-        self.unsearched = lru_cache(64)(self._unsearched)
+@frozen
+class Survey(Record):
+    """The places to look at on a field. Without bounds they are laid out along the terrain, and so turn with it."""
+
+    field: Field
+    starts: tuple[Point, ...]
 
     @cached_property
-    def _passes(self) -> dict[str, list[Point]]:
-        first = self._sifted([*self._by_walls(), *(zone.at for zone in self._field.zones.values())])
-        return {"1": first, "2": self._sifted([*first, *self._in_the_open()])}
+    def _built(self) -> list[tuple[Point, Point]]:
+        return [*((it.start, it.end) for it in layout(self.field).walls), *layout(self.field).doorways]
 
-    def _by_walls(self) -> Iterator[Point]:
-        for a, b in self._walls:
+    @cached_property
+    def _near(self) -> float:
+        return max(1, (self.field.rules or STANDARD).signatures.spotting_range / 2)
+
+    @cached_property
+    def _glimpsed(self) -> list[Point]:
+        places = [zone.at for zone in self.field.zones.values()]
+        for a, b in self._built:
             length = distance(a, b)
-            inset = min(_OFF_THE_WALL, length / 4)
             stretches = min(ceil(length / _ALONG_THE_WALL - 1e-6), _MOST_STRETCHES)
-            for step in range(stretches + 1):
-                spot = toward(a, b, inset + (length - 2 * inset) * step / stretches)
-                yield from beside(spot, b, _OFF_THE_WALL)
+            shares = [step / stretches for step in range(stretches + 1)] if length > 4 * _OFF_THE_WALL else [0.5]
+            for share in shares:
+                spot = toward(a, b, _OFF_THE_WALL + (length - 2 * _OFF_THE_WALL) * share)
+                places += beside(spot, b, _OFF_THE_WALL)
+        return self._sifted(places)
 
-    def _in_the_open(self) -> Iterator[Point]:
+    def places(self, stage: int) -> list[Point]:
+        return self._glimpsed if stage % 2 else self._sifted([*self._glimpsed, *self._in_the_open(_BEYOND[stage])])
+
+    def _in_the_open(self, beyond: float) -> Iterator[Point]:
+        field, bearings = self.field, layout(self.field).bearings
+        (x0, y0), (cos, sin) = ((0, 0), (1, 0)) if field.bounds else (bearings.middle, bearings.axis)
+        points = [*self.starts, *(end for wall in self._built for end in wall), *(it.at for it in field.zones.values())]
+        turned = [((x - x0) * cos + (y - y0) * sin, (y - y0) * cos - (x - x0) * sin) for x, y in points]
         rows = []
-        for low, high in zip(*self.bounds, strict=True):
+        bounds = field.bounds or rounded_bounds([(round(x, 6), round(y, 6)) for x, y in turned] or [(0, 0)])
+        for low, high in zip(*bounds, strict=True):
+            low, high = (low, high) if field.bounds else (low - beyond, high + beyond)
             count = min(ceil((high - low) / (2 * self._near)), _MOST_ROWS)
             rows.append([low + (high - low) * (row + 0.5) / count for row in range(count)])
-        (x0, y0), (cos, sin) = self._frame
-        return ((x0 + x * cos - y * sin, y0 + x * sin + y * cos) for x in rows[0] for y in rows[1])
+        return (on_the_plane((x0 + x * cos - y * sin, y0 + x * sin + y * cos)) for x in rows[0] for y in rows[1])
 
     def _sifted(self, places: Iterable[Point]) -> list[Point]:
-        return sorted(filter(self._field.can_stand, {(round(x, 8), round(y, 8)) for x, y in places}))
+        return sorted(filter(self.field.can_stand, {(round(x, 8) + 0.0, round(y, 8) + 0.0) for x, y in places}))
 
-    def _seen_from(self, sight: Barriers, eye: Point, stage: str) -> int:
-        places, reach = self._passes[stage], inf if stage == "1" else self._near + 1e-6
-        near = [index for index, place in enumerate(places) if distance(eye, place) <= reach]
-        return sum(1 << near[it] for it in sight.seen(eye, [places[index] for index in near])) if near else 0
+    def _read(self, looked: str) -> tuple[int, int]:
+        return (int(looked[0]), int(looked[2:], 16)) if looked else (1 if self._glimpsed else 2, 0)
 
-    def _unsearched(self, looked: str) -> tuple[Point, ...]:
+    def unsearched(self, looked: str) -> tuple[Point, ...]:
         """The places that the pass has yet to deal with. Some may be out of anybody's reach."""
         stage, done = self._read(looked)
-        return tuple([place for index, place in enumerate(self._passes[stage]) if not done >> index & 1])
-
-    def _read(self, looked: str) -> tuple[str, int]:
-        return (looked[0], int(looked[2:], 16)) if looked else ("1" if self._passes["1"] else "2", 0)
+        bits = f"{done:b}"[::-1].ljust(len(places := _pass(self, stage)[0]), "0")
+        return tuple([place for place, bit in zip(places, bits, strict=False) if bit == "0"])
 
     def after_looking(self, looked: str, field: Field, units: Sequence[Unit]) -> str:
         """A side's record once its active units have looked round the field as it knows it."""
         stage, done = self._read(looked)
-        sight = ground_of(field).sight
         for _ in range(3):
             for unit in units:
-                done |= self._seen(sight, unit.at, stage)
+                done |= _seen(self, stage, field, unit.at, None if stage % 2 else self._near + 1e-6)
             looked = f"{stage}:{done:x}"
             if _any_in_reach(field, units, self.unsearched(looked)):
                 break
-            stage, done = "2" if stage == "1" else "1", 0
+            stage, done = stage % (2 if self.field.bounds else 8) + 1, 0
         return looked
 
 
+@lru_cache(maxsize=64)
+def _pass(survey: Survey, stage: int) -> tuple[list[Point], Array]:
+    places = survey.places(stage)
+    return places, np.array(places, float).reshape(-1, 2)
+
+
+@lru_cache(maxsize=4096)
+def _seen(survey: Survey, stage: int, field: Field, eye: Point, reach: float | None) -> int:
+    """The mask of the places that an eye sees."""
+    places = _pass(survey, stage)[1]
+    x, y = (places - eye).T
+    near = np.arange(len(places)) if reach is None else np.flatnonzero(x * x + y * y <= reach * reach)
+    return sum(1 << it for it in near[visible(eye, places[near], sight_walls(field))].tolist()) if len(near) else 0
+
+
 def _any_in_reach(field: Field, units: Iterable[Unit], places: Sequence[Point]) -> bool:
-    ground, tried = ground_of(field), set()
+    tried = set()
     for unit in units if places else ():
         if unit.entity.move or unit.entity.run:
-            routes = ground.routes(unit, True)
+            ways = routes(field, unit, opening=True)
             # Those who move alike in one region reach the same places.
-            if (standing := (routes, routes.regions(unit.at) or unit.at)) not in tried:
+            if (standing := (ways, regions := frozenset(ways.regions(unit.at)))) not in tried:
                 tried.add(standing)
-                if any(routes.joins(unit.at, place) for place in places):
+                if any(regions & ways.regions(place) for place in places):
                     return True
     return False

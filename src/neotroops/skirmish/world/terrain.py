@@ -1,18 +1,26 @@
 """What stands on the ground: walls, doors and zones, and the bounds round them."""
 
 from collections.abc import Iterator, Sequence
-from typing import Annotated, Literal
+from functools import cached_property
+from itertools import pairwise
+from typing import Annotated, Any, Literal, Self
 
 import attrs
+import shapely
+import shapely.ops
 
 from neotroops.common.checks import Between, Count, Measure, Name, Positive
 from neotroops.common.errors import Fault, InvalidValueError
-from neotroops.common.value import Value, frozen
+from neotroops.common.value import Value, frozen, is_sound
 from neotroops.model.sections import Face
-from neotroops.skirmish.world.geometry import Point, closest, distance
-from neotroops.skirmish.world.sight import OVERLAP
+from neotroops.skirmish.world.geometry import Point, closest, distance, rounded
 
-MOST_DOORS = 100
+MOST_WALLS = 2_000
+MOST_DOORS = 300
+# Metres. Walls count as this much longer, and none may be shorter.
+OVERLAP = 0.01
+
+_WORKED_OUT: Any = None
 
 Bounds = tuple[Point, Point]
 DoorState = Literal["open", "shut", "locked", "blown"]
@@ -22,13 +30,15 @@ DoorState = Literal["open", "shut", "locked", "blown"]
 class Wall(Value):
     """A straight wall. With no `height` it blocks sight, movement and blasts, for what flies too.
 
-    One with a height is passed by flyers, and by a jump of three times that height. Under 1.5 m it blocks neither
-    sight nor blasts, and is cover to those just behind it.
+    Flyers pass one that has a height, and so does a jump of three times that height. Under 1.5 m it blocks neither
+    sight nor blasts, and is cover to those just behind it. A `window` blocks only movement, and cuts any wall that it
+    lies on.
     """
 
     start: Point = attrs.field(alias="from_")
     end: Point = attrs.field(alias="to")
     height: Annotated[float, Between(OVERLAP)] | None = None
+    window: bool = False
 
     def _faults(self) -> Iterator[str | Fault]:
         if distance(self.start, self.end) < OVERLAP:
@@ -37,11 +47,12 @@ class Wall(Value):
 
 @frozen
 class Door(Value):
-    """A wall of full height, unless it is `open` or `blown`.
+    """A wall of full height, unless it is `open` or `blown`. It cuts any wall that it lies on.
 
     Anybody opens one that is only shut. A `locked` one opens for the sides and units named in `keys`, and if it is
     `hackable`, to `turns` of hacking and a test against `target`. An explosion whose damage reaches its `strength`, by
-    default the rules' `door_strength`, blows it open for good.
+    default the rules' `door_strength`, blows it open for good. A `secret` door is a wall to a side that has no key,
+    until that side sees it open.
     """
 
     start: Point = attrs.field(alias="from_")
@@ -54,6 +65,7 @@ class Door(Value):
     target: Face = 4
     strength: Positive | None = None
     blown: bool = False
+    secret: bool = False
 
     def _faults(self) -> Iterator[str | Fault]:
         if distance(self.start, self.end) < OVERLAP:
@@ -76,18 +88,78 @@ class Door(Value):
         return closest(point, self.start, self.end)
 
 
+def _polygon(corners: Sequence[Point]) -> Sequence[Point]:
+    """Two opposite corners stand for a rectangle. A last corner that repeats the first is left out."""
+    if len(corners) == 2:
+        (left, right), (bottom, top) = map(sorted, zip(*corners, strict=True))
+        corners = (left, bottom), (right, bottom), (right, top), (left, top)
+    corners = corners[:-1] if len(corners) > 3 and corners[0] == corners[-1] else corners
+    if corners and (len(corners) < 3 or not shapely.Polygon(corners).is_valid):
+        raise InvalidValueError("must be two opposite corners of a rectangle, or go round a polygon without crossing")
+    return corners
+
+
 @frozen
 class Zone(Value):
-    """A circle of ground. Its `cover` counts against whatever comes from outside it; a `tight` one worsens blasts."""
+    """An area of ground: a circle, `Zone(at, radius)`, or a rectangle or polygon, `Zone(corners=[...])`.
 
-    at: Point
-    radius: Measure
+    Its `cover` counts against whatever comes from outside it, and a `tight` one worsens blasts. A `walled` polygon has
+    a wall along each edge. A `secret` zone is shown only to a side whose objectives or tasks name it.
+
+    For a polygon, `at` is its middle, and `radius` that of the largest circle there that fits inside.
+    """
+
+    at: Point = attrs.field(default=_WORKED_OUT)
+    radius: Measure = attrs.field(default=_WORKED_OUT)
     cover: Count = 0
     tight: bool = False
+    corners: Annotated[Sequence[Point], Between(0, MOST_WALLS)] = attrs.field(default=(), converter=_polygon)
+    walled: bool = False
+    secret: bool = False
+
+    def __attrs_post_init__(self) -> None:
+        if is_sound(self) and self.corners:
+            if self.at is _WORKED_OUT:
+                shape = self._shape
+                middle = shape.centroid if shape.contains(shape.centroid) else shapely.ops.polylabel(shape, OVERLAP)
+                object.__setattr__(self, "at", rounded(middle.coords[0]))
+            if self.radius is _WORKED_OUT:
+                object.__setattr__(self, "radius", round(self._to_an_edge(self.at), 9))
+        super().__attrs_post_init__()
+
+    def _faults(self) -> Iterator[str | Fault]:
+        if self.at is _WORKED_OUT or self.radius is _WORKED_OUT:
+            yield "give `at` and `radius` for a circle, or `corners`"
+        elif self.corners and not (self.contains(self.at) and self.radius <= self._to_an_edge(self.at) + 1e-6):
+            yield "`at` and `radius` must lie inside the `corners`; leave them out"
+        if self.walled and not self.corners:
+            yield Fault(("walled",), "needs `corners`")
+
+    def updated(self, /, **changes: Any) -> Self:
+        """A checked copy with some fields changed. New `corners` bring their own middle and radius."""
+        return Value.updated(self, **({"at": None, "radius": None} if changes.get("corners") else {}) | changes)
+
+    @cached_property
+    def _shape(self) -> shapely.Polygon:
+        return shapely.Polygon(self.corners)
+
+    @cached_property
+    def _edges(self) -> list[tuple[Point, Point]]:
+        return [(a, b) for a, b in pairwise((*self.corners, *self.corners[:1])) if a != b]
+
+    def _to_an_edge(self, point: Point) -> float:
+        return min(distance(point, closest(point, a, b)) for a, b in self._edges)
+
+    @property
+    def walls(self) -> tuple[Wall, ...]:
+        """The walls round it, if it is `walled`."""
+        return tuple(Wall(a, b) for a, b in self._edges if distance(a, b) >= OVERLAP) if self.walled else ()
 
     def contains(self, point: Point) -> bool:
         """Whether a point is inside, or on the edge."""
-        return distance(self.at, point) <= self.radius + 1e-9
+        if not self.corners:
+            return distance(self.at, point) <= self.radius + 1e-9
+        return bool(shapely.intersects_xy(self._shape, point[0], point[1]))
 
 
 def lowest_first(bounds: Bounds | None) -> Bounds | None:

@@ -2,9 +2,8 @@
 
 from neotroops.skirmish.turn.actions.base import Action, Choices, Offers, Proposal, fail
 from neotroops.skirmish.turn.board import Board
-from neotroops.skirmish.world.field import in_doorway, sees_door
+from neotroops.skirmish.world.field import has_key, in_doorway, sees_door
 from neotroops.skirmish.world.geometry import distance
-from neotroops.skirmish.world.ground import has_key
 from neotroops.skirmish.world.terrain import Door, DoorState
 
 

@@ -1,0 +1,101 @@
+"""The rooms of a field, what an eye sees of it, and what is left of it without its secrets."""
+
+from bisect import bisect_left
+from collections.abc import Collection, Sequence
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+import shapely
+
+from neotroops.common.value import unchecked_copy
+from neotroops.skirmish.world.field import PERSON, Field, door_names, layout, sight
+from neotroops.skirmish.world.floor import Floor, rooms_at
+from neotroops.skirmish.world.geometry import Point, Segment, beside, closest, distance, rounded, toward
+from neotroops.skirmish.world.layout import Layout, cut, floor_for
+from neotroops.skirmish.world.sight import as_array
+from neotroops.skirmish.world.terrain import OVERLAP, Wall
+
+
+def floor_plan(plan: Layout) -> Floor:
+    """The floor whose pieces are the rooms. Doors and windows divide rooms, and low walls do not."""
+    return floor_for(plan, bisect_left(plan.heights, plan.low_wall), PERSON)
+
+
+@lru_cache(maxsize=32)
+def _glimpses(plan: Layout) -> list[tuple[int | None, int, Point]]:
+    """Points just inside the rooms at each door and window: the door's number if any, the room, and the point."""
+    openings: list[tuple[int | None, Segment]] = [*enumerate(plan.doorways)]
+    openings += [(None, (it.start, it.end)) for it in plan.walls if it.window]
+    floor, found = floor_plan(plan), []
+    for door, (a, b) in openings:
+        for share in (0.1, 0.5, 0.9):
+            for point in map(rounded, beside(toward(a, b, distance(a, b) * share), b, 5 * OVERLAP)):
+                found += [(door, room, point) for room in rooms_at(floor, point)]
+    return found
+
+
+def rooms_seen(field: Field, eyes: Sequence[Point], known: Sequence[Point]) -> Sequence[Point]:
+    """The `known` points, and one more in each further room that an eye is in or can see into."""
+    floor = floor_plan(layout(field))
+    if known and (not (floor.walls or floor.doors) or len(floor.rooms) == 1):
+        return known
+    seen, new = {room for point in known for room in rooms_at(floor, point)}, {}
+    for eye in sorted(eyes):
+        new |= {room: eye for room in rooms_at(floor, eye) if room not in seen and room not in new}
+    closed = [field.doors[name].closed for name in door_names(field)]
+    for door, room, point in _glimpses(layout(field)):
+        unseen = room not in seen and room not in new and (door is None or not closed[door])
+        if unseen and any(field.in_sight(eye, point) for eye in eyes):
+            new[room] = point
+    return tuple(sorted({*known, *new.values()})) if new else known
+
+
+def area_of_rooms(field: Field, points: Sequence[Point], extent: Any) -> Any:
+    """The rooms that hold some points, with their walls, as a polygon. Open ground goes on as far as the `extent`."""
+    floor = floor_plan(layout(field))
+    numbers = sorted({room for point in points for room in rooms_at(floor, point)})
+    area = shapely.union_all(floor.rooms[numbers])
+    corner = floor.extent[0]
+    if field.bounds is None and set(rooms_at(floor, corner)) & set(numbers):
+        area |= extent - shapely.box(*corner, *floor.extent[1]).buffer(-OVERLAP)
+    return area.buffer(PERSON / 2 + 2 * OVERLAP, join_style="mitre", mitre_limit=2)
+
+
+def area_seen(field: Field, eye: Point, radius: float) -> Any:
+    """What an eye sees within a radius, as a polygon: a circle, less the shadow of each wall."""
+    circle = shapely.points(*eye).buffer(radius, quad_segs=12)
+    walls = [it for it in sight(field).around(eye, radius) if 1e-9 < distance(eye, closest(eye, *it)) < radius]
+    a, b = as_array(walls).transpose(1, 0, 2) - eye
+
+    def far(rays: Any) -> Any:
+        lengths = np.linalg.norm(rays, axis=1, keepdims=True)
+        return rays / lengths * np.maximum(2 * radius, lengths)
+
+    outlines = np.stack([a, b, far(b), far(far(a) + far(b) + 1e-12), far(a)], 1) + eye
+    return circle - shapely.union_all(shapely.buffer(shapely.convex_hull(shapely.multipoints(outlines)), 0))
+
+
+def without_secrets(field: Field, doors: Collection[str], zones: Collection[str]) -> Field:
+    """The field with some doors as plain wall, and some zones gone but for their walls."""
+    if not doors and not zones:
+        return field
+    walls = [*field.walls, *(wall for name in zones for wall in field.zones[name].walls)]
+    kept = {name: zone for name, zone in field.zones.items() if name not in zones}
+    for door in (field.doors[name] for name in doors):
+        built = [(it.start, it.end) for it in (*walls, *(wall for zone in kept.values() for wall in zone.walls))]
+        for gap in cut([Wall(door.start, door.end)], built):
+            walls = _joined(walls, gap)
+    return field.updated(walls=walls, zones=kept, doors={key: it for key, it in field.doors.items() if key not in doors})
+
+
+def _joined(walls: list[Wall], gap: Wall) -> list[Wall]:
+    """The walls with a gap filled. It becomes one wall with those that it continues, so that no seam shows."""
+    for place, wall in enumerate(walls):
+        ends = sorted((wall.start, wall.end, gap.start, gap.end))
+        length = distance(wall.start, wall.end) + distance(gap.start, gap.end)
+        in_line = all(distance(it, closest(it, ends[0], ends[3])) < OVERLAP for it in ends[1:3])
+        if in_line and abs(distance(ends[0], ends[3]) - length) < OVERLAP and not (wall.height or wall.window):
+            whole = unchecked_copy(wall, start=ends[0], end=ends[3])
+            return [*walls[:place], *_joined(walls[place + 1 :], whole)]
+    return [gap, *walls]
