@@ -9,21 +9,25 @@ from neotroops.skirmish.study.reports import Report, records, report
 from neotroops.skirmish.table.advice import can_order, legal_orders, preview, suggest
 from neotroops.skirmish.table.campaign import carry_over
 from neotroops.skirmish.table.fog import witnessed
+from neotroops.skirmish.table.parsing import parse_order
 from neotroops.skirmish.table.pausing import Turn, declare, resolve
 from neotroops.skirmish.table.playing import play, step, turns
 from neotroops.skirmish.tactics import advance, assault, hold, pursue_objectives
-from neotroops.skirmish.turn.knowledge import Contact, Tactics, View, view
+from neotroops.skirmish.turn.knowledge import view
 from neotroops.skirmish.turn.phases import start
 from neotroops.skirmish.turn.prospects import Prospect
-from neotroops.skirmish.world.battle import Battle, Outcome, Side, Strike
+from neotroops.skirmish.turn.views import Tactics, View
+from neotroops.skirmish.world.battle import Battle, Outcome, Strike
 from neotroops.skirmish.world.field import Field
+from neotroops.skirmish.world.map_files import load_map
 from neotroops.skirmish.world.objectives import Objective
 from neotroops.skirmish.world.orders import Order
 from neotroops.skirmish.world.scenario import Scenario
 from neotroops.skirmish.world.scenario_files import load_scenario
+from neotroops.skirmish.world.sides import Side
 from neotroops.skirmish.world.tasks import Task
 from neotroops.skirmish.world.terrain import Door, Wall, Zone
-from neotroops.skirmish.world.units import Arrival, Job, Unit, squad
+from neotroops.skirmish.world.units import Arrival, Contact, Job, Unit, squad
 
 __all__ = [
     "Arrival",
@@ -60,8 +64,10 @@ __all__ = [
     "draw",
     "hold",
     "legal_orders",
+    "load_map",
     "load_scenario",
     "optimize",
+    "parse_order",
     "play",
     "preview",
     "pursue_objectives",

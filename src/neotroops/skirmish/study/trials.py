@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from neotroops.chance.sampled.executors import checked_run, in_order, note_trial, progress_bar, trial_dice
 from neotroops.common.checks import refusal, whole
-from neotroops.skirmish.table.commanding import OwnTactics, tactics_by_unit
+from neotroops.skirmish.table.commanding import OwnTactics, own_tactics
 from neotroops.skirmish.table.pausing import Turn, reacting_by, resolve
 from neotroops.skirmish.table.playing import play
 from neotroops.skirmish.turn.phases import start
@@ -45,7 +45,7 @@ def set_up(what: str, position: object, tactics: OwnTactics) -> Setup:
     if not isinstance(position, Scenario | Battle):
         raise refusal(what, "a Scenario, a Battle or a Turn", position)
     battle = start(position) if isinstance(position, Scenario) else position
-    tactics_by_unit(battle.scenario, tactics)
+    own_tactics(battle.scenario, tactics)
     return Setup(battle, tactics)
 
 

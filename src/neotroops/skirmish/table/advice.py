@@ -1,41 +1,40 @@
 """What a unit may be ordered to do, and what would come of it. Each takes a battle, or a paused turn."""
 
 from collections.abc import Iterator
-from functools import partial
 
 from neotroops.chance.recording import ScriptedDice
-from neotroops.common.checks import instance, refusal
+from neotroops.common.checks import instance
 from neotroops.common.errors import IllegalActionError, InvalidValueError
-from neotroops.common.value import unchecked_copy
 from neotroops.rules.combat.planning import AttackPlan, Verdict
-from neotroops.skirmish.table.commanding import OwnTactics, asked, named, reacted, tactics_by_unit
-from neotroops.skirmish.table.pausing import Turn, as_seen_by, intents_of, revision
+from neotroops.skirmish.table.commanding import OwnTactics, asked, named, own_tactics, reacted, tactics_by_unit
+from neotroops.skirmish.table.pausing import Turn, as_seen_by, battle_of, intents_of, revision
 from neotroops.skirmish.turn.actions import ACTIONS
 from neotroops.skirmish.turn.actions.base import Choices
 from neotroops.skirmish.turn.aiming import plans_of
 from neotroops.skirmish.turn.board import Board, Intent, reacts
-from neotroops.skirmish.turn.knowledge import view
-from neotroops.skirmish.turn.legality import check_not_over, intent_of, ordered_unit
-from neotroops.skirmish.world.battle import Battle, known_field
+from neotroops.skirmish.turn.knowledge import Briefing, as_known, view
+from neotroops.skirmish.turn.legality import check_not_over, ordered_unit
+from neotroops.skirmish.world.battle import Battle
 from neotroops.skirmish.world.orders import Order
+from neotroops.skirmish.world.units import as_unit
 
 
 class _Moment:
     """A unit about to be given an order or, in a paused turn, to have it revised."""
 
     def __init__(self, where: Battle | Turn, name: str) -> None:
-        self.began = self.now = _battle_of(where)
+        self.began = now = battle_of(where)
         self.index = ordered_unit(self.began, name)
         self.declared: dict[int, Intent] | None = None
         if isinstance(where, Turn):
             self.declared = intents_of(where)
-            self.now = as_seen_by(where, self.declared, self.began.units[self.index].side)
-        self.unit = self.now.units[self.index]
+            now = as_seen_by(where, self.declared, self.began.units[self.index].side)
+        self.now, self.unit = Briefing(now), now.units[self.index]
 
     def intent(self, order: Order) -> Intent:
         check_not_over(self.began)
         if self.declared is None:
-            return intent_of(self.now, self.index, order)
+            return self.now.intent(self.index, order)
         return revision(self.now, self.declared, self.index, order)
 
     def allows(self, order: Order) -> bool:
@@ -46,9 +45,10 @@ class _Moment:
         return True
 
     def candidates(self) -> Iterator[Order]:
-        unit, present = self.unit, [it for it in self.now.units if it.status == "present" and it is not self.unit]
-        enemies = [it.name for it in present if unit.side in it.seen_by and it.active]
-        choices = Choices(unit, enemies, [it for it in present if it.side == unit.side], [*self.now.scenario.doors])
+        unit, known = self.unit, self.now.view(self.index)
+        fallen = [as_unit(it) for it in known.wrecks if it.side == unit.side]
+        friends = [it for it in (*known.friends, *known.captives, *fallen) if it.name != unit.name]
+        choices = Choices(unit, [it.name for it in known.enemies], friends, [*known.field.doors])
         if self.declared is None:
             for name, action in ACTIONS.items():
                 yield from (Order(unit.name, name, **fields) for fields in action.offers(choices))  # type: ignore[arg-type]
@@ -72,7 +72,7 @@ def legal_orders(battle: Battle | Turn, unit: str) -> list[Order]:
 
 def can_order(battle: Battle | Turn, order: Order) -> Verdict:
     """Whether `step` would take an order or, for a paused turn, `resolve`; and if not, why."""
-    _battle_of(battle)
+    battle_of(battle)
     instance("order", order, Order)
     try:
         _Moment(battle, order.unit).intent(order)
@@ -87,17 +87,16 @@ def preview(battle: Battle | Turn, order: Order) -> list[AttackPlan]:
     It counts the unit's own move, and only what its side knows. An order that would be refused raises.
     """
     moment = _Moment(battle, instance("order", order, Order).unit)
-    intent, side = moment.intent(order), moment.unit.side
-    intents = {**(moment.declared or {}), moment.index: intent}
-    began = moment.began
-    if intent.armed and any(it.weapon.slow for it in intent.armed.weapons):
-        # A target that was warned can dodge, and whether a hidden watcher has warned it is a secret.
-        known = {it.name: it for it in view(began, side).friends}
-        began = unchecked_copy(began, units=tuple(known.get(it.name, it) for it in began.units))
-    board = Board(began, began.turn + 1, intents, ScriptedDice(()))
-    unknown = partial(unchecked_copy, status="extracted")
-    board.units = [it if it.side == side or side in it.seen_by else unknown(it) for it in moment.now.units]
-    board.field = known_field(moment.now, side)
+    intent, known = moment.intent(order), moment.now.view(moment.index)
+    began = as_known(moment.began, known if moment.declared is None else view(moment.began, known.side))
+    # Of other sides' orders, a side knows only that those who have moved were running.
+    intents = {
+        index: it
+        for index, it in (moment.declared or {}).items()
+        if (unit := began.units[index]).side == known.side or (it.order.action == "run" and unit.entity.kind != "varan")
+    }
+    board = Board(began, began.turn + 1, intents | {moment.index: intent}, ScriptedDice(()))
+    board.units, board.field = list(as_known(moment.now.battle, known).units), known.field
     if intent.path:
         board.place(moment.index, intent.path[-1])
     return [planned.plan for planned in plans_of(board, moment.index)]
@@ -105,9 +104,10 @@ def preview(battle: Battle | Turn, order: Order) -> list[AttackPlan]:
 
 def suggest(battle: Battle | Turn, who: str, *, tactics: OwnTactics = None) -> list[Order]:
     """The orders that `play` would give a side or a unit; in a paused turn, as its tactics would revise them."""
-    began = _battle_of(battle)
+    began = battle_of(battle)
     check_not_over(began)
-    wanted, chosen = named(began.scenario, who), tactics_by_unit(began.scenario, tactics)
+    wanted = named(began.units, began.scenario.sides, who)
+    chosen = tactics_by_unit(began, own_tactics(began.scenario, tactics))
     intents: dict[int, Intent] = {}
     # Each is asked knowing what the friends before it chose.
     for side in dict.fromkeys(began.units[index].side for index in wanted):
@@ -118,11 +118,5 @@ def suggest(battle: Battle | Turn, who: str, *, tactics: OwnTactics = None) -> l
             reacting = {index: own[index] for index in sorted(own) if reacts(began.units[index])}
             intents |= own | reacted(playing, None, as_seen_by(battle, declared, side), reacting)
         else:
-            intents |= asked(began, playing, {})
+            intents |= asked(Briefing(began), playing)
     return [intents[index].order for index in wanted if index in intents]
-
-
-def _battle_of(where: Battle | Turn) -> Battle:
-    if not isinstance(where, Battle | Turn):
-        raise refusal("battle", "a Battle or a Turn", where)
-    return where.battle if isinstance(where, Turn) else where

@@ -1,6 +1,6 @@
 """Who commands each unit, and the orders and reactions that tactics give."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 
 from neotroops.common.checks import instance, refusal
@@ -8,42 +8,48 @@ from neotroops.common.errors import IllegalActionError, InvalidValueError, Unkno
 from neotroops.common.names import normal, shown
 from neotroops.skirmish.tactics import SHIPPED
 from neotroops.skirmish.turn.board import Intent, reacts
-from neotroops.skirmish.turn.knowledge import Briefing, Tactics
-from neotroops.skirmish.turn.legality import by_unit, check_not_over, intent_of, keeps_to, revised_intent
+from neotroops.skirmish.turn.knowledge import Briefing
+from neotroops.skirmish.turn.legality import by_unit, check_not_over, keeps_to
 from neotroops.skirmish.turn.moving import Reaction
+from neotroops.skirmish.turn.views import Tactics, check_revision
 from neotroops.skirmish.world.battle import Battle
 from neotroops.skirmish.world.orders import Order
 from neotroops.skirmish.world.scenario import Scenario, index_of
+from neotroops.skirmish.world.units import Unit
 
 OwnTactics = Tactics | Mapping[str, Tactics] | None
+# The same once it is checked: each function after the name of its unit or side, as names are compared.
+Own = tuple[tuple[str, Tactics], ...]
 
 
-def named(scenario: Scenario, name: object) -> list[int]:
+def named(units: Sequence[Unit], sides: Sequence[str], name: object) -> list[int]:
     """The places of the units that the name of a side or a unit stands for."""
     key = normal(name) if isinstance(name, str) else None
-    if found := [index for index, it in enumerate(scenario.units) if key in (normal(it.side), normal(it.name))]:
+    found = [index for index, it in enumerate(units) if key in (normal(it.side), normal(it.name))]
+    if found or key in map(normal, sides):
         return found
     # A unit's name might be news to whoever reads this.
-    raise UnknownNameError(f"unknown unit or side {shown(name)} (the sides are: {', '.join(scenario.sides)})")
+    raise UnknownNameError(f"unknown unit or side {shown(name)} (the sides are: {', '.join(sides)})")
 
 
-def tactics_by_unit(scenario: Scenario, tactics: OwnTactics) -> tuple[Tactics, ...]:
-    given = (
-        tactics if isinstance(tactics, Mapping) else dict.fromkeys(() if tactics is None else scenario.sides, tactics)
-    )
-    own = {}
-    for name, function in given.items():
+def own_tactics(scenario: Scenario, tactics: OwnTactics) -> Own:
+    if not isinstance(tactics, Mapping):
+        tactics = {} if tactics is None else dict.fromkeys(scenario.sides, tactics)
+    for name, function in tactics.items():
         if not callable(function):
             raise refusal("tactics", "a function of a view and a unit", function)
-        named(scenario, name)
-        own[normal(name)] = function
-    missions = index_of(scenario).missions
-    return tuple(
-        own.get(normal(unit.name))
-        or own.get(normal(unit.side))
+        named(scenario.units, scenario.sides, name)
+    return tuple((normal(name), function) for name, function in tactics.items())
+
+
+def tactics_by_unit(battle: Battle, own: Own) -> list[Tactics]:
+    given, missions = dict(own), index_of(battle.scenario).missions
+    return [
+        given.get(normal(unit.name))
+        or given.get(normal(unit.side))
         or SHIPPED[unit.tactics or ("pursue objectives" if missions[unit.side] else "advance")]
-        for unit in scenario.units
-    )
+        for unit in battle.units
+    ]
 
 
 def declared(
@@ -56,30 +62,25 @@ def declared(
     names = [*auto, *(tactics if isinstance(tactics, Mapping) else ())]
     if not names and callable(tactics):
         raise InvalidValueError("`tactics` would play nobody: name the sides or units in `auto`")
-    given = by_unit(battle, orders)
-    intents = {index: intent_of(battle, index, order) for index, order in given.items()}
-    chosen = tactics_by_unit(battle.scenario, tactics) if names or tactics is not None else ()
-    places = sorted({index for name in names for index in named(battle.scenario, name)} - given.keys())
-    playing = {index: chosen[index] for index in places}
-    return intents | asked(battle, playing, intents), playing
+    given, briefing = by_unit(battle, orders), Briefing(battle)
+    intents = {index: briefing.intent(index, order) for index, order in given.items()}
+    chosen = tactics_by_unit(battle, own_tactics(battle.scenario, tactics))
+    places = {index for name in names for index in named(battle.units, battle.scenario.sides, name)}
+    playing = {index: chosen[index] for index in sorted(places - given.keys())}
+    for index in sorted(intents) if playing else ():
+        briefing.heed(index, intents[index])
+    return intents | asked(briefing, playing), playing
 
 
-def asked(battle: Battle, playing: Mapping[int, Tactics], given: Mapping[int, Intent]) -> dict[int, Intent]:
-    """Ask each unit's tactics in turn. They know of the orders that their side was `given`."""
-    briefings, intents = dict[str, Briefing](), {}
-    for index in _in_turn(battle, playing):
-        unit, tactics = battle.units[index], playing[index]
-        if not unit.active:
-            continue
-        if unit.side not in briefings:
-            briefings[unit.side] = Briefing(battle, unit.side, between_turns=True)
-            for order in (given[place].order for place in sorted(given) if battle.units[place].side == unit.side):
-                briefings[unit.side].heed(order.unit, order)
-        answer = _answer(battle, briefings[unit.side], tactics, index, None)
+def asked(briefing: Briefing, playing: Mapping[int, Tactics]) -> dict[int, Intent]:
+    """Ask each unit's tactics in turn."""
+    battle, intents = briefing.battle, {}
+    for index in _in_turn(battle, [it for it in playing if battle.units[it].active]):
+        answer = _answer(briefing, playing[index], index, None)
         # Tactics need not know that a creature on fire can only run.
-        if answer is not None and (unit.entity.can_act or answer.action in ("move", "run")):
-            intents[index] = _checked(battle, index, answer)
-        briefings[unit.side].heed(unit.name, intents[index].order if index in intents else None)
+        if answer is not None and (battle.units[index].entity.can_act or answer.action in ("move", "run")):
+            intents[index] = _checked(briefing, index, answer)
+            briefing.heed(index, intents[index])
     return intents
 
 
@@ -93,30 +94,38 @@ def reaction(battle: Battle, playing: Mapping[int, Tactics], react: Tactics | No
 def reacted(
     playing: Mapping[int, Tactics], react: Tactics | None, battle: Battle, intents: Mapping[int, Intent]
 ) -> dict[int, Intent]:
-    briefings, revisions = dict[str, Briefing](), {}
+    briefing, revisions = Briefing(battle), {}
     for index in _in_turn(battle, intents):
         unit, intent, tactics = battle.units[index], intents[index], playing.get(index, react)
-        if unit.side not in briefings:
-            briefings[unit.side] = Briefing(battle, unit.side)
-        answer = tactics and _answer(battle, briefings[unit.side], tactics, index, intent.order)
+        answer = tactics and _answer(briefing, tactics, index, intent.order)
         if answer and answer != intent.order:
             if index not in playing:
-                revisions[index] = revised_intent(battle, index, intent.order, answer)
+                check_revision(intent.order, answer, unit)
+                revisions[index] = briefing.intent(index, answer)
             elif keeps_to(intent.order, answer, unit):
-                revisions[index] = _checked(battle, index, answer)
-        briefings[unit.side].heed(unit.name, revisions.get(index, intent).order)
+                revisions[index] = _checked(briefing, index, answer)
+        briefing.heed(index, revisions.get(index, intent))
     return revisions
 
 
 def _in_turn(battle: Battle, places: Iterable[int]) -> list[int]:
-    """The order is the same whoever's tactics they are, or it would skew a comparison of them."""
-    return sorted(places, key=index_of(battle.scenario).precedence.__getitem__)
+    """The frailest have first pick of cover and targets. One with no gun waits to see if it should parry.
+
+    The order is the same whoever's tactics they are, or it would skew a comparison of them.
+    """
+
+    def precedence(index: int) -> tuple[int, bool, list[tuple[int, float]]]:
+        entity = battle.units[index].entity
+        fire = sorted([(weapon.rate_of_fire, weapon.range) for weapon in entity.weapons if weapon.range], reverse=True)
+        return entity.max_hit_points + entity.armor.points, not fire, fire
+
+    return sorted(places, key=precedence)
 
 
-def _answer(battle: Battle, briefing: Briefing, tactics: Tactics, index: int, order: Order | None) -> Order | None:
-    name = battle.units[index].name
+def _answer(briefing: Briefing, tactics: Tactics, index: int, order: Order | None) -> Order | None:
+    battle, name = briefing.battle, briefing.battle.units[index].name
     try:
-        answer = briefing.ask(tactics, name, order)
+        answer = briefing.ask(tactics, index, order)
     except InvalidValueError as error:
         error.add_note(f"in {_culprit(battle, index)}")
         raise
@@ -127,13 +136,13 @@ def _answer(battle: Battle, briefing: Briefing, tactics: Tactics, index: int, or
     return answer
 
 
-def _checked(battle: Battle, index: int, order: Order) -> Intent:
+def _checked(briefing: Briefing, index: int, order: Order) -> Intent:
     try:
-        return intent_of(battle, index, order)
+        return briefing.intent(index, order)
     except InvalidValueError as error:
-        raise type(error)(error.faults, _culprit(battle, index)) from None
+        raise type(error)(error.faults, _culprit(briefing.battle, index)) from None
     except IllegalActionError as error:
-        raise IllegalActionError(f"{_culprit(battle, index)}: {error}") from None
+        raise IllegalActionError(f"{_culprit(briefing.battle, index)}: {error}") from None
 
 
 def _culprit(battle: Battle, index: int) -> str:

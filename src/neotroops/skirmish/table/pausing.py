@@ -4,16 +4,17 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from neotroops.chance.dice import Dice
 from neotroops.chance.recording import ScriptedDice
-from neotroops.common.checks import Name, instance
+from neotroops.common.checks import Name, instance, refusal
 from neotroops.common.errors import Fault, IllegalActionError, InvalidValueError
 from neotroops.common.names import choose, normal
 from neotroops.common.value import Value, frozen, unchecked_copy
-from neotroops.skirmish.table.commanding import OwnTactics, declared, reaction, tactics_by_unit
+from neotroops.skirmish.table.commanding import OwnTactics, declared, own_tactics, reaction, tactics_by_unit
 from neotroops.skirmish.turn.board import Board, Intent, reacts
-from neotroops.skirmish.turn.knowledge import Tactics, View, view
-from neotroops.skirmish.turn.legality import by_unit, intent_of, ordered_unit, revised_intent
+from neotroops.skirmish.turn.knowledge import Briefing, view
+from neotroops.skirmish.turn.legality import by_unit, ordered_unit
 from neotroops.skirmish.turn.moving import move_the_others, paused
 from neotroops.skirmish.turn.phases import play_turn
+from neotroops.skirmish.turn.views import Tactics, View, check_revision
 from neotroops.skirmish.world.battle import Battle
 from neotroops.skirmish.world.orders import Order
 
@@ -53,7 +54,7 @@ def declare(
 ) -> Turn:
     """Steps 1 and 2 of a turn: take the orders, as `step` does, and move all but the varans. It takes no dice."""
     intents, playing = declared(battle, orders, auto, tactics)
-    shipped, reacting = tactics_by_unit(battle.scenario, None), [it for it in playing if reacts(battle.units[it])]
+    shipped, reacting = tactics_by_unit(battle, ()), [it for it in playing if reacts(battle.units[it])]
     return Turn(
         battle,
         [intents[index].order for index in sorted(intents)],
@@ -70,20 +71,26 @@ def resolve(turn: Turn, orders: Iterable[Order] = (), *, tactics: OwnTactics = N
     battle, intents = instance("turn", turn, Turn).battle, intents_of(turn)
     instance("dice", dice, Dice)
     given = by_unit(battle, orders)
-    seen = {side: as_seen_by(turn, intents, side) for side in {battle.units[index].side for index in given}}
+    seen = {side: Briefing(as_seen_by(turn, intents, side)) for side in {battle.units[index].side for index in given}}
     revised = {index: revision(seen[battle.units[index].side], intents, index, order) for index, order in given.items()}
     playing = reacting_by(turn, tactics, but=given)
-    kept = {index: intent for index, intent in revised.items() if index in intents}
+    kept = {index: intent for index, intent in revised.items() if index in intents or intent.path}
     return play_turn(battle, intents, kept, reaction(battle, playing, None), dice)
 
 
 def reacting_by(turn: Turn, tactics: OwnTactics, but: Iterable[int] = ()) -> dict[int, Tactics]:
-    scenario, places = turn.battle.scenario, {ordered_unit(turn.battle, name) for name in turn.auto}.difference(but)
-    chosen, shipped = tactics_by_unit(scenario, tactics), tactics_by_unit(scenario, None)
+    battle, places = turn.battle, {ordered_unit(turn.battle, name) for name in turn.auto}.difference(but)
+    chosen, shipped = tactics_by_unit(battle, own_tactics(battle.scenario, tactics)), tactics_by_unit(battle, ())
     for name in turn.own_tactics:
         if (index := ordered_unit(turn.battle, name)) in places and chosen[index] is shipped[index]:
             raise InvalidValueError(f"{name} was declared by tactics of your own; give the same `tactics` again")
     return {index: chosen[index] for index in sorted(places)}
+
+
+def battle_of(where: Battle | Turn) -> Battle:
+    if not isinstance(where, Battle | Turn):
+        raise refusal("battle", "a Battle or a Turn", where)
+    return where.battle if isinstance(where, Turn) else where
 
 
 def intents_of(turn: Turn) -> dict[int, Intent]:
@@ -97,12 +104,17 @@ def as_seen_by(turn: Turn, intents: Mapping[int, Intent], side: str) -> Battle:
     return paused(board, (it for it in intents if reacts(unit := battle.units[it]) and unit.side == side), [side])
 
 
-def revision(seen: Battle, intents: Mapping[int, Intent], index: int, order: Order) -> Intent:
+def revision(seen: Briefing, intents: Mapping[int, Intent], index: int, order: Order) -> Intent:
     """An order that is as declared stands, though its target may have left sight since."""
-    intent = intents.get(index) or intent_of(seen, index, Order(seen.units[index].name))
-    return intent if _plain(order) == _plain(intent.order) else revised_intent(seen, index, intent.order, order)
+    unit = seen.battle.units[index]
+    intent = intents.get(index) or seen.intent(index, Order(unit.name))
+    if _plain(order) == _plain(intent.order):
+        return intent
+    check_revision(intent.order, order, unit)
+    return seen.intent(index, order)
 
 
 def _plain(order: Order) -> Order:
     door, targets = normal(order.door or ""), tuple(map(normal, order.targets))
-    return unchecked_copy(order, unit="", target=targets, door=door, weapon=tuple(map(normal, order.weapons)))
+    to = normal(order.to) if isinstance(order.to, str) else order.to
+    return unchecked_copy(order, unit="", target=targets, door=door, to=to, weapon=tuple(map(normal, order.weapons)))

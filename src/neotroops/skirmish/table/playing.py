@@ -4,9 +4,10 @@ from collections.abc import Iterable, Iterator
 
 from neotroops.chance.dice import Dice
 from neotroops.common.checks import instance
-from neotroops.skirmish.table.commanding import OwnTactics, asked, declared, reaction, tactics_by_unit
-from neotroops.skirmish.turn.knowledge import Tactics
+from neotroops.skirmish.table.commanding import Own, OwnTactics, asked, declared, own_tactics, reaction, tactics_by_unit
+from neotroops.skirmish.turn.knowledge import Briefing
 from neotroops.skirmish.turn.phases import play_turn, start
+from neotroops.skirmish.turn.views import Tactics
 from neotroops.skirmish.world.battle import Battle
 from neotroops.skirmish.world.orders import Order
 from neotroops.skirmish.world.scenario import Scenario
@@ -40,32 +41,35 @@ def play(scenario: Scenario | Battle, *, tactics: OwnTactics = None, dice: Dice)
 
     Tactics are functions `(view, unit) -> Order | None`. `tactics` gives your own: one for everybody, or a mapping
     from the names of units or sides. They are asked again for a unit that can react, with `view.declared` set; if
-    they then want another action or weapon, the declared order stands.
+    they then want another action or weapon, the declared order stands. A scenario's `spread` is rolled first.
     """
-    battle, chosen = _begun(scenario, tactics)
-    return instance("dice", dice, Dice).until(_next_turn, battle, _finished, (chosen,))
+    battle, own = _begun(scenario, tactics, dice)
+    return dice.until(_next_turn, battle, _finished, (own,))
 
 
 def turns(scenario: Scenario | Battle, *, tactics: OwnTactics = None, dice: Dice) -> Iterator[Battle]:
     """As `play`, giving the battle after each turn."""
-    return _turns(*_begun(scenario, tactics), instance("dice", dice, Dice))
+    return _turns(*_begun(scenario, tactics, dice), dice)
 
 
-def _turns(battle: Battle, chosen: tuple[Tactics, ...], dice: Dice) -> Iterator[Battle]:
+def _turns(battle: Battle, own: Own, dice: Dice) -> Iterator[Battle]:
     while not battle.finished:
-        battle = _next_turn(battle, chosen, dice=dice)
+        battle = _next_turn(battle, own, dice=dice)
         yield battle
 
 
-def _begun(scenario: Scenario | Battle, tactics: OwnTactics) -> tuple[Battle, tuple[Tactics, ...]]:
-    battle = scenario if isinstance(scenario, Battle) else start(scenario)
-    return battle, tactics_by_unit(battle.scenario, tactics)
+def _begun(given: Scenario | Battle, tactics: OwnTactics, dice: Dice) -> tuple[Battle, Own]:
+    instance("dice", dice, Dice)
+    if isinstance(given, Battle):
+        return given, own_tactics(given.scenario, tactics)
+    own = own_tactics(instance("scenario", given, Scenario), tactics)
+    return start(given, dice=dice), own
 
 
 def _finished(battle: Battle) -> bool:
     return battle.outcome is not None
 
 
-def _next_turn(battle: Battle, chosen: tuple[Tactics, ...], *, dice: Dice) -> Battle:
-    playing = dict(enumerate(chosen))
-    return play_turn(battle, asked(battle, playing, {}), {}, reaction(battle, playing, None), dice)
+def _next_turn(battle: Battle, own: Own, *, dice: Dice) -> Battle:
+    playing = dict(enumerate(tactics_by_unit(battle, own)))
+    return play_turn(battle, asked(Briefing(battle), playing), {}, reaction(battle, playing, None), dice)

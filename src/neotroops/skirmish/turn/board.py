@@ -9,13 +9,14 @@ from neotroops.common.value import unchecked_copy
 from neotroops.model.entity import Entity
 from neotroops.rules.combat.ammo import Readied
 from neotroops.rules.combat.situation import Situation
-from neotroops.skirmish.world.battle import Battle, field_with
+from neotroops.skirmish.world.battle import Battle
 from neotroops.skirmish.world.field import seen_from_any
 from neotroops.skirmish.world.geometry import Neighbours, Point
 from neotroops.skirmish.world.orders import Order
 from neotroops.skirmish.world.scenario import index_of
+from neotroops.skirmish.world.sides import field_with, learn_door
 from neotroops.skirmish.world.terrain import DoorState
-from neotroops.skirmish.world.units import Unit, hidden_from
+from neotroops.skirmish.world.units import Unit, are_enemies, hidden_from
 
 
 class Armed(NamedTuple):
@@ -41,7 +42,7 @@ class Board:
     def __init__(self, battle: Battle, turn: int, intents: dict[int, Intent], dice: Dice) -> None:
         self.battle, self.turn, self.intents, self.dice = battle, turn, intents, dice
         self.scenario, self.field, self.rules = battle.scenario, battle.field, index_of(battle.scenario).rules
-        self.units = list(battle.units)
+        self.units, self.neutral = list(battle.units), frozenset(battle.scenario.neutral)
         self.sides = {side.name: side for side in battle.sides}
         self.pending, self.doors = list(battle.pending), battle.doors
         self.paths: dict[int, tuple[Point, ...]] = {}
@@ -76,7 +77,15 @@ class Board:
     def set_door(self, name: str, state: DoorState) -> None:
         states = {**self.doors, name: state}
         self.doors = Catalog((key, it) for key, it in states.items() if it != self.scenario.doors[key].state)
-        self.field = field_with(self.scenario, self.doors)
+        self.field = field_with(self.scenario.field, self.doors)
+
+    def learn_door(self, side: str, name: str) -> None:
+        """The side finds out how a door stands, its lock included."""
+        self.sides[side] = learn_door(self.sides[side], name, self.field.doors[name].state, self.scenario, self.units)
+
+    def hostile(self, side: str, unit: Unit) -> bool:
+        """Whether a unit is an enemy of a side. Captives and neutrals are nobody's."""
+        return are_enemies(side, unit, self.neutral)
 
     def regroup(self) -> None:
         """Units have come or gone, or fallen."""
@@ -96,7 +105,7 @@ class Board:
     def unhidden_enemies(self, side: str) -> Neighbours[int]:
         """The active enemies that no cloak hides from a side. Forget `unhidden` whenever one gives itself away."""
         if side not in self.unhidden:
-            enemies = [(index, it) for index, it in enumerate(self.units) if it.side != side and it.active]
+            enemies = [(index, it) for index, it in enumerate(self.units) if self.hostile(side, it) and it.active]
             self.unhidden[side] = Neighbours([(it.at, index) for index, it in enemies if not hidden_from(it, side)])
         return self.unhidden[side]
 
@@ -127,7 +136,7 @@ class Board:
         self.dice.note(text, who=who, kind=kind, **details)
 
     def raise_alarm(self, side: str) -> None:
-        if self.sides[side].alarm is None:
+        if self.sides[side].alarm is None and side not in self.neutral:
             self.sides[side] = unchecked_copy(self.sides[side], alarm=self.turn)
             self.tell(side, "alarm", "The alarm is raised among {side}", side=side)
 

@@ -1,29 +1,47 @@
-"""Refuses orders that cannot be carried out, before any dice are used, and by what their side knows."""
+"""Refuses orders that cannot be carried out. The check uses no dice, and reads only what the unit's side knows."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from difflib import get_close_matches
+from typing import NamedTuple
 
 from neotroops.common.checks import instance, refusal
 from neotroops.common.errors import IllegalActionError, UnknownNameError
 from neotroops.common.names import choose, normal, shown
 from neotroops.common.value import unchecked_copy
+from neotroops.model.ruleset import Ruleset
 from neotroops.rules.combat.ammo import ready_weapon
 from neotroops.rules.combat.drugs import check_dose
 from neotroops.rules.combat.planning import why_idle
 from neotroops.skirmish.turn.actions import ACTIONS
 from neotroops.skirmish.turn.actions.attacks import Attack
 from neotroops.skirmish.turn.actions.base import Proposal
-from neotroops.skirmish.turn.board import Intent, reacts
-from neotroops.skirmish.world.battle import Battle, known_field
+from neotroops.skirmish.turn.board import Intent
+from neotroops.skirmish.turn.destinations import Destination, destination, path_to
+from neotroops.skirmish.world.battle import Battle
 from neotroops.skirmish.world.field import Field
 from neotroops.skirmish.world.geometry import Point
+from neotroops.skirmish.world.objectives import Objective
 from neotroops.skirmish.world.orders import Order
 from neotroops.skirmish.world.scenario import index_of
 from neotroops.skirmish.world.terrain import inside
-from neotroops.skirmish.world.units import Unit
+from neotroops.skirmish.world.units import Contact, Unit, as_unit
 
-_ABSENT = {"waiting": "it has not arrived", "extracted": "it has been extracted"}
 _MOST_LISTED = 48
+# A reaction may change an action to the other of its pair.
+_ALIKE = ({"attack", "aim"}, {"wait", "move"})
+
+
+class Known(NamedTuple):
+    """The part of a side's view that orders are checked against. The `units` are under their names as compared."""
+
+    field: Field
+    rules: Ruleset
+    objectives: Sequence[Objective]
+    units: Mapping[str, Unit | Contact]
+    enemies: Sequence[Contact]
+
+    def destination(self, unit: Unit, to: Point | str, prefer: str = "") -> Destination:
+        return destination(self.field, unit, to, self.units, self.rules.attacks.melee_reach, prefer=prefer)
 
 
 class NoSuchTargetError(UnknownNameError, IllegalActionError):
@@ -48,43 +66,64 @@ def by_unit(battle: Battle, orders: Iterable[Order]) -> dict[int, Order]:
 
 
 def ordered_unit(battle: Battle, name: str) -> int:
-    """A unit's place. Anybody may be asking, so the error suggests only units that every side sees."""
-    if (index := _find(battle, name)) is None:
-        in_view = [unit.name for unit in battle.units if len(unit.seen_by) == len(battle.sides) - 1]
-        raise UnknownNameError(f"unknown unit {shown(name)}{_slip(name, in_view)}")
+    """A unit's place in the list."""
+    if not isinstance(name, str) or (index := index_of(battle.scenario).places.get(normal(name))) is None:
+        raise UnknownNameError(f"unknown unit {shown(name)}{_suggestion(name, seen_by_all(battle))}")
     return index
 
 
-def intent_of(battle: Battle, index: int, order: Order) -> Intent:
-    """Check an order. The intent's copy spells every name as the scenario does."""
-    unit, action = battle.units[index], ACTIONS[order.action]
-    entity, field = unit.entity, known_field(battle, unit.side)
-    if not unit.active or not (entity.can_act or action.while_burning):
-        raise IllegalActionError(f"{unit.name} cannot {order.action}: {_ABSENT.get(unit.status) or why_idle(entity)}")
-    path = () if order.to is None or order.to == unit.at else _path(field, unit, order, order.to)
-    places = tuple([_target(battle, unit, name, order) for name in order.targets])
-    targets = [battle.units[place] for place in places]
-    if order.unit != unit.name or order.door or (targets and order.targets != tuple([it.name for it in targets])):
-        order = _respelled(order, unit, targets, field)
+def seen_by_all(battle: Battle) -> list[str]:
+    """The units that an error may name, when anybody could be reading it."""
+    return [unit.name for unit in battle.units if len(unit.seen_by) == len(battle.sides) - 1]
+
+
+def check_able(unit: Unit, order: Order) -> None:
+    if unit.status != "present":
+        why = "it has not arrived" if unit.status == "waiting" else "it has left the field"
+    elif unit.active and (unit.entity.can_act or ACTIONS[order.action].while_burning):
+        return
+    else:
+        why = "it is a captive until a friend is within reach" if unit.captive else why_idle(unit.entity)
+    raise IllegalActionError(f"{unit.name} cannot {order.action}: {why}")
+
+
+def checked(known: Known, unit: Unit, order: Order) -> Intent:
+    """Check an order. The intent's copy spells each name as the scenario does, and its `targets` are not yet set."""
+    check_able(unit, order)
+    targets = [_target(known, unit, name, order) for name in order.targets]
+    names = tuple([target.name for target in targets])
+    door = order.door and choose("door", order.door, known.field.doors)
+    path, to = route_of(known, unit, order)
+    if (order.unit, order.targets, order.door, order.to) != (unit.name, names, door, to):
+        target = names if len(names) > 1 else (*names, None)[0]
+        order = unchecked_copy(order, unit=unit.name, target=target, door=door, to=to)
     if order.drugs or order.action == "drugs":
-        check_dose(entity)
-    rules, end = index_of(battle.scenario).rules, path[-1] if path else unit.at
-    return Intent(order, path, places, action.check(Proposal(battle, field, rules, unit, order, end, targets)))
+        check_dose(unit.entity)
+    proposal = Proposal(known.objectives, known.field, known.rules, unit, order, (unit.at, *path)[-1], targets)
+    return Intent(order, path, (), ACTIONS[order.action].check(proposal))
 
 
-def revised_intent(battle: Battle, index: int, declared: Order, revised: Order) -> Intent:
-    """Check a reaction. In the `battle` the others have moved, and the unit has not."""
-    unit = battle.units[index]
-    if not reacts(unit):
-        raise IllegalActionError(f"{unit.name} cannot change its order: only varans and enhanced units react")
-    if not keeps_to(declared, revised, unit):
-        raise IllegalActionError(f"{unit.name} may change its target and path, but not its action or weapon")
-    return intent_of(battle, index, revised)
+def route_of(known: Known, unit: Unit, order: Order) -> tuple[tuple[Point, ...], Point | str | None]:
+    """The path that an order's move takes this turn, and its `to` as the scenario spells it."""
+    to = order.to
+    if to is None or to == unit.at:
+        return (), to
+    if not (metres := unit.entity.run if order.action == "run" else unit.entity.move):
+        raise IllegalActionError(f"{unit.name} has no {'' if order.action == 'run' else 'combat '}move")
+    prefer = ""
+    if isinstance(to, str):
+        prefer = "door" if normal(to) == normal(order.door or "") else ""
+        prefer = "unit" if normal(to) in map(normal, order.targets) else prefer
+    goal = known.destination(unit, to, prefer)
+    if (path := path_to(known.field, unit, goal, metres)) is None:
+        why = "walls are in the way" if inside(known.field.bounds, goal.places[0]) else "it is out of bounds"
+        raise IllegalActionError(f"{unit.name} has no way to {goal.name or list(to)}: {why}")
+    return path, goal.name or to
 
 
 def keeps_to(declared: Order, revised: Order, unit: Unit) -> bool:
     """Whether a reaction changes no more than target and path."""
-    same_action = revised.action == declared.action or {revised.action, declared.action} == {"attack", "aim"}
+    same_action = revised.action == declared.action or {revised.action, declared.action} in _ALIKE
     if not same_action or revised.drugs != declared.drugs or normal(revised.item or "") != normal(declared.item or ""):
         return False
     if (revised.weapons, revised.warhead) == (declared.weapons, declared.warhead):
@@ -98,57 +137,27 @@ def keeps_to(declared: Order, revised: Order, unit: Unit) -> bool:
     return first == second
 
 
-def pace(unit: Unit, order: Order) -> float:
-    return unit.entity.run if order.action == "run" else unit.entity.move
-
-
-def _path(field: Field, unit: Unit, order: Order, goal: Point) -> tuple[Point, ...]:
-    if not (metres := pace(unit, order)):
-        raise IllegalActionError(f"{unit.name} has no {'' if order.action == 'run' else 'combat '}move")
-    path = field.walk(unit.at, goal, metres, by=unit)
-    if not path and field.route(unit.at, goal, by=unit) is None:
-        why = "walls are in the way" if inside(field.bounds, goal) else "it is out of bounds"
-        if way := field.route(unit.at, goal, by=unit, opening=True):
-            why = f"the door {next(it for it in field.doors_on(unit.at, way) if field.doors[it].closed)} is in the way"
-        raise IllegalActionError(f"{unit.name} has no way to {list(goal)}: {why}")
-    return path
-
-
-def _find(battle: Battle, name: object) -> int | None:
-    places = index_of(battle.scenario).places
-    if not isinstance(name, str):
-        return None
-    return places[name] if name in places else places.get(normal(name))
-
-
-def _target(battle: Battle, unit: Unit, name: str, order: Order) -> int:
-    index, action = _find(battle, name), ACTIONS[order.action]
-    if index is None or not _known(target := battle.units[index], unit.side):
-        others = [it.name for it in battle.units if _known(it, unit.side) and it.active and it is not unit]
+def _target(known: Known, unit: Unit, name: str, order: Order) -> Unit:
+    action, found = ACTIONS[order.action], known.units.get(normal(name))
+    for_friends, refused = action.on_itself or action.on_the_dead, f"{unit.name} cannot {order.action}"
+    if found is None:
+        friends = (it for it in known.units.values() if it.side == unit.side and it is not unit)
+        others = [it.name for it in (friends if for_friends else known.enemies)]
         listed = ", ".join(others[:_MOST_LISTED]) + (", ..." if len(others) > _MOST_LISTED else "")
-        reason = f"its side does not see any such unit{_slip(name, others)}" + (
-            f" (in view: {listed})" if others else ""
-        )
-        raise NoSuchTargetError(f"{unit.name} cannot {order.action} {name}: {reason}")
-    if target.status != "present" or not (target.entity.alive or action.on_the_dead):
-        raise IllegalActionError(f"{unit.name} cannot {order.action} {target.name}: it is dead or not on the field")
+        some, none = ("its friends", "it is alone") if for_friends else ("in view", "no enemy is in view")
+        hint = f"{_suggestion(name, others)} ({f'{some}: {listed}' if others else none})"
+        raise NoSuchTargetError(f"{refused} {name}: its side does not see any such unit{hint}")
+    target = found if isinstance(found, Unit) else as_unit(found)
+    if not (target.entity.alive or action.on_the_dead):
+        raise IllegalActionError(f"{refused} {target.name}: it is dead, or fallen and out of sight")
+    if target.captive and not for_friends:
+        raise IllegalActionError(f"{refused} {target.name}: a captive is no target")
     if target is unit and not action.on_itself:
-        itself = action.wording.get("target", "{}").format("itself")
-        raise IllegalActionError(f"{unit.name} cannot {order.action} {itself}")
-    return index
+        raise IllegalActionError(f"{refused} {action.wording.get('target', '{}').format('itself')}")
+    return target
 
 
-def _known(unit: Unit, side: str) -> bool:
-    return unit.side == side or side in unit.seen_by
-
-
-def _slip(name: object, known: list[str]) -> str:
+def _suggestion(name: object, known: list[str]) -> str:
     spellings = {normal(it): it for it in known}
     close = get_close_matches(normal(str(name)[:200]), spellings, n=1, cutoff=0.8)
     return f"; did you mean {spellings[close[0]]!r}?" if close else ""
-
-
-def _respelled(order: Order, unit: Unit, targets: list[Unit], field: Field) -> Order:
-    names = tuple(target.name for target in targets)
-    door = order.door and choose("door", order.door, field.doors)
-    return unchecked_copy(order, unit=unit.name, target=names if len(names) > 1 else (*names, None)[0], door=door)

@@ -8,10 +8,9 @@ from itertools import pairwise
 
 from neotroops.skirmish.turn.board import Board, Intent
 from neotroops.skirmish.turn.sighting import look
-from neotroops.skirmish.world.battle import Battle, known_field
-from neotroops.skirmish.world.field import Field, ground_of
-from neotroops.skirmish.world.geometry import Point, distance, toward
-from neotroops.skirmish.world.routes import CLEARANCE
+from neotroops.skirmish.world.battle import Battle
+from neotroops.skirmish.world.field import up_to_a_door
+from neotroops.skirmish.world.geometry import Point, distance
 
 # Given the battle as some units of one side see it, and their intents, it returns those that they change.
 Reaction = Callable[[Battle, Mapping[int, Intent]], Mapping[int, Intent]]
@@ -23,7 +22,7 @@ def move_the_others(board: Board) -> None:
 
 def move_all(board: Board, revised: Mapping[int, Intent], react: Reaction | None) -> None:
     move_the_others(board)
-    board.intents |= revised
+    board.intents = dict(sorted((board.intents | dict(revised)).items()))
     varans = [index for index in board.intents if board.units[index].entity.kind == "varan"]
     enhanced = [index for index in board.intents if board.units[index].entity.enhanced and index not in varans]
     for group in (varans, enhanced):
@@ -53,21 +52,11 @@ def paused(board: Board, group: Iterable[int], sides: Iterable[str] = ()) -> Bat
 def _move(board: Board, group: Iterable[int]) -> None:
     for index in group:
         unit, path = board.battle.units[index], board.intents[index].path
-        if path and board.scenario.doors and known_field(board.battle, unit.side) is not board.field:
-            path = _up_to_a_door(board.field, unit.at, path)
+        if path and board.scenario.doors:  # A door that was thought open may have been shut.
+            path = up_to_a_door(board.field, unit.at, path)
         if path or index in board.paths:
             board.paths[index] = path
             board.place(index, path[-1] if path else unit.at)
-
-
-def _up_to_a_door(field: Field, start: Point, path: tuple[Point, ...]) -> tuple[Point, ...]:
-    """A door that was thought open may have been shut."""
-    for legs, (here, corner) in enumerate(pairwise((start, *path))):
-        if doors := ground_of(field).shut.met(here, corner):
-            metres = doors[0][0] * distance(here, corner) - CLEARANCE
-            stop = toward(here, corner, metres)
-            return (*path[:legs], stop) if metres > 0 and field.can_stand(stop) else path[:legs]
-    return path
 
 
 def _note_path(board: Board, index: int, path: tuple[Point, ...]) -> None:

@@ -10,18 +10,25 @@ from neotroops.rules.combat.drugs import use_drugs
 from neotroops.rules.combat.turn_end import close_turn
 from neotroops.skirmish.turn import endings, sighting, stealth, strikes
 from neotroops.skirmish.turn.actions import ACTIONS
-from neotroops.skirmish.turn.actions.doors import swing
+from neotroops.skirmish.turn.actions.doors import swing, try_handles
 from neotroops.skirmish.turn.board import Board, Intent
 from neotroops.skirmish.turn.moving import Reaction, move_all
 from neotroops.skirmish.turn.shooting import shoot_all
-from neotroops.skirmish.world.battle import Battle, Side
+from neotroops.skirmish.world.battle import Battle
+from neotroops.skirmish.world.field import open_between
 from neotroops.skirmish.world.scenario import Scenario
+from neotroops.skirmish.world.sides import Side
+from neotroops.skirmish.world.spreading import spread_out
 
 
-def start(scenario: Scenario) -> Battle:
-    """The battle before its first turn. It takes no dice."""
+def start(scenario: Scenario, *, dice: Dice | None = None) -> Battle:
+    """The battle before its first turn.
+
+    With `dice`, each unit that has a `spread` rolls one die for its place. Without them, all start as written.
+    """
     instance("scenario", scenario, Scenario)
-    units = [unchecked_copy(unit, status="waiting" if unit.arrives else "present") for unit in scenario.units]
+    placed = scenario.units if dice is None else spread_out(scenario, instance("dice", dice, Dice))
+    units = tuple([unchecked_copy(unit, status="waiting" if unit.arrives else "present") for unit in placed])
     battle = Battle(scenario, units, [Side(side, 0 if scenario.alarm else None) for side in scenario.sides])
     return _closed(Board(battle, 0, {}, ScriptedDice(())))
 
@@ -45,6 +52,7 @@ def play_turn(
 
 def _get_ready(board: Board) -> None:
     """Switches, doors and doses follow the move."""
+    try_handles(board)
     for index, intent in board.intents.items():
         ACTIONS[intent.order.action].after_move(board, index)
     swing(board)
@@ -70,6 +78,7 @@ def _act(board: Board) -> None:
         if board.units[index].active:
             ACTIONS[intent.order.action].at_close(board, index)
     board.regroup()
+    _free_captives(board)
     endings.pursue(board)
     stealth.take_notice(board, ambushes, bangs)
 
@@ -87,6 +96,19 @@ def _close_turns(board: Board) -> list[strikes.Bang]:
     bangs = strikes.land_blasts(board, bangs)
     strikes.settle(board, bangs)
     return bangs
+
+
+def _free_captives(board: Board) -> None:
+    """All are freed together, so that one who is freed frees no other in the same turn."""
+    reach, freed = board.rules.attacks.melee_reach, []
+    for index, unit in enumerate(board.units):
+        if unit.captive and unit.status == "present" and unit.entity.in_action:
+            near = (board.units[it] for *_, it in board.members(unit.side).within(unit.at, reach))
+            freed += [(index, it.name) for it in near if open_between(board.field, it.at, unit.at)][:1]
+    for index, friend in freed:
+        board.change(index, captive=False)
+        board.regroup()
+        board.tell(board.units[index].side, "freed", "is freed by {unit}", board.units[index].name, unit=friend)
 
 
 def _closed(board: Board, sightings: sighting.Sightings | None = None) -> Battle:

@@ -1,12 +1,9 @@
 """What each side sees and remembers: enemies, leads, doors and the ground that it has searched."""
 
-from neotroops.common.catalog import Catalog
 from neotroops.common.value import unchecked_copy
 from neotroops.skirmish.turn.board import Board
-from neotroops.skirmish.world.battle import field_with
-from neotroops.skirmish.world.field import sees_door
 from neotroops.skirmish.world.geometry import Point
-from neotroops.skirmish.world.scenario import index_of
+from neotroops.skirmish.world.sides import known_field, looked_round, survey_for
 from neotroops.skirmish.world.survey import places_done
 from neotroops.skirmish.world.units import hidden_from
 
@@ -28,10 +25,9 @@ def look(board: Board, side: str) -> None:
         elif seen:
             forget(board, index, side)
             # A sentry who fell before it could raise the alarm has told nobody.
-            if not in_sight and board.sides[side].alarm is not None:
+            if not in_sight and board.sides[side].alarm is not None and board.hostile(side, unit):
                 leave_lead(board, index, side, board.glimpsed.get((index, side), board.battle.units[index].at))
-    if board.doors != board.sides[side].doors:
-        _look_at_doors(board, side)
+    board.sides[side] = looked_round(board.sides[side], board.scenario, board.field, board.units, board.members(side))
 
 
 def reveal(board: Board, index: int, side: str) -> None:
@@ -53,16 +49,6 @@ def leave_lead(board: Board, index: int, side: str, at: Point) -> None:
     board.change(index, last_seen=tuple(sorted((dict(board.units[index].last_seen) | {side: at}).items())))
 
 
-def _look_at_doors(board: Board, side: str) -> None:
-    known = dict(board.sides[side].doors)
-    eyes = [unit.at for unit in board.units if unit.side == side and unit.active]
-    for name in {*known, *board.doors}:
-        if known.get(name) != board.doors.get(name) and any(sees_door(board.field, eye, name) for eye in eyes):
-            known.pop(name, None)
-            known |= {name: board.doors[name]} if name in board.doors else {}
-    board.sides[side] = unchecked_copy(board.sides[side], doors=Catalog(sorted(known.items())))
-
-
 def take_stock(board: Board) -> None:
     """At the close of a turn. A side that sees an enemy is alarmed; one that sees none goes on with its search."""
     for side in board.sides:
@@ -70,13 +56,13 @@ def take_stock(board: Board) -> None:
         for index, unit in enumerate(board.units):
             if unit.last_seen and (lead := dict(unit.last_seen).get(side)) and _looked_over(board, side, lead):
                 forget(board, index, side)
-        seen = [unit for unit in board.units if side in unit.seen_by]
+        seen = [unit for unit in board.units if side in unit.seen_by and board.hostile(side, unit)]
         if seen:
             board.raise_alarm(side)
-        if not any(unit.active for unit in seen):
+        if side not in board.neutral and not any(unit.active for unit in seen):
             state, searchers = board.sides[side], [unit for unit in board.units if unit.side == side and unit.active]
-            field = field_with(board.scenario, state.doors)
-            looked = index_of(board.scenario).survey.after_looking(state.looked, field, searchers)
+            field = known_field(board.scenario, state, board.units)
+            looked = survey_for(board.scenario, side).after_looking(state.looked, field, searchers)
             if looked != state.looked:
                 board.sides[side] = unchecked_copy(state, looked=looked, searched=places_done(looked))
 

@@ -88,7 +88,7 @@ def take_notice(board: Board, ambushes: Sequence[Ambush], bangs: Sequence[Bang])
     for side in board.sides:
         if bangs:
             _hear_bangs(board, side, bangs)
-        if board.sides[side].alarm is None:
+        if board.sides[side].alarm is None and side not in board.neutral:
             _find_the_fallen(board, side)
     _spot_the_cloaked(board, {ambush.attacker: ambush.signature for ambush in ambushes})
 
@@ -98,11 +98,12 @@ def _notice_ambush(board: Board, side: str, ambush: Ambush) -> None:
     unit, victims = board.units[index], [board.units[victim] for victim in ambush.victims]
     if any(victim.side == side and victim.active for victim in victims) or _makes_out(board, side, ambush):
         _show(board, index, side)
-        board.raise_alarm(side)
+        if board.hostile(side, unit):
+            board.raise_alarm(side)
         return
     if side in unit.seen_by:
         forget(board, index, side)
-    if listener := _listener(board, side, unit.at, ambush.signature.noise):
+    if board.hostile(side, unit) and (listener := _listener(board, side, unit.at, ambush.signature.noise)):
         text, (x, y) = "hears an attack from ({x}, {y})", unit.at
         board.tell(side, "heard", text, listener.name, x=x, y=y, by=unit.name)
         leave_lead(board, index, side, unit.at)
@@ -134,7 +135,7 @@ def _spot_the_cloaked(board: Board, attacking: dict[int, Signature]) -> None:
     rules = board.rules
     for side in board.sides:
         for index, unit in enumerate(board.units):
-            if unit.side == side or side in unit.seen_by or not (unit.entity.cloaked and unit.active):
+            if not (unit.entity.cloaked and unit.active and board.hostile(side, unit)) or side in unit.seen_by:
                 continue
             watchers = [it.entity for _, it in _watchers(board, side, unit.at, rules.signatures.spotting_range)]
             if not watchers:

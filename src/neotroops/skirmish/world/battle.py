@@ -1,7 +1,7 @@
 """A battle between turns."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Annotated, Literal, Self, get_args
+from typing import Annotated, Any, Literal, Self, get_args
 
 import attrs
 
@@ -17,8 +17,8 @@ from neotroops.skirmish.world.field import Field, seen_from_any
 from neotroops.skirmish.world.geometry import Neighbours, Point
 from neotroops.skirmish.world.objectives import Objective
 from neotroops.skirmish.world.picture import Scene, picture
-from neotroops.skirmish.world.scenario import Scenario, check_place, index_of, swapped
-from neotroops.skirmish.world.survey import is_record
+from neotroops.skirmish.world.scenario import Scenario, check_place, index_of, spellings, swapped
+from neotroops.skirmish.world.sides import Side, field_with, looked_round, survey_for
 from neotroops.skirmish.world.terrain import DoorState
 from neotroops.skirmish.world.units import Unit, as_new, hidden_from
 
@@ -48,27 +48,6 @@ class Outcome(Value):
 
     def __str__(self) -> str:
         return f"{f'Won by {self.winner}' if self.winner else 'A draw'} on turn {self.turn}: {self.reason}"
-
-
-@frozen
-class Side(Value):
-    """A side's progress: the turn of its `alarm`, objectives `met`, and turns of `progress` on the next.
-
-    `searched` counts the places it has looked at for the enemy, and `looked` records which. `doors` are those that it
-    believes to stand otherwise than at the start.
-    """
-
-    name: Name
-    alarm: Count | None = None
-    met: Count = 0
-    progress: Count = 0
-    searched: Count = 0
-    looked: str = ""
-    doors: Mapping[str, DoorState] = attrs.field(default=Catalog())
-
-    def _faults(self) -> Iterator[str | Fault]:
-        if not is_record(self.looked):
-            yield Fault(("looked",), "is not the record of a search")
 
 
 @frozen
@@ -108,8 +87,8 @@ class Battle(Value):
 
     def _faults(self) -> Iterator[str | Fault]:
         scenario, faults = self.scenario, Faults()
-        if [(unit.name, unit.side) for unit in self.units] != [(unit.name, unit.side) for unit in scenario.units]:
-            faults.add("must have the names and sides of the scenario's units, in order", "units")
+        if [unit.name for unit in self.units] != [unit.name for unit in scenario.units]:
+            faults.add("must have the names of the scenario's units, in order", "units")
         if tuple(side.name for side in self.sides) != scenario.sides:
             faults.add("must be the scenario's sides, in order", "sides")
         if self.turn > (last := scenario.max_turns - (self.outcome is None)):
@@ -121,6 +100,9 @@ class Battle(Value):
         for index, unit in enumerate(self.units):
             with faults.at("units", index):
                 rules_of(scenario.rules, unit.entity)
+            with faults.at("units", index, "side"):
+                if unit.side not in scenario.sides:
+                    raise unknown("side", unit.side, scenario.sides)
             if not {*unit.seen_by, *dict(unit.last_seen)} <= {*scenario.sides} - {unit.side}:
                 faults.add("can be seen only by the scenario's other sides", "units", index)
             if unit.status == "present":
@@ -142,7 +124,21 @@ class Battle(Value):
     @property
     def field(self) -> Field:
         """The ground as it is now."""
-        return field_with(self.scenario, self.doors)
+        return field_with(self.scenario.field, self.doors)
+
+    def updated(self, /, **changes: Any) -> Self:
+        """A checked copy with some fields changed. After a change of units, doors or scenario, all sides look again."""
+        battle = Value.updated(self, **changes)
+        if changes.keys().isdisjoint(("scenario", "units", "doors")):
+            return battle
+        field, units = battle.field, battle.units
+        eyes = {
+            side: Neighbours((it.at, index) for index, it in enumerate(units) if it.side == side and it.active)
+            for side in sorted(battle.scenario.sides)
+        }
+        units = tuple([_seen_anew(unit, eyes, field) for unit in units])
+        sides = tuple([looked_round(it, battle.scenario, field, units, eyes[it.name]) for it in battle.sides])
+        return unchecked_copy(battle, units=units, sides=sides)
 
     def with_units(self, *units: Entity | Unit | Mapping[str, Entity]) -> Self:
         """The battle with units changed or added, each given as in `Scenario.with_units`. All sides look again."""
@@ -157,13 +153,20 @@ class Battle(Value):
                 at = unit.at if self.scenario.field.can_stand(unit.at) else listed[0].at
                 listed.append(unchecked_copy(as_new(unit), at=at))
                 placed[index] = unchecked_copy(as_new(unit), status="waiting" if unit.arrives else "present")
-            listed[index] = unchecked_copy(listed[index], name=unit.name, side=unit.side)
+            elif unit is not (was := self.units[index]):
+                placed[index] = _edited(was, unit)
+                if unit.side != was.side or unit.name != was.name:
+                    listed[index] = unchecked_copy(listed[index], name=unit.name, side=unit.side)
         scenario = self.scenario.updated(units=listed)
-        placed = [unchecked_copy(unit, side=entry.side) for unit, entry in zip(placed, scenario.units, strict=True)]
-        placed, known = _seen_anew(placed, scenario.sides, self.field), {side.name: side for side in self.sides}
+        spelled, known = spellings(scenario.sides), {side.name: side for side in self.sides}
+        placed = [_among(scenario.sides, unchecked_copy(unit, side=spelled[unit.side])) for unit in placed]
         sides = [known.get(name) or Side(name, self.turn if scenario.alarm else None) for name in scenario.sides]
-        if index_of(scenario).survey.bounds != index_of(self.scenario).survey.bounds:
-            sides = [unchecked_copy(side, looked="", searched=0) for side in sides]
+        sides = [
+            it
+            if survey_for(scenario, it.name) == survey_for(self.scenario, it.name)
+            else it.updated(looked="", searched=0)
+            for it in sides
+        ]
         return self.updated(scenario=scenario, units=placed, sides=sides)
 
     def unit(self, name: str) -> Unit:
@@ -192,29 +195,24 @@ def scene_of(battle: Battle) -> Scene:
     return Scene(heading, battle.field, scenario.sides, battle.units, battle.outcome, starts, strikes)
 
 
-def _seen_anew(units: Sequence[Unit], sides: Sequence[str], field: Field) -> list[Unit]:
-    eyes = {side: Neighbours((it.at, it) for it in units if it.side == side and it.active) for side in sorted(sides)}
-
-    def seen(unit: Unit) -> Unit:
-        others = [side for side in eyes if side != unit.side]
-        there = unit.status == "present" and unit.entity.alive
-        shows = [side for side in others if there and not hidden_from(unit, side)]
-        seen_by = tuple(side for side in shows if seen_from_any(field, eyes[side], unit.at))
-        leads = tuple(lead for lead in unit.last_seen if lead[0] in others and lead[0] not in seen_by)
-        return unchecked_copy(unit, seen_by=seen_by, last_seen=leads)
-
-    return list(map(seen, units))
+def _edited(was: Unit, unit: Unit) -> Unit:
+    """A unit that is put elsewhere has its post there, and one that is given another arrival waits for it."""
+    if unit.at != was.at and unit.post == was.post:
+        unit = unchecked_copy(unit, post=unit.at)
+    return unchecked_copy(unit, status="waiting") if unit.arrives not in (None, was.arrives) else unit
 
 
-def field_with(scenario: Scenario, doors: Mapping[str, DoorState]) -> Field:
-    return index_of(scenario).field_with(doors) if scenario.doors and doors else scenario.field
+def _among(sides: Sequence[str], unit: Unit) -> Unit:
+    others = set(sides) - {unit.side}
+    seen_by, leads = [it for it in unit.seen_by if it in others], [it for it in unit.last_seen if it[0] in others]
+    return unchecked_copy(unit, seen_by=tuple(seen_by), last_seen=tuple(leads))
 
 
-def known_field(battle: Battle, side: str) -> Field:
-    """The ground as a side believes it to be."""
-    if not battle.scenario.doors:
-        return battle.scenario.field
-    return field_with(battle.scenario, next(it.doors for it in battle.sides if it.name == side))
+def _seen_anew(unit: Unit, eyes: Mapping[str, Neighbours[int]], field: Field) -> Unit:
+    there = unit.status == "present" and unit.entity.alive
+    shows = [side for side in eyes if there and side != unit.side and not hidden_from(unit, side)]
+    seen_by = tuple([side for side in shows if seen_from_any(field, eyes[side], unit.at)])
+    return unchecked_copy(unit, seen_by=seen_by, last_seen=tuple([it for it in unit.last_seen if it[0] not in seen_by]))
 
 
 def place_of(battle: Battle, name: str) -> int:

@@ -22,11 +22,31 @@ from neotroops.model.ruleset import Ruleset
 from neotroops.model.standard import STANDARD
 from neotroops.model.stats import PERSON as PERSON
 from neotroops.skirmish.world import geometry
-from neotroops.skirmish.world.geometry import Neighbours, Point, beside, closest, distance, on_the_plane, rounded, toward
+from neotroops.skirmish.world.geometry import (
+    Neighbours,
+    Point,
+    beside,
+    closest,
+    distance,
+    on_the_plane,
+    rounded,
+    toward,
+)
 from neotroops.skirmish.world.layout import Layout, floor_for, layout_of
 from neotroops.skirmish.world.routes import Routes, Tolls
 from neotroops.skirmish.world.sight import Array, Barriers, as_array
-from neotroops.skirmish.world.terrain import MOST_DOORS, MOST_WALLS, OVERLAP, Bounds, Door, Wall, Zone, edges, inside, lowest_first
+from neotroops.skirmish.world.terrain import (
+    MOST_DOORS,
+    MOST_WALLS,
+    OVERLAP,
+    Bounds,
+    Door,
+    Wall,
+    Zone,
+    edges,
+    inside,
+    lowest_first,
+)
 
 # Metres short of a wall or a door at which a move or a throw stops.
 CLEARANCE = 0.25
@@ -226,7 +246,9 @@ class Field(Value):
     def doors_on(self, start: Point, route: Iterable[Point]) -> tuple[str, ...]:
         """The names of the doors, open or not, that a route from `start` passes, in order."""
         doorways = self._layout.barriers.only((1 << len(self.doors)) - 1)
-        return tuple(dict.fromkeys(self._names[it] for leg in pairwise((start, *route)) for _, it in doorways.met(*leg)))
+        return tuple(
+            dict.fromkeys(self._names[it] for leg in pairwise((start, *route)) for _, it in doorways.met(*leg))
+        )
 
     def blows(self, door: str, blast: Explosion, at: Point | None = None) -> bool:
         """Whether an explosion blows a door open: `at` a spot, or else on the door itself."""

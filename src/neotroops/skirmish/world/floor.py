@@ -81,7 +81,9 @@ class Floor(Record):
         lines = shapely.shortest_line(others[doors], others[near])
         live = (shapely.length(lines) > OVERLAP / 2) & ~shapely.covers(self.solid, lines)
         ends = shapely.get_coordinates(lines[live]).reshape(-1, 2, 2).tolist()
-        return sorted({(door, (rounded(a), rounded(b))) for door, (a, b) in zip(doors[live].tolist(), ends, strict=True)})
+        return sorted(
+            {(door, (rounded(a), rounded(b))) for door, (a, b) in zip(doors[live].tolist(), ends, strict=True)}
+        )
 
     @cached_property
     def _gates(self) -> Array:
@@ -105,7 +107,9 @@ class Floor(Record):
         for a, b in (self.doors[door] for door, _ in self.gaps):
             found |= dict.fromkeys(map(rounded, beside(toward(a, b, distance(a, b) / 2), b, half)), np.zeros((2, 2)))
         points = sorted(it for it in found if self.holds(it))
-        return _Corners(points, np.array(points).reshape(-1, 2), np.array([found[it] for it in points]).reshape(-1, 2, 2))
+        return _Corners(
+            points, np.array(points).reshape(-1, 2), np.array([found[it] for it in points]).reshape(-1, 2, 2)
+        )
 
     def holds(self, point: Point) -> bool:
         return inside(self.bounds, point) and not shapely.intersects_xy(self.solid, *point)

@@ -1,5 +1,6 @@
 """What a unit is told to do in one turn."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Annotated, Literal, Protocol
 
@@ -57,6 +58,13 @@ _WORDING = {
 }
 
 
+# A name that could be mistaken for the wording, or for a list or a place, is written in quotes.
+_PLAIN = re.compile(r"\w[\w'./-]*(?: [\w'./-]+)*")
+_RESERVED = re.compile(
+    r"\b(?:after|against|and|at|for|from|in|of|on|rof|the door|the spot|to|towards?|unless|with)\b", re.IGNORECASE
+)
+
+
 class Form(Protocol):
     """The fields that an action `needs`, the further ones that it `takes`, and the weapon meant if none is named."""
 
@@ -71,29 +79,32 @@ class Form(Protocol):
 FORMS: dict[str, Form] = {}
 
 
-def _single(target: str | Sequence[str] | None) -> str | Sequence[str] | None:
-    return target[0] if isinstance(target, tuple) and len(target) == 1 else target
+def _single(names: str | Sequence[str] | None) -> str | Sequence[str] | None:
+    return names[0] if isinstance(names, tuple) and len(names) == 1 else names
 
 
 @frozen
 class Order(Value):
     """One unit's whole turn: `Order("A1", "attack", weapon="chain gun", target="Guard", to=(10, 0))`.
 
-    The unit goes towards `to` by the shortest way open to it, as far as its move allows, and then acts. The
-    skirmish page of the manual has a table of the actions and the fields that each takes.
+    The unit moves towards `to` by the shortest open route, as far as its move allows, and then acts. `to` is a point,
+    or the name of a zone, a door or a unit that its side can see. If only a closed door leads there, the unit walks up
+    to that door. The skirmish page of the manual lists the actions and the fields that each takes.
 
-    An attack is on a `target`, on a list of them that share the shots, `at` a spot or on a `door`; or else on the
-    nearest enemy it can reach. `weapon` may be a list for a unit that uses several. `shots`, `warhead` and
+    An attack names a `target`, a list of targets that share the shots, a spot (`at`) or a `door`. With none of these,
+    it goes for the nearest enemy in reach. `weapon` may be a list for a unit that uses several. `shots`, `warhead` and
     `modifiers` are as in `plan_attack`. `cover` is the target's, if better than the field's. With `spare_friends`,
     the unit holds its fire if the blast would reach its own side. `drugs=True` adds a dose to any order.
+
+    `str(order)` writes the order as a line of text, which `parse_order` reads.
     """
 
     unit: Name
     action: ActionName = "wait"
-    weapon: Name | Sequence[Name] | None = None
+    weapon: Name | Sequence[Name] | None = attrs.field(default=None, converter=_single)
     target: Name | Annotated[Sequence[Name], Between(0, 100)] | None = attrs.field(default=None, converter=_single)
     at: Point | None = None
-    to: Point | None = None
+    to: Point | Name | None = None
     shots: Positive | None = None
     warhead: Name | None = None
     cover: Count = 0
@@ -136,16 +147,28 @@ class Order(Value):
         return (self.target,) if isinstance(self.target, str) else tuple(self.target or ())
 
     def __str__(self) -> str:
-        wording = {**_WORDING, **FORMS[self.action].wording}
-        parts = [text.format(_worded(held)) for name, text in wording.items() if (held := getattr(self, name))]
-        return " ".join([f"{self.unit}: {self.action}", *parts, *["and take a dose"] * self.drugs])
+        parts = [
+            text.format(_worded(held)) for name, text in wording(self.action).items() if (held := getattr(self, name))
+        ]
+        return " ".join([f"{quoted(self.unit)}: {self.action}", *parts])
+
+
+def wording(action: str) -> dict[str, str]:
+    """How each field that an action takes is written, in order."""
+    form = FORMS[action]
+    own = {name: form.wording.get(name, text) for name, text in _WORDING.items() if name in form.needs + form.takes}
+    return own | {"drugs": "and take a dose"}
+
+
+def quoted(name: str) -> str:
+    return name if _PLAIN.fullmatch(name) and not _RESERVED.search(name) else '"{}"'.format(name.replace('"', '""'))
 
 
 def _worded(held: object) -> str:
     if isinstance(held, Mapping):
-        return ", ".join(f"{value:+} {reason}" for reason, value in held.items())
+        return ", ".join(f"{value:+} {quoted(reason)}" for reason, value in held.items())
     if isinstance(held, tuple) and isinstance(held[0], str):
-        return " and ".join(filter(None, [", ".join(held[:-1]), held[-1]]))
+        return f"{', '.join(map(quoted, held[:-1]))} and {quoted(held[-1])}"
     if isinstance(held, tuple):
-        return "({:.12g}, {:.12g})".format(*(round(it, 1) for it in held))
-    return str(held)
+        return "({}, {})".format(*(repr(it + 0).removesuffix(".0") for it in held))
+    return quoted(held) if isinstance(held, str) else str(held)

@@ -86,7 +86,9 @@ def without_secrets(field: Field, doors: Collection[str], zones: Collection[str]
         built = [(it.start, it.end) for it in (*walls, *(wall for zone in kept.values() for wall in zone.walls))]
         for gap in cut([Wall(door.start, door.end)], built):
             walls = _joined(walls, gap)
-    return field.updated(walls=walls, zones=kept, doors={key: it for key, it in field.doors.items() if key not in doors})
+    return field.updated(
+        walls=walls, zones=kept, doors={key: it for key, it in field.doors.items() if key not in doors}
+    )
 
 
 def _joined(walls: list[Wall], gap: Wall) -> list[Wall]:

@@ -123,7 +123,11 @@ class Routes(NamedTuple):
         a, b = foothold(self.floor, start), foothold(self.floor, goal)
         if a is None or b is None:
             return inf
-        return self._between(a, b) if (a, b) == (start, goal) else distance(start, a) + self._between(a, b) + distance(b, goal)
+        return (
+            self._between(a, b)
+            if (a, b) == (start, goal)
+            else distance(start, a) + self._between(a, b) + distance(b, goal)
+        )
 
     def way(self, start: Point, goal: Point) -> tuple[Point, ...] | None:
         """The corners of the best route, and then the goal."""

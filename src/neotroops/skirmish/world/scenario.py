@@ -20,11 +20,28 @@ from neotroops.rules.converting import under_rules
 from neotroops.skirmish.world.field import Field
 from neotroops.skirmish.world.objectives import Objective
 from neotroops.skirmish.world.picture import Scene, picture
-from neotroops.skirmish.world.terrain import MOST_DOORS, MOST_WALLS, Bounds, Door, DoorState, Wall, Zone, inside, lowest_first
+from neotroops.skirmish.world.terrain import (
+    MOST_DOORS,
+    MOST_WALLS,
+    Bounds,
+    Door,
+    DoorState,
+    Wall,
+    Zone,
+    inside,
+    lowest_first,
+)
 from neotroops.skirmish.world.units import MOST_UNITS, Unit, as_new
 
 MOST_TURNS = 10_000
-_MOST = {"units": MOST_UNITS, "walls": MOST_WALLS, "zones": 1_000, "doors": MOST_DOORS, "sides": 20, "objectives": 1_000}
+_MOST = {
+    "units": MOST_UNITS,
+    "walls": MOST_WALLS,
+    "zones": 1_000,
+    "doors": MOST_DOORS,
+    "sides": 20,
+    "objectives": 1_000,
+}
 
 
 # Each side, zone and unit is spelled one way, so that the turn can compare names as they are.

@@ -1,6 +1,6 @@
 """An entity on the field."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from itertools import islice
 from typing import Any, Literal
 
@@ -8,7 +8,7 @@ import attrs
 
 from neotroops.common.checks import Count, Measure, Name, Positive, instance, number, whole
 from neotroops.common.errors import Fault, InvalidValueError
-from neotroops.common.value import Value, frozen, unchecked_copy, using_earlier
+from neotroops.common.value import Record, Value, frozen, unchecked_copy, using_earlier
 from neotroops.model.entity import Entity
 from neotroops.rules.combat.ammo import has_extinguisher
 from neotroops.skirmish.world.field import Field, open_between
@@ -58,11 +58,15 @@ def _renamed(entity: Entity, unit: "Unit") -> Entity:
 class Unit(Value):
     """An entity with a side and a place. The entity takes the unit's name.
 
-    `tactics` names shipped tactics; by default it pursues its side's objectives, or advances if there are none.
-    A `prepared` unit is on its guard even before the alarm. A varan has a `computer` to hack with, and others may.
+    `tactics` names the shipped tactics that play it. By default it pursues its side's objectives, or advances if there
+    are none. A `task` tells those tactics what this unit is to do. `spread` is how many metres from `at` it may start,
+    if that differs from the scenario's. A `prepared` unit is on its guard even before the alarm. A varan has a
+    `computer` to hack with, and others may. A `captive` does nothing, sees nothing and is no target, until a friend
+    ends a turn within reach.
 
     The battle keeps the rest: its `status`; the sides that see it now (`seen_by`) and where others last did
-    (`last_seen`); the `last_weapon` it used; whom it is `tracking`; and the `jobs` under way, repairs to it among them.
+    (`last_seen`); the `last_weapon` it used; whom it is `tracking`; the `jobs` under way, repairs to it among them; and
+    its `post`, if it began elsewhere than the scenario says.
     """
 
     name: Name
@@ -82,6 +86,7 @@ class Unit(Value):
     task: Task | None = None
     spread: Measure | None = None
     captive: bool = False
+    post: Point | None = None
 
     def _faults(self) -> Iterator[str | Fault]:
         if self.status == "waiting" and self.arrives is None:
@@ -91,8 +96,8 @@ class Unit(Value):
 
     @property
     def active(self) -> bool:
-        """On the field and in action."""
-        return self.status == "present" and self.entity.in_action
+        """Whether it is on the field, in action and no captive."""
+        return self.status == "present" and not self.captive and self.entity.in_action
 
     @property
     def can_hack(self) -> bool:
@@ -105,6 +110,31 @@ class Unit(Value):
         return has_extinguisher(self.entity)
 
 
+@frozen
+class Contact(Record):
+    """What a side sees of a unit that it does not command."""
+
+    name: str
+    side: str
+    entity: Entity
+    at: Point
+    captive: bool = False
+
+
+_BLANK = Unit("nobody", "nobody", Entity("nobody"), (0, 0))
+
+
+def as_unit(contact: Contact) -> Unit:
+    """A unit that holds no more than the contact does."""
+    return unchecked_copy(
+        _BLANK, name=contact.name, side=contact.side, entity=contact.entity, at=contact.at, captive=contact.captive
+    )
+
+
+def are_enemies(side: str, unit: Unit, neutral: Container[str]) -> bool:
+    return unit.side != side and not unit.captive and side not in neutral and unit.side not in neutral
+
+
 def hidden_from(unit: Unit, side: str) -> bool:
     """Whether its cloak hides it from a side, in sight or not."""
     return unit.entity.cloak and side not in unit.seen_by and unit.entity.cloaked
@@ -112,7 +142,8 @@ def hidden_from(unit: Unit, side: str) -> bool:
 
 def as_new(unit: Unit) -> Unit:
     """Without what a battle has kept on it."""
-    return unchecked_copy(unit, status="present", seen_by=(), last_seen=(), last_weapon=None, tracking=None, jobs=())
+    kept = {"seen_by": (), "last_seen": (), "last_weapon": None, "tracking": None, "jobs": (), "post": None}
+    return unchecked_copy(unit, status="present", **kept)
 
 
 def squad(

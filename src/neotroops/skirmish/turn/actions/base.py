@@ -8,10 +8,11 @@ from neotroops.common.value import unchecked_copy
 from neotroops.model.ruleset import Ruleset
 from neotroops.rules.combat.ammo import has_an_arm
 from neotroops.skirmish.turn.board import Armed, Board
-from neotroops.skirmish.world.battle import Battle
 from neotroops.skirmish.world.field import Field
 from neotroops.skirmish.world.geometry import Point, distance
+from neotroops.skirmish.world.objectives import Objective
 from neotroops.skirmish.world.orders import FORMS, Order
+from neotroops.skirmish.world.scenario import index_of
 from neotroops.skirmish.world.units import Job, Unit
 
 ACTIONS: dict[str, "Action"] = {}
@@ -22,10 +23,11 @@ Offers = Iterable[Mapping[str, Any]]
 class Proposal(NamedTuple):
     """An order to be checked, on the `field` that its side knows, with the place where its unit's move will `end`.
 
-    Until the moves are `settled`, a target may yet come closer, and only what is sure to fail is refused.
+    `objectives` are those that its side has yet to meet. Until the moves are `settled`, a target may yet come
+    closer, and only what is sure to fail is refused.
     """
 
-    battle: Battle
+    objectives: Sequence[Objective]
     field: Field
     rules: Ruleset
     unit: Unit
@@ -112,7 +114,8 @@ class Action:
         """The order as things now stand, or None if the turn has spoilt it."""
         unit, intent = board.units[index], board.intents[index]
         targets = [board.units[target] for target in intent.targets]
-        it = Proposal(board.battle, board.field, board.rules, unit, intent.order, unit.at, targets, settled=True)
+        objectives = index_of(board.scenario).missions[unit.side][board.sides[unit.side].met :]
+        it = Proposal(objectives, board.field, board.rules, unit, intent.order, unit.at, targets, settled=True)
         try:
             if not unit.entity.can_act:
                 raise it.refusal("it is on fire")

@@ -51,6 +51,16 @@ class Lock(Open):
     leaves, text = "locked", "locks the door {door}"
 
 
+def try_handles(board: Board) -> None:
+    """A unit that sets to work on a door finds out whether it is locked."""
+    for index, (order, *_) in board.intents.items():
+        if order.door and order.action in ("open", "shut", "lock", "hack"):
+            at, door = board.units[index].at, board.field.doors[order.door]
+            near = distance(at, door.nearest(at)) <= board.rules.attacks.melee_reach
+            if near and sees_door(board.field, at, order.door):
+                board.learn_door(board.units[index].side, order.door)
+
+
 def swing(board: Board) -> None:
     """Opening beats locking, and locking beats shutting. Nothing shuts on one who is in the doorway."""
     for name, hands in board.handles.items():
@@ -64,3 +74,6 @@ def swing(board: Board) -> None:
                 fail(board, index, "something is in the doorway" if blocked else f"the door is left {action.leaves}")
             else:
                 board.note(index, "door", action.text, door=name, state=action.leaves)
+                for side in board.sides:
+                    if board.sees(side, index):
+                        board.learn_door(side, name)

@@ -71,7 +71,7 @@ class Extract(Action):
 
 
 def _objective(it: Proposal) -> Objective:
-    objective = it.battle.objective(it.unit.side)
+    objective = next(iter(it.objectives), None)
     if objective is None or objective.kind != it.order.action or objective.zone is None:
         raise it.refusal(f"its side's next objective is {objective or 'none'}")
     if not it.field.zones[objective.zone].contains(it.end):
