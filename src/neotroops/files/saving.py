@@ -44,7 +44,7 @@ def to_dict(value: object) -> dict[str, Any]:
     """A value as plain data with its format version.
 
     It may be an entity, ruleset, log, scenario, battle, paused turn or order, or a unit, character, fight or ruleset
-    of another game. Of a mechanic or a custom objective, the name is saved and never the code.
+    of another game. Of a function, only the name of its mechanic, objective or trigger is saved.
     """
     cls = type(value)
     for kind, (module, name) in _KINDS.items():
@@ -53,13 +53,20 @@ def to_dict(value: object) -> dict[str, Any]:
     raise refusal("value", f"one of: {', '.join(_KINDS)}", value)
 
 
-def from_dict(saved: Mapping[str, Any], *, mechanics: Sequence[Any] = (), objectives: Sequence[Any] = ()) -> Any:
+def from_dict(
+    saved: Mapping[str, Any],
+    *,
+    mechanics: Sequence[Any] = (),
+    objectives: Sequence[Any] = (),
+    triggers: Sequence[Any] = (),
+) -> Any:
     """The value that `to_dict` saved. Loading runs no code, and lists every fault it finds.
 
-    Each mechanic and custom objective that the save names takes its functions from the one of that name among
-    `mechanics` or `objectives`. Those that it does not name are not added.
+    Each mechanic, custom objective and trigger that has functions takes them from the one of its name among
+    `mechanics`, `objectives` or `triggers`. Those that it does not name are not added.
     """
     supplied = _by_name("mechanics", mechanics, "Mechanic") | _by_name("objectives", objectives, "Objective")
+    supplied |= _by_name("triggers", triggers, "Trigger")
     with faults_of(_SOURCE):
         if not isinstance(saved, Mapping):
             raise refusal("", "an object with format, version, kind and data", saved)
@@ -106,7 +113,9 @@ def to_json(value: object, *, indent: int | None = None) -> str:
     return text
 
 
-def from_json(text: str | bytes, *, mechanics: Sequence[Any] = (), objectives: Sequence[Any] = ()) -> Any:
+def from_json(
+    text: str | bytes, *, mechanics: Sequence[Any] = (), objectives: Sequence[Any] = (), triggers: Sequence[Any] = ()
+) -> Any:
     """`from_dict` for JSON text. Give a file as `path.read_bytes()`, and any Unicode encoding will do."""
     if not isinstance(text, str | bytes):
         raise refusal("text", "JSON as text or bytes", text)
@@ -120,7 +129,7 @@ def from_json(text: str | bytes, *, mechanics: Sequence[Any] = (), objectives: S
             raise
         except ValueError as error:
             raise InvalidValueError(f"is not valid JSON: {error}") from None
-    return from_dict(saved, mechanics=mechanics, objectives=objectives)
+    return from_dict(saved, mechanics=mechanics, objectives=objectives, triggers=triggers)
 
 
 def _check_size(text: str | bytes) -> None:

@@ -47,15 +47,14 @@ def _with_functions(raw: Any, cls: type) -> Any:
         raise InvalidValueError(f"the {what} {shown(name)} is code: give it in Python, as a {cls.__name__}")
     if (cls, normal(name)) not in supplied:
         raise InvalidValueError(f"needs the {what} {shown(name)}; a save holds no code, so pass it in {what}s=")
-    plain = (
-        {"name": name} if isinstance(raw, str) else {k: v for k, v in raw.items() if normal(str(k)) not in functions}
-    )
+    given = {"name": name} if isinstance(raw, str) else raw
+    plain = {key: it for key, it in given.items() if not (it is True and normal(str(key)) in functions)}
     return plain | supplied[cls, normal(name)]
 
 
 def functions_of(value: Any) -> dict[str, Any]:
     cls: type = type(value)
-    return {alias: getattr(value, alias) for alias in _functions(cls)}
+    return {alias: held for alias in _functions(cls) if callable(held := getattr(value, alias))}
 
 
 def sound_fields(raw: Any, cls: type, faults: Faults, key: str | None = None) -> dict[str, Any]:

@@ -40,11 +40,8 @@ class Board:
     """Units are referred to by their index."""
 
     def __init__(self, battle: Battle, turn: int, intents: dict[int, Intent], dice: Dice) -> None:
-        self.battle, self.turn, self.intents, self.dice = battle, turn, intents, dice
-        self.scenario, self.field, self.rules = battle.scenario, battle.field, index_of(battle.scenario).rules
-        self.units, self.neutral = list(battle.units), frozenset(battle.scenario.neutral)
-        self.sides = {side.name: side for side in battle.sides}
-        self.pending, self.doors = list(battle.pending), battle.doors
+        self.turn, self.intents, self.dice = turn, intents, dice
+        self.take_up(battle)
         self.paths: dict[int, tuple[Point, ...]] = {}
         # Where a side saw a unit earlier in this turn.
         self.glimpsed: dict[tuple[int, str], Point] = {}
@@ -58,6 +55,13 @@ class Board:
         self.hurled: dict[int, tuple[float, Point]] = {}
         # For each burning unit, the others who fight its fire, and the extinguishers in use.
         self.fire_fighters: dict[int, tuple[int, int]] = {}
+
+    def take_up(self, battle: Battle) -> None:
+        """Go on from this battle."""
+        self.battle, self.scenario, self.field = battle, battle.scenario, battle.field
+        self.rules, self.neutral = index_of(battle.scenario).rules, frozenset(battle.scenario.neutral)
+        self.units, self.sides = list(battle.units), {side.name: side for side in battle.sides}
+        self.pending, self.doors = list(battle.pending), battle.doors
         self.unhidden: dict[str, Neighbours[int]] = {}
         self._members: dict[str | None, Neighbours[int]] = {}
 

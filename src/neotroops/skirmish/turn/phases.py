@@ -15,7 +15,6 @@ from neotroops.skirmish.turn.board import Board, Intent
 from neotroops.skirmish.turn.moving import Reaction, move_all
 from neotroops.skirmish.turn.shooting import shoot_all
 from neotroops.skirmish.world.battle import Battle
-from neotroops.skirmish.world.field import open_between
 from neotroops.skirmish.world.scenario import Scenario
 from neotroops.skirmish.world.sides import Side
 from neotroops.skirmish.world.spreading import spread_out
@@ -30,7 +29,8 @@ def start(scenario: Scenario, *, dice: Dice | None = None) -> Battle:
     placed = scenario.units if dice is None else spread_out(scenario, instance("dice", dice, Dice))
     units = tuple([unchecked_copy(unit, status="waiting" if unit.arrives else "present") for unit in placed])
     battle = Battle(scenario, units, [Side(side, 0 if scenario.alarm else None) for side in scenario.sides])
-    return _closed(Board(battle, 0, {}, ScriptedDice(())))
+    sighting.take_stock(board := Board(battle, 0, {}, ScriptedDice(())))
+    return closed(board)
 
 
 def play_turn(
@@ -45,7 +45,8 @@ def play_turn(
         if sightings:
             sightings.report()
         _act(board)
-        return _closed(board, sightings)
+        sighting.take_stock(board)
+        return closed(board, sightings)
     finally:
         dice.set_witnesses(None)
 
@@ -78,7 +79,7 @@ def _act(board: Board) -> None:
         if board.units[index].active:
             ACTIONS[intent.order.action].at_close(board, index)
     board.regroup()
-    _free_captives(board)
+    sighting.free_captives(board)
     endings.pursue(board)
     stealth.take_notice(board, ambushes, bangs)
 
@@ -98,21 +99,8 @@ def _close_turns(board: Board) -> list[strikes.Bang]:
     return bangs
 
 
-def _free_captives(board: Board) -> None:
-    """All are freed together, so that one who is freed frees no other in the same turn."""
-    reach, freed = board.rules.attacks.melee_reach, []
-    for index, unit in enumerate(board.units):
-        if unit.captive and unit.status == "present" and unit.entity.in_action:
-            near = (board.units[it] for *_, it in board.members(unit.side).within(unit.at, reach))
-            freed += [(index, it.name) for it in near if open_between(board.field, it.at, unit.at)][:1]
-    for index, friend in freed:
-        board.change(index, captive=False)
-        board.regroup()
-        board.tell(board.units[index].side, "freed", "is freed by {unit}", board.units[index].name, unit=friend)
-
-
-def _closed(board: Board, sightings: sighting.Sightings | None = None) -> Battle:
-    sighting.take_stock(board)
+def closed(board: Board, sightings: sighting.Sightings | None = None) -> Battle:
+    """Arrivals, and then the ending."""
     if endings.arrive(board):
         sighting.take_stock(board)
     if sightings:

@@ -2,6 +2,7 @@
 
 from neotroops.common.value import unchecked_copy
 from neotroops.skirmish.turn.board import Board
+from neotroops.skirmish.world.field import open_between
 from neotroops.skirmish.world.geometry import Point
 from neotroops.skirmish.world.sides import known_field, looked_round, survey_for
 from neotroops.skirmish.world.survey import places_done
@@ -47,6 +48,19 @@ def forget(board: Board, index: int, side: str) -> None:
 
 def leave_lead(board: Board, index: int, side: str, at: Point) -> None:
     board.change(index, last_seen=tuple(sorted((dict(board.units[index].last_seen) | {side: at}).items())))
+
+
+def free_captives(board: Board) -> None:
+    """All are freed together, so that one who is freed frees no other in the same turn."""
+    reach, freed = board.rules.attacks.melee_reach, []
+    for index, unit in enumerate(board.units):
+        if unit.captive and unit.status == "present" and unit.entity.in_action:
+            near = (board.units[it] for *_, it in board.members(unit.side).within(unit.at, reach))
+            freed += [(index, it.name) for it in near if open_between(board.field, it.at, unit.at)][:1]
+    for index, friend in freed:
+        board.change(index, captive=False)
+        board.regroup()
+        board.tell(board.units[index].side, "freed", "is freed by {unit}", board.units[index].name, unit=friend)
 
 
 def take_stock(board: Board) -> None:

@@ -82,6 +82,12 @@ def take_notice(board: Board, ambushes: Sequence[Ambush], bangs: Sequence[Bang])
     for ambush in ambushes:
         for side in ambush.sides:
             _notice_ambush(board, side, ambush)
+    notice_harm(board, bangs)
+    _spot_the_cloaked(board, {ambush.attacker: ambush.signature for ambush in ambushes})
+
+
+def notice_harm(board: Board, bangs: Sequence[Bang]) -> None:
+    """An attack, an explosion or a fallen friend raises the alarm."""
     for index in sorted(board.attacked):
         if board.units[index].active:
             board.raise_alarm(board.units[index].side)
@@ -90,7 +96,6 @@ def take_notice(board: Board, ambushes: Sequence[Ambush], bangs: Sequence[Bang])
             _hear_bangs(board, side, bangs)
         if board.sides[side].alarm is None and side not in board.neutral:
             _find_the_fallen(board, side)
-    _spot_the_cloaked(board, {ambush.attacker: ambush.signature for ambush in ambushes})
 
 
 def _notice_ambush(board: Board, side: str, ambush: Ambush) -> None:

@@ -37,7 +37,7 @@ class _Corners(NamedTuple):
 
 @frozen
 class Floor(Record):
-    """A gate is a line that a closed door blocks. The first are the `doors`, and the rest close the gaps beside them."""
+    """A gate is a line that a closed door blocks. The first are the `doors`; the rest close the gaps beside them."""
 
     walls: tuple[Segment, ...]
     doors: tuple[Segment, ...]
@@ -124,7 +124,7 @@ class Floor(Record):
         return links
 
     def lines_from(self, point: Point, faces: Array | None = None) -> Links:
-        """The links from a point of the floor. If it is a corner, its `faces` leave out the lines that cannot be taut."""
+        """The links from a point of the floor. A corner's own `faces` leave out the lines that cannot be taut."""
         _, at, theirs = self.corners
         rays = at - point
         taut = _tangent(rays, theirs) if faces is None else _tangent(rays, theirs) & _tangent(rays, faces[None])
@@ -219,7 +219,7 @@ def _off(point: Point, a: Point, b: Point) -> Sequence[Point]:
 
 @lru_cache(maxsize=8192)
 def rooms_at(floor: Floor, point: Point) -> tuple[int, ...]:
-    """The number of the room that a point is in. A point in a doorway is in two, and one inside a thick wall in none."""
+    """The number of the room that a point is in. A point in a doorway is in two, and one in a thick wall in none."""
     if not (floor.walls or floor.doors):
         return (0,)
     if (step := foothold(floor, point)) is None:

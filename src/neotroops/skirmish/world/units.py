@@ -77,7 +77,7 @@ class Unit(Value):
     arrives: Arrival | None = None
     prepared: bool = False
     computer: bool = False
-    status: Literal["present", "waiting", "extracted"] = "present"
+    status: Literal["present", "waiting", "extracted", "removed"] = "present"
     seen_by: Sequence[Name] = ()
     last_seen: Sequence[tuple[Name, Point]] = ()
     last_weapon: Name | None = None
