@@ -235,7 +235,8 @@ def numbers_of(entity: Entity) -> AttributeRules:
 
 def in_condition(entity: Entity, condition: Condition) -> Entity:
     """The same entity in another condition. This and the next two check nothing."""
-    return unchecked_copy(entity._unchanging.blank, condition=condition)  # noqa: SLF001
+    fixed = entity._unchanging  # noqa: SLF001
+    return unchecked_copy(fixed.blank, condition=condition, _unchanging=fixed)
 
 
 def with_condition(entity: Entity, **changes: Unpack[ConditionChanges]) -> Entity:

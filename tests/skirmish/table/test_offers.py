@@ -87,7 +87,8 @@ def test_a_door_within_reach_is_offered_what_can_be_done_to_it():
     mission = {"zones": {"desk": sk.Zone((0, 0), 1)}, "objectives": [Objective("red", "hack", "desk")]}
     battle = begun(red(computer=True), FAR, doors=doors, **mission)
     listed = [offered(battle, action, "door") for action in ("open", "shut", "lock", "hack")]
-    assert listed == [[("shut",)], [("open",)], [("shut",)], [(None,), ("locked",)]]
+    # Nobody has tried the locked one yet.
+    assert listed == [[("shut",), ("locked",)], [("open",)], [("shut",)], [(None,), ("shut",), ("locked",)]]
 
 
 def test_an_action_that_names_nothing_is_offered_where_it_is_legal():

@@ -36,18 +36,27 @@ YARD = begun(
         ("a1: attack guard 2 with chain gun", Order("A1", "attack", "Chain Gun", "Guard 2")),
         ("A1 ATTACK g 2 WITH chain", Order("A1", "attack", "Chain Gun", "Guard 2")),
         ("a1: attack man at arms with chain", Order("A1", "attack", "Chain Gun", "Man at Arms")),
-        ("a1: attack with chain on 1 and 2 to 3 -4", Order("A1", "attack", "Chain Gun", ["Guard 1", "Guard 2"], to=(3, -4))),
+        (
+            "a1: attack with chain on 1 and 2 to 3 -4",
+            Order("A1", "attack", "Chain Gun", ["Guard 1", "Guard 2"], to=(3, -4)),
+        ),
         ("a1: attack at (20, 1.5) with rocker rof 2", Order("A1", "attack", "Rocker", at=(20, 1.5), shots=2)),
-        ("a1: aim man with chain at +1 height, -2 smoke", Order("A1", "aim", "Chain Gun", "Man at Arms", modifiers={"height": 1, "smoke": -2})),
+        (
+            "a1: aim man with chain at +1 height, -2 smoke",
+            Order("A1", "aim", "Chain Gun", "Man at Arms", modifiers={"height": 1, "smoke": -2}),
+        ),
         ("tor: run to lab", Order("Torch", "run", to="main lab")),
         ("torch move 3, 4 and take a dose", Order("Torch", "move", to=(3, 4), drugs=True)),
         ("torch: open vault", Order("Torch", "open", door="vault")),
+        ("torch: open door vault", Order("Torch", "open", door="vault")),
+        ("torch: throw at door v", Order("Torch", "throw", door="vault")),
+        ("torch: throw at -9 9", Order("Torch", "throw", at=(-9, 9))),
         ("torch: hack vault", Order("Torch", "hack", door="vault")),
         ("torch: first-aid a1", Order("Torch", "first aid", target="A1")),
         ("torch: throw at 9 9", Order("Torch", "throw", at=(9, 9))),
         ("  walker :  wait \r\n", Order("Walker")),
     ],
-)  # fmt: skip
+)
 def test_what_people_type(text, order):
     assert sk.parse_order(YARD, text, side="RED") == order
 
@@ -88,11 +97,39 @@ def test_without_a_side_an_error_names_only_units_that_everybody_sees():
 
 
 def test_any_jumble_of_words_gives_an_order_or_a_clear_error():
-    words = [*AWKWARD, *'a1 : aim throw move to with on ( ) , " 1 chain vault rof cover against for of in place'.split()]
+    words = [
+        *AWKWARD,
+        *[
+            "a1",
+            ":",
+            "aim",
+            "throw",
+            "move",
+            "to",
+            "with",
+            "on",
+            "(",
+            ")",
+            ",",
+            '"',
+            "1",
+            "chain",
+            "vault",
+            "rof",
+            "cover",
+            "against",
+            "for",
+            "of",
+            "in",
+            "place",
+        ],
+    ]
     rng, read = random.Random(1), 0
     for _ in range(1_500):
         try:
-            sk.parse_order(YARD, f"a1: {rng.choice(['aim', 'move', 'repair', 'throw'])} " + " ".join(rng.sample(words, 3)))
+            sk.parse_order(
+                YARD, f"a1: {rng.choice(['aim', 'move', 'repair', 'throw'])} " + " ".join(rng.sample(words, 3))
+            )
             read += 1
         except nt.InvalidValueError:
             pass
@@ -128,7 +165,10 @@ def test_every_order_that_is_offered_or_suggested_is_read_back(battle, rng):
     spots = [it.at for it in (*battle.units, *zones.values()) if battle.field.can_stand(it.at)] or [None]
     if spots[0]:
         entities = [it.entity for it in battle.units]
-        guests = [sk.Unit(name, rng.choice(battle.units).side, rng.choice(entities), rng.choice(spots)) for name in rng.sample(AWKWARD, 4)]
+        guests = [
+            sk.Unit(name, rng.choice(battle.units).side, rng.choice(entities), rng.choice(spots))
+            for name in rng.sample(AWKWARD, 4)
+        ]
         battle = battle.with_units(*guests)
     for where in (battle, sk.declare(battle, auto=battle.scenario.sides)):
         offered = [order for unit in battle.units if unit.side == side for order in sk.legal_orders(where, unit.name)]

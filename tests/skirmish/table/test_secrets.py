@@ -139,11 +139,17 @@ def mission(shared, hidden):
     units = [red(rng.choice(kinds), (rng.randint(-60, -40), 5 * n), f"R{n}") for n in range(2)]
     units += [blue(rng.choice([TROOPER, POST]), (rng.randint(-9, 9), 5 * n), f"B{n}") for n in range(2)]
     names = secret.sample(["Xena", "Yuri", "Zed", "Quill", "Wraith"], 3)
-    units += [blue(POST, (secret.randint(705, 740), secret.randint(-9, 9)), names[0]).updated(entity=secret.choice(kinds))]
-    units += [blue(secret.choice(kinds), (secret.randint(-60, 60), -9), it, arrives=sk.Arrival(turn=40)) for it in names[1:]]
+    units += [
+        blue(POST, (secret.randint(705, 740), secret.randint(-9, 9)), names[0]).updated(entity=secret.choice(kinds))
+    ]
+    units += [
+        blue(secret.choice(kinds), (secret.randint(-60, 60), -9), it, arrives=sk.Arrival(turn=40)) for it in names[1:]
+    ]
     triggers = [
         sk.Trigger(f"trap {names[0]}", when={"turn": 30}, do=[{"remove": names[1]}]),
-        sk.Trigger(f"radio {names[1]}", when={"turn": secret.randint(1, 2)}, do=[{"say": f"Go, {names[2]}", "to": "blue"}]),
+        sk.Trigger(
+            f"radio {names[1]}", when={"turn": secret.randint(1, 2)}, do=[{"say": f"Go, {names[2]}", "to": "blue"}]
+        ),
     ]
     objectives = [
         Objective("blue", "reach", "den", name=f"plan {names[0]}", secret=True, optional=True, units=[names[1]]),

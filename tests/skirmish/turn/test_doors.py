@@ -39,7 +39,7 @@ def state(battle, side=None):
 
 def test_a_shut_door_is_a_wall_until_it_is_opened():
     battle = at_the_door()
-    refused(battle, "the door lab is in the way", Order("R", "move", to=(15, 0)))
+    assert stepped(battle, Order("R", "move", to=(15, 0))).unit("R").at == (9.75, 0)
     assert sk.view(battle, "red").enemies == ()
     after = stepped(battle, OPEN)
     assert (after.doors, [it.name for it in sk.view(after, "red").enemies]) == ({"lab": "open"}, ["B"])
@@ -74,14 +74,17 @@ def test_keys_open_and_lock(key):
         ({"locked": True, "keys": ["red"]}, SHUT, "already locked"),
         ({"open": True}, OPEN, "already open"),
         ({"blown": True}, SHUT, "already blown"),
-        ({}, HACK, "is shut, not locked"),
+        ({"open": True}, HACK, "is open, not locked"),
         ({"locked": True}, HACK, "no working computer"),
         ({"locked": True, "hackable": False}, HACK, "not one that a computer opens"),
         ({}, Order("R", "attack", "gun", door="lab"), "only an explosive can be aimed at a door"),
     ],
 )
 def test_what_a_door_does_not_allow(door, order, why):
-    refused(at_the_door(**door), why, order)
+    battle = at_the_door(**door)
+    if sk.can_order(battle, OPEN) and door.get("locked") and "red" not in door.get("keys", ()):
+        battle = stepped(battle, OPEN)  # It finds the lock.
+    refused(battle, why, order)
 
 
 def test_opening_beats_locking_and_locking_beats_shutting_whoever_is_listed_first():

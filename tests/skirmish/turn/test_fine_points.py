@@ -136,7 +136,7 @@ def test_a_refusal_says_what_is_in_the_way():
     )
     with pytest.raises(nt.IllegalActionError, match=r"^R has no way to \[60, 0\]: it is out of bounds$"):
         stepped(battle, Order("R", "move", to=(60, 0)))
-    refused(battle, "R has no way to [20, 0]: the door lab is in the way", Order("R", "move", to=(20, 0)))
+    assert stepped(battle, Order("R", "move", to=(20, 0))).unit("R").at == (9.75, 0)
 
 
 @pytest.mark.parametrize(("enemies", "end"), [(48, "B 48)"), (49, "B 48, ...)")])

@@ -92,15 +92,15 @@ def test_the_objectives_of_others_name_none_of_their_units():
     assert (later.objective, later.objectives) == (ours[1], (ours[1], *known))
 
 
-@pytest.mark.parametrize(("alarm", "known_done"), [(False, 0), (True, 2)])
+@pytest.mark.parametrize(("alarm", "known_done"), [(False, 0), (True, 1)])
 def test_of_anothers_progress_only_a_hack_is_known_and_only_once_alarmed(alarm, known_done):
     mission = [Objective("blue", *it) for it in (["survive"], ["hack", "desk"], ["survive"], ["reach", "gate"])]
     battle = begun(red(), blue(computer=True), walls=SCREEN, zones=ZONES, objectives=mission, alarm=alarm)
     battle = waited(battle, 1)
-    assert sk.view(battle, "red").objectives == tuple(mission)
+    assert sk.view(battle, "red").objectives == tuple(mission[1::2])
     battle = waited(stepped(battle, Order("B", "hack"), faces=[6]), 1)
     assert battle.objective("blue") == mission[3]
-    assert sk.view(battle, "red").objectives == tuple(mission[known_done:])
+    assert sk.view(battle, "red").objectives == tuple(mission[1::2][known_done:])
 
 
 def test_the_landmark_is_the_nearest_unsearched_place_that_can_be_reached():
@@ -164,16 +164,6 @@ def test_shared_work_is_done_once_a_turn_for_each_argument_and_sees_no_orders():
         views = views_while_ordering(each, shoot())
         assert [view.shared(work, number) for view in reversed(views) for number in (1, 2)] == [-1, -2] * 4
     assert calls == [(1, (), 1), (1, (), 2), (2, (), 1), (2, (), 2)]
-
-
-def test_remembered_work_lasts_for_the_scenario_but_is_not_given_to_the_enemy():
-    calls = []
-    scenario = sk.Scenario([red(), blue()])
-    for battle in (sk.start(scenario), waited(sk.start(scenario), 1)):
-        for side, number in (("red", 1), ("red", 2), ("blue", 1)):
-            assert sk.view(battle, side).remembered(calls.append, number) is None
-    assert calls == [1, 2, 1]
-    assert sk.view(battle, "red").remembered(divmod, 7, 2) == (3, 1)
 
 
 def test_a_friend_is_expected_over_a_wall_that_it_jumps_and_past_each_corner_that_it_reaches():

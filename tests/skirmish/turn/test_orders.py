@@ -171,7 +171,7 @@ RIFLE = "assault rifle"
         (Order("B", "run", to=(1, 1)), "B has no move"),
         (Order("R", "move", to=(-7, 7)), "no way to [-7, 7]"),
         (shoot("R", "Hidden", RIFLE), "its side does not see any such unit"),
-        (shoot("R", "Dead", RIFLE), "dead or not on the field"),
+        (shoot("R", "Dead", RIFLE), "it is dead"),
         (shoot("R", "R", RIFLE), "cannot attack itself"),
         (Order("R", "aim", RIFLE, "R"), "cannot aim at itself"),
         (shoot("R", "Far", RIFLE), "101 m is out of range"),

@@ -41,7 +41,7 @@ def test_an_absent_unit_is_told_why_it_cannot_act():
     battle = stepped(begun(*units, zones=PAD, objectives=[Objective("red", "extract", "pad")]), Order("R", "extract"))
     assert why_not(battle, Order("R")) == "R cannot wait: it has been extracted"
     assert why_not(battle, Order("Late")) == "Late cannot wait: it has not arrived"
-    assert why_not(battle, shoot("S", "Late")) == "S cannot attack Late: it is dead or not on the field"
+    assert why_not(battle, shoot("S", "Late")).startswith("S cannot attack Late: its side does not see any such unit")
 
 
 def test_an_unknown_unit_is_matched_only_against_those_that_every_side_sees():
@@ -54,16 +54,19 @@ def test_an_unknown_unit_is_matched_only_against_those_that_every_side_sees():
 def test_an_unknown_target_is_answered_with_the_others_that_are_in_view_and_in_action():
     reason = "R cannot attack Bishp: its side does not see any such unit"
     units = red(), red(at=(0, 5), name="S"), red(DOWN, name="Down"), blue(name="Bishop")
-    assert why_not(begun(*units), shoot(target="Bishp")) == f"{reason}; did you mean 'Bishop'? (in view: S, Bishop)"
-    assert why_not(begun(red(), blue(name="Bishop"), walls=SCREEN), shoot(target="Bishp")) == reason
+    assert why_not(begun(*units), shoot(target="Bishp")) == f"{reason}; did you mean 'Bishop'? (in view: Bishop)"
+    assert (
+        why_not(begun(red(), blue(name="Bishop"), walls=SCREEN), shoot(target="Bishp"))
+        == f"{reason} (no enemy is in view)"
+    )
 
 
-def test_a_move_without_a_way_blames_the_walls_or_the_first_closed_door():
+def test_a_move_without_a_way_blames_the_walls_and_one_with_a_closed_door_stops_there():
     bounds, order = ((-9, -1), (50, 1)), Order("R", "move", to=(20, 0))
     walled = begun(red(), blue(), walls=SCREEN, bounds=bounds)
     assert why_not(walled, order) == "R has no way to [20, 0]: walls are in the way"
     doors = {name: sk.Door((x, -1), (x, 1), open=x == 5) for name, x in (("inner", 15), ("outer", 10), ("porch", 5))}
-    assert why_not(begun(red(), blue(), doors=doors, bounds=bounds), order).endswith(": the door outer is in the way")
+    assert stepped(begun(red(), blue(), doors=doors, bounds=bounds), order).unit("R").at == (9.75, 0)
 
 
 def test_a_move_to_where_the_unit_stands_needs_no_legs():
@@ -213,7 +216,7 @@ def test_a_slow_transfer_needs_only_the_living_to_uncloak():
 
 def test_only_a_transfer_may_name_the_dead_and_none_may_name_the_unit_itself():
     battle = begun(red(uncloaked("grenades")), red(DEAD, name="F"), FAR)
-    assert why_not(battle, AID) == "R cannot first aid F: it is dead or not on the field"
+    assert why_not(battle, AID) == "R cannot first aid F: it is dead, or fallen and out of sight"
     order = Order("R", "hand over", item="he grenade", target="R")
     assert why_not(battle, order) == "R cannot hand over to or from itself"
 

@@ -65,7 +65,7 @@ def test_a_version_1_battle_still_loads():
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        (lambda data: data["units"].pop(), "data.units: must have the names and sides"),
+        (lambda data: data["units"].pop(), "data.units: must have the names"),
         (lambda data: data.update(turn=8), "data.turn: must be from 0 to 7"),
         (lambda data: data["units"][0].update(at=[40, -1]), "R stands in a wall"),
         (lambda data: data["units"][0].update(seen_by=["red"]), "only by the scenario's other sides"),

@@ -132,9 +132,7 @@ class _Draft:
     def roll_other_than(self, table: str, barred: Collection[str], modifier: int = 0) -> Any:
         rows = self.rules.tables[table]
         allowed = [result for result in rows.rows.values() if result not in barred]
-        return pick_among(
-            rows, allowed, modifier=modifier, who=self.name, reason=normal(table), purpose="build", dice=self.dice
-        )
+        return pick_among(rows, allowed, modifier=modifier, who=self.name, reason=normal(table), dice=self.dice)
 
     def carries(self, key: str) -> bool:
         weapon = self.rules.weapons[key]

@@ -28,13 +28,7 @@ _POINT = re.compile(rf"\(?\s*({_NUMBER})\s*[,\s]\s*({_NUMBER})\s*\)?", re.IGNORE
 _SIGNED = re.compile(r"[+-]\d{1,9}")
 _FLAGS = ("drugs", "spare_friends")
 # What people type for short. A phrase of the action's own wording comes first.
-_SHORT = {
-    "to": ("to", "towards", "toward", "after a move to"),
-    "target": ("at", "on", "to", "from"),
-    "door": ("door", "the door"),
-    "at": ("at",),
-    "shots": ("rof",),
-}
+_SHORT = {"to": ("to", "towards", "toward", "after a move to"), "target": ("at", "on", "to", "from"), "shots": ("rof",)}
 
 Words = list[str]
 
@@ -109,28 +103,29 @@ def _unquoted(text: str) -> str:
 def _parts(action: str, words: Words) -> dict[str, Words]:
     """The words of each field, found by the phrases that introduce them."""
     templates = wording(action)
-    phrases = {(*short.split(),): field for field in reversed(templates) for short in _SHORT.get(field, ())}
+    phrases = {(*short.split(),): field for field, shorts in _SHORT.items() if field in templates for short in shorts}
+    if "to" in templates and "from" not in templates.get("target", ""):
+        phrases["to",] = "to"
     phrases |= {(*normal(text.partition("{")[0]).split(),): field for field, text in reversed(templates.items())}
-    bare = phrases.pop((), None) or next(iter(FORMS[action].needs), "target" if "target" in templates else "door")
-    lowered, parts, field, place = [word.casefold() for word in words], dict[str, Words](), bare, 0
+    field = phrases.pop((), None) or next((it for it in ("target", "door", "to") if it in templates), "target")
+    lowered, parts, place = [word.casefold() for word in words], dict[str, Words](), 0
     while place < len(words):
-        phrase = next((it for size in (4, 3, 2, 1) if (it := (*lowered[place : place + size],)) in phrases), ())
+        phrase = next((it for size in (5, 4, 3, 2, 1) if (it := (*lowered[place : place + size],)) in phrases), ())
         word, following = words[place], "".join(words[place + len(phrase) :][:1])
-        if phrase:
+        if phrase in (("at",), ("on",)):  # These introduce several fields, which their values tell apart.
+            field = "modifiers" if _SIGNED.fullmatch(following) else "target"
+        elif phrase:
             field = phrases[phrase]
-            if phrase in (("at",), ("on",)):  # These two introduce several fields, which their values tell apart.
-                other = "at" if "at" in templates and _POINT.fullmatch(following) else "target"
-                field = "modifiers" if _SIGNED.fullmatch(following) else other
-            if field in parts:
-                raise InvalidValueError(f"the order gives its `{field}` twice")
+        if phrase and field in parts:
+            raise InvalidValueError(f"the order gives its `{field}` twice")
+        if phrase:
             parts[field] = []
-        elif word[0] == "(" and field != "to" and not (field == "at" and _POINT.fullmatch(word)):
-            parts.setdefault("at" if _POINT.fullmatch(word) else "warhead", []).append(word)
-        elif word[0] == "(" and parts.get(field):
-            parts.setdefault("warhead", []).append(word)
         else:
-            parts.setdefault(field, []).append(word)
+            parts.setdefault("warhead" if word[0] == "(" and not _POINT.fullmatch(word) else field, []).append(word)
         place += len(phrase) or 1
+    for field in ("target", "modifiers"):
+        if "at" in templates and _POINT.fullmatch(" ".join(parts.get(field, ()))):
+            parts["at"] = parts.pop(field)
     if stray := [name for name, held in parts.items() if name not in templates or (name in _FLAGS) == bool(held)]:
         usage = " ".join(text.format(name.upper()) for name, text in templates.items())
         raise InvalidValueError(f"cannot read the order's `{stray[0]}`; it is written as: {action} {usage}")
@@ -155,6 +150,9 @@ class _Names:
 
     def order(self, text: str) -> Order:
         parts = _parts(self._action, _TOKEN.findall(text))
+        aim = _text(parts.get("target", []))
+        if normal(aim).startswith("door ") and not any(normal(it).startswith("door") for it in self._entities):
+            parts["door"] = parts.pop("target")
         targets = [_spelled("unit", _text(it), self._entities) for it in _listed(parts.pop("target", []))]
         holders = [self._unit.entity, *(self._entities[name] for name in targets[:1])]
         fields = {field: self._value(field, words, holders) for field, words in parts.items()}
@@ -170,7 +168,8 @@ class _Names:
             case "to":
                 return _spelled("place", text, [*self._field.zones, *self._field.doors, *self._entities])
             case "door":
-                return _spelled("door", text, self._field.doors)
+                doors = self._field.doors
+                return _spelled("door", text if text in doors else re.sub(r"(?i)^door ", "", text), doors)
             case "weapon":
                 return [self._weapon(_text(it)) for it in _listed(words)]
             case "warhead":

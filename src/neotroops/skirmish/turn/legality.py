@@ -79,7 +79,7 @@ def seen_by_all(battle: Battle) -> list[str]:
 
 def check_able(unit: Unit, order: Order) -> None:
     if unit.status != "present":
-        why = "it has not arrived" if unit.status == "waiting" else "it has left the field"
+        why = "it has not arrived" if unit.status == "waiting" else f"it has been {unit.status}"
     elif unit.active and (unit.entity.can_act or ACTIONS[order.action].while_burning):
         return
     else:

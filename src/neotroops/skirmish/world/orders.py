@@ -59,7 +59,7 @@ _WORDING = {
 
 
 # A name that could be mistaken for the wording, or for a list or a place, is written in quotes.
-_PLAIN = re.compile(r"\w[\w'./-]*(?: [\w'./-]+)*")
+_PLAIN = re.compile(r"(?![\d.eE -]+$)\w[\w'./-]*(?: [\w'./-]+)*")
 _RESERVED = re.compile(
     r"\b(?:after|against|and|at|for|from|in|of|on|rof|the door|the spot|to|towards?|unless|with)\b", re.IGNORECASE
 )
