@@ -1,7 +1,7 @@
 """Variants of a scenario, side by side on the same dice."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import Executor
 from itertools import combinations
 from typing import TYPE_CHECKING, Any, get_args
@@ -16,7 +16,7 @@ from neotroops.common.tabular import html_table, render
 from neotroops.skirmish.study.charts import interval_chart
 from neotroops.skirmish.study.difference import Difference, paired, unpaired
 from neotroops.skirmish.study.reports import Counts, Format, Report, Row, in_percent
-from neotroops.skirmish.study.trials import Position, Setup, Trials, set_up
+from neotroops.skirmish.study.trials import Position, Result, Setup, Trials, set_up
 from neotroops.skirmish.table.commanding import OwnTactics
 from neotroops.skirmish.table.pausing import Turn
 from neotroops.skirmish.world.scenario import spellings
@@ -34,7 +34,7 @@ _MOST_PAIRED = 100
 
 @attrs.frozen
 class Comparison:
-    """`reports` by name, side by side."""
+    """The result of `compare`: the `reports` of the variants, by name. Print it for a table."""
 
     reports: Mapping[str, Report]
     _splits: Splits | None = attrs.field(default=None, eq=False, repr=False, kw_only=True, alias="_splits")
@@ -63,11 +63,11 @@ class Comparison:
         return {name: report.to_dict() for name, report in self.reports.items()}
 
     def render(self, format: Format = "text") -> str:
-        """One row for each: every side's wins with their interval, the mean length, and the mean losses."""
+        """A table with a row for each variant: every side's win rate and interval, mean turns, and mean losses."""
         return render(*self._table(numeric=choose("format", format, get_args(Format)) == "csv"), format)
 
     def plot(self, axes: "Axes | None" = None, *, side: str | None = None) -> "Axes":
-        """Each side's win rates, or one `side`'s, with their 95% intervals. It needs the `plot` extra."""
+        """Chart the win rates of every side, or of one `side`, with 95% intervals. This needs the `plot` extra."""
         sides = self._sides() if side is None else [choose("side", side, self._sides())]
         rates = {side: [_wins(report, side) for report in self.reports.values()] for side in sides}
         return interval_chart(list(self.reports), rates, axes)
@@ -112,34 +112,44 @@ def compare(
     executor: Executor | None = None,
     progress: bool = False,
 ) -> Comparison:
-    """A `report` for each named variant, on the same seed.
+    """Play each named variant on the same dice, and give a `report` for each.
 
-    A variant is what `report` takes (see `with_units`, and `updated(rules=...)`), or a pair of that and tactics of its
-    own, which are laid over `tactics`.
+    A variant is a scenario, a battle or a paused turn; make one with `with_units` or `updated`. It can also be a pair
+    of one of those and its own tactics, which take precedence over `tactics`.
     """
     if not isinstance(scenarios, Mapping) or not scenarios:
         raise refusal("scenarios", "a mapping of names to one or more scenarios", scenarios)
-    setups = Catalog((name, _variant(label("a loadout's name", name), it, tactics)) for name, it in scenarios.items())
+    setups = Catalog((name, _variant(label("a variant's name", name), it, tactics)) for name, it in scenarios.items())
     run = Trials(trials, seed, executor, progress)
-    counts = {name: Counts(setup.battle) for name, setup in setups.items()}
-    splits: Any = Counter() if len(setups) <= _MOST_PAIRED else None
     with own_errors():
-        for trial, results in enumerate(run.results(list(setups.values()))):
-            for each, result in zip(counts.values(), results, strict=True):
-                each.add(trial, result)
-            if splits is not None:
-                pairs = combinations(zip(setups, (result.outcome.winner for result in results), strict=True), 2)
-                splits.update((one, other, ours, theirs) for (one, ours), (other, theirs) in pairs if ours != theirs)
-    return Comparison(Catalog((name, each.report(run.seed)) for name, each in counts.items()), _splits=splits)
+        return compared(setups, run.results(list(setups.values())), run.seed)
+
+
+def compared(setups: Mapping[str, Setup], rows: Iterable[Sequence[Result]], seed: int | str) -> Comparison:
+    """Count the results. Each row is one trial, with a result for each setup."""
+    counts = {name: Counts(setup) for name, setup in setups.items()}
+    splits: Any = Counter() if len(setups) <= _MOST_PAIRED else None
+    for trial, results in enumerate(rows):
+        for each, result in zip(counts.values(), results, strict=True):
+            each.add(trial, result)
+        if splits is not None:
+            pairs = combinations(zip(setups, (result.outcome.winner for result in results), strict=True), 2)
+            splits.update((one, other, ours, theirs) for (one, ours), (other, theirs) in pairs if ours != theirs)
+    return Comparison(Catalog((name, each.report(seed)) for name, each in counts.items()), _splits=splits)
 
 
 def _variant(name: str, variant: Variant, shared: OwnTactics) -> Setup:
     position, own = variant if isinstance(variant, tuple) and len(variant) == 2 else (variant, None)
-    setup = set_up(name, position.battle if isinstance(position, Turn) else position, shared)
-    if isinstance(own, Mapping) and shared is not None:
-        scenario, named = setup.battle.scenario, spellings(name for name in own if isinstance(name, str))
-        under = shared if isinstance(shared, Mapping) else dict.fromkeys(scenario.sides, shared)
-        # Tactics for a unit come before those for its side, so a side's own must displace its units' shared ones.
-        displaced = spellings([*named, *(unit.name for unit in scenario.units if unit.side in named)])
-        own = {name: function for name, function in under.items() if name not in displaced} | dict(own)
-    return set_up(name, position, shared if own is None else own)._replace(variant=f"the variant {name!r}")
+    scenario = set_up(name, position.battle if isinstance(position, Turn) else position, shared).scenario
+    return set_up(name, position, laid_over(scenario, own, shared))._replace(variant=f"the variant {name!r}")
+
+
+def laid_over(scenario: Scenario, own: OwnTactics, shared: OwnTactics) -> OwnTactics:
+    """A variant's `own` tactics, and the `shared` ones for every unit that those leave out."""
+    if not isinstance(own, Mapping) or shared is None:
+        return shared if own is None else own
+    named = spellings(name for name in own if isinstance(name, str))
+    under = shared if isinstance(shared, Mapping) else dict.fromkeys(scenario.sides, shared)
+    # Tactics for a unit come before those for its side, so a side's own must displace its units' shared ones.
+    displaced = spellings([*named, *(unit.name for unit in scenario.units if unit.side in named)])
+    return {name: function for name, function in under.items() if name not in displaced} | dict(own)

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from statistics import NormalDist
+from typing import Any
 
 import attrs
 
@@ -11,10 +12,14 @@ _Z_95 = NormalDist().inv_cdf(0.975)
 
 @attrs.frozen
 class Difference:
-    """One win rate less another, as a share: its `value`, and a 95% `interval` for it."""
+    """One win rate minus another: its `value`, from -1 to 1, and a 95% `interval` for it."""
 
     value: float
     interval: tuple[float, float]
+
+    def to_dict(self) -> dict[str, Any]:
+        """The value and the interval as plain data, for JSON."""
+        return {"value": self.value, "interval": list(self.interval)}
 
     def __str__(self) -> str:
         low, high = self.interval
@@ -24,7 +29,7 @@ class Difference:
 def paired(gained: int, lost: int, trials: int) -> Difference:
     """From the trials that only the first won, and those that only the second did, on the same dice.
 
-    This is Tango's score interval, which stays honest when there are few such trials or none.
+    This is Tango's score interval, which stays valid when there are few such trials or none.
     """
 
     def plausible(difference: float) -> bool:

@@ -28,13 +28,14 @@ from neotroops.skirmish.study.recipes import Recipe, described, set_by_hand
 from neotroops.skirmish.study.reports import Format, Row, in_percent
 from neotroops.skirmish.study.trials import finish, set_up
 from neotroops.skirmish.table.commanding import OwnTactics
+from neotroops.skirmish.turn.phases import start
 from neotroops.skirmish.world.battle import Battle
 from neotroops.skirmish.world.scenario import Scenario, index_of
 
 _FEWEST_BATTLES = 50
-# One battle in so many goes to the winner on fresh dice, and as many to the starting build.
+# A tenth of the battles measure the winner on fresh dice, and a tenth the starting build.
 _MEASURING = 10
-# One build enters the race for so many battles.
+# One build enters the race for every 80 battles of the budget.
 _BATTLES_A_RUNNER, _MOST_RUNNERS = 80, 512
 _MOST_SCOUTING = 20_000
 
@@ -60,14 +61,14 @@ class BestBuild:
         return {
             "unit": self.varan.name,
             "build": _in_words(self.build),
-            "gain": {"value": self.gain.value, "interval": list(self.gain.interval)},
+            "gain": self.gain.to_dict(),
             "battles": self.battles,
             "seed": self.seed,
             "comparison": self.comparison.to_dict(),
         }
 
     def render(self, format: Format = "text") -> str:
-        """The build, the wins with it and without, and the gain. As "csv", the figures are numbers."""
+        """A table of the build, the win rates of it and of the starting build, and the gain."""
         return render(*self._table(numeric=choose("format", format, get_args(Format)) == "csv"), format)
 
     def _table(self, *, numeric: bool) -> tuple[list[str], list[Row]]:
@@ -119,15 +120,16 @@ def optimize(
     executor: Executor | None = None,
     progress: bool = False,
 ) -> BestBuild:
-    """The legal build of one varan with which its side wins most often, as far as so many `battles` can tell.
+    """Search for the legal build of one varan with which its side wins most often, in at most `battles` battles.
 
-    A part that is given is fixed, and those named in `keep` stay as the varan has them. A list of armors or
-    armaments is chosen from. `...` leaves the rest of a list open: `slots=["rail gun", ...]`. Open slots and arms are
-    filled from `gear`, by default the whole catalogue of the scenario's rules.
+    A part that you give is fixed, and the parts named in `keep` stay as the varan has them. Give a list of armors or
+    armaments to have one chosen from it. `...` leaves the rest of a list open: `slots=["rail gun", ...]`. Open slots
+    and arms are filled from `gear`, which by default is the whole catalogue of the scenario's rules.
 
     A fifth of the battles measure the winner against the starting build, on dice that the search has not used.
     """
-    own = set_up("scenario", instance("scenario", scenario, Scenario), tactics).battle.unit(unit)
+    set_up("scenario", instance("scenario", scenario, Scenario), tactics)
+    own = start(scenario).unit(unit)
     if own.entity.build is None:
         found = "one that was not built by `build_varan`" if own.entity.kind == "varan" else f"a {own.entity.kind}"
         raise InvalidValueError(Fault(("unit",), f"must be a varan, but {own.name} is {found}"))
@@ -161,20 +163,20 @@ class _Bout:
         built = build_varan(self.name, **recipe, rules=self.scenario.rules)
         return built.updated(**self.by_hand) if self.by_hand else built
 
-    def play(self, recipes: Sequence[Recipe], each: int, first: int, start: int, stop: int) -> dict[int, Tally]:
-        """A span of the battles of a round, in which every build has so many in a row."""
+    def play(self, recipes: Sequence[Recipe], each: int, first: int, low: int, high: int) -> dict[int, Tally]:
+        """Play a span of a round's battles. Each build plays `each` battles in a row."""
         tallies = {}
-        for place, span in groupby(range(start, stop), lambda index: index // each):
+        for place, span in groupby(range(low, high), lambda index: index // each):
             setup = set_up("scenario", self.scenario.with_units(self.varan(recipes[place])), self.tactics)
             setup = setup._replace(variant=f"the build {_in_words(recipes[place])}")
             # Racers share their dice. Scouts do not, or a round of one battle each would hang on one trial's luck.
             trials = (first + (index % each if each > 1 else index) for index in span)
-            tallies[place] = reduce(Tally.plus, [_tally(finish(setup, self.seed, it), self.side) for it in trials])
+            tallies[place] = reduce(Tally.plus, [_tally(finish(setup, self.seed, it)[0], self.side) for it in trials])
         return tallies
 
 
 def _tally(battle: Battle, side: str) -> Tally:
-    """A win has more merit the less it cost, and a loss the nearer it came. They guide a search that seldom wins."""
+    """Cheap wins and narrow losses have more merit. Merit guides the search where wins are rare."""
 
     def health(*, friends: bool) -> float:
         entities = [unit.entity for unit in battle.units if (unit.side == side) == friends]
@@ -187,7 +189,7 @@ def _tally(battle: Battle, side: str) -> Tally:
 
 
 def _distinct(recipes: Sequence[Recipe]) -> list[Recipe]:
-    """The first of those that differ only in the order of a list."""
+    """Drop recipes that differ from an earlier one only in the order of a list."""
     first: dict[str, Recipe] = {}
     for recipe in recipes:
         parts = [sorted(map(repr, it)) if isinstance(it, list) else it for it in map(recipe.get, PARTS)]

@@ -1,17 +1,19 @@
-"""Numbered battles, here or on an executor."""
+"""Plays numbered battles, in this process or on an executor."""
 
-from collections.abc import Generator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import Executor
 from contextlib import closing
 from functools import partial
 from typing import NamedTuple
 
+from neotroops.chance.dice import Dice
+from neotroops.chance.recording import RecordingDice
 from neotroops.chance.sampled.executors import checked_run, in_order, note_trial, progress_bar, trial_dice
 from neotroops.common.checks import refusal, whole
+from neotroops.skirmish.study.findings import Deed, deeds_in
 from neotroops.skirmish.table.commanding import OwnTactics, own_tactics
 from neotroops.skirmish.table.pausing import Turn, reacting_by, resolve
 from neotroops.skirmish.table.playing import play
-from neotroops.skirmish.turn.phases import start
 from neotroops.skirmish.world.battle import Battle, Outcome
 from neotroops.skirmish.world.scenario import Scenario
 
@@ -19,41 +21,56 @@ Position = Scenario | Battle | Turn
 
 
 class Setup(NamedTuple):
-    """Where each trial begins, and who gives the orders. A `paused` turn is resolved first.
+    """Where each trial begins, and who gives the orders.
 
-    An error in a trial names the `variant`.
+    An error in a trial names the `variant`. The result of a `watched` trial lists what each unit did.
     """
 
-    battle: Battle
+    position: Position
     tactics: OwnTactics
-    paused: Turn | None = None
     variant: str = ""
+    watched: bool = False
+
+    @property
+    def scenario(self) -> Scenario:
+        position = self.position.battle if isinstance(self.position, Turn) else self.position
+        return position.scenario if isinstance(position, Battle) else position
+
+    @property
+    def turn(self) -> int:
+        position = self.position.battle if isinstance(self.position, Turn) else self.position
+        return position.turn if isinstance(position, Battle) else 0
 
 
 class Result(NamedTuple):
-    """As much of a finished battle as is worth sending back from a worker."""
+    """The parts of a finished battle that a study needs. A whole battle is slow to send back from a worker."""
 
     outcome: Outcome
     in_action: tuple[bool, ...]
     hit_points: tuple[int, ...]
+    met: tuple[bool, ...]
+    fired: tuple[bool, ...]
+    deeds: frozenset[Deed]
 
 
 def set_up(what: str, position: object, tactics: OwnTactics) -> Setup:
+    if not isinstance(position, Scenario | Battle | Turn):
+        raise refusal(what, "a Scenario, a Battle or a Turn", position)
+    setup = Setup(position, tactics)
     if isinstance(position, Turn):
         reacting_by(position, tactics)
-        return Setup(position.battle, tactics, position)
-    if not isinstance(position, Scenario | Battle):
-        raise refusal(what, "a Scenario, a Battle or a Turn", position)
-    battle = start(position) if isinstance(position, Scenario) else position
-    own_tactics(battle.scenario, tactics)
-    return Setup(battle, tactics)
+    else:
+        own_tactics(setup.scenario, tactics)
+    return setup
 
 
-def finish(setup: Setup, seed: int | str, trial: int) -> Battle:
-    dice = trial_dice(seed, trial)
+def finish(setup: Setup, seed: int | str, trial: int) -> tuple[Battle, Dice]:
+    """Play one trial. A scenario's starting places are rolled with the trial's own dice."""
+    position, dice = setup.position, trial_dice(seed, trial)
+    dice = RecordingDice(dice) if setup.watched else dice
     try:
-        battle = setup.battle if setup.paused is None else resolve(setup.paused, tactics=setup.tactics, dice=dice)
-        return play(battle, tactics=setup.tactics, dice=dice)
+        begun = resolve(position, tactics=setup.tactics, dice=dice) if isinstance(position, Turn) else position
+        return play(begun, tactics=setup.tactics, dice=dice), dice
     except Exception as error:
         note_trial(error, seed, trial)
         if setup.variant and hasattr(error, "__notes__"):
@@ -69,21 +86,41 @@ class Trials:
         self.seed = checked_run(seed, executor, progress)
 
     def results(self, setups: Sequence[Setup]) -> Generator[tuple[Result, ...], None, None]:
-        """For each trial, the result of every setup on that trial's dice."""
-        total, row = self.count * len(setups), []
-        results = in_order(partial(_result, setups, self.seed), total, self.executor)
-        with closing(results), progress_bar(total, "battle", self.progress) as advance:
-            for result in results:
-                advance(1)
-                row.append(result)
-                if len(row) == len(setups):
-                    yield tuple(row)
-                    row.clear()
+        with progress_bar(self.count * len(setups), "battle", self.progress) as advance:
+            yield from side_by_side(setups, self.seed, self.count, self.executor, advance)
+
+
+def side_by_side(
+    setups: Sequence[Setup], seed: int | str, trials: int, executor: Executor | None, advance: Callable[[int], object]
+) -> Generator[tuple[Result, ...], None, None]:
+    """For each trial, the result of every setup on that trial's dice."""
+    row = []
+    with closing(in_order(partial(_result, setups, seed), trials * len(setups), executor)) as results:
+        for result in results:
+            advance(1)
+            row.append(result)
+            if len(row) == len(setups):
+                yield tuple(row)
+                row.clear()
 
 
 def _result(setups: Sequence[Setup], seed: int | str, index: int) -> Result:
     trial, place = divmod(index, len(setups))
-    battle = finish(setups[place], seed, trial)
+    battle, dice = finish(setups[place], seed, trial)
     assert battle.outcome is not None
-    entities = [unit.entity for unit in battle.units]
-    return Result(battle.outcome, tuple(it.in_action for it in entities), tuple(it.hit_points for it in entities))
+    return Result(
+        battle.outcome,
+        tuple(unit.entity.in_action for unit in battle.units),
+        tuple(unit.entity.hit_points for unit in battle.units),
+        objectives_met(battle),
+        (),
+        deeds_in(dice.log) if isinstance(dice, RecordingDice) else frozenset(),
+    )
+
+
+def objectives_met(battle: Battle) -> tuple[bool, ...]:
+    left, met = {side.name: side.met for side in battle.sides}, []
+    for objective in battle.scenario.objectives:
+        met.append(left[objective.side] > 0)
+        left[objective.side] -= 1
+    return tuple(met)
