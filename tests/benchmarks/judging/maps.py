@@ -115,6 +115,8 @@ def moved(thing, move):
     if isinstance(thing, sk.Unit) and thing.task:
         places = [it if isinstance(it, str) else move(it) for it in thing.task.places]
         thing = thing.updated(task=sk.Task(thing.task.kind, places if thing.task.kind == "patrol" else places[0]))
+    if isinstance(thing, sk.Zone) and thing.corners:
+        return thing.updated(corners=list(map(move, thing.corners)))
     if isinstance(thing, sk.Zone | sk.Unit):
         return thing.updated(at=move(thing.at))
     return thing.updated(

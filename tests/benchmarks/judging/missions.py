@@ -124,7 +124,7 @@ class Draft:
 
     def add(self, side, entity, room, name=None, **details):
         """Put a unit on a free spot of a box."""
-        field = sk.Field(walls=self.walls, doors=self.doors, bounds=self.site.bounds)
+        field = sk.Field(walls=self.walls, zones=self.zones, doors=self.doors, bounds=self.site.bounds)
         for tries in range(1_000):
             at = tuple(round(self.rng.uniform(room[axis] + 0.7, room[axis + 2] - 0.7), 1) for axis in (0, 1))
             hut = not self.site.indoors and "hut" in self.doors and name != "VIP" and math.dist(at, self.site.goal) < 6
@@ -155,15 +155,13 @@ class Draft:
             self.doors = {name: it.updated(keys=["red"] if it.keys else []) for name, it in self.doors.items()}
 
     def lock_up(self, **lock):
-        """Put the goal behind a locked door, and return the door's name."""
+        """Put the goal behind a door, which is locked by default. Returns the door's name."""
         name = "door 1" if self.site.indoors else "hut"
         if not self.site.indoors:
             (x, y), facing = self.site.goal, self.rng.choice([-3, 3])
-            sides = box(x - 3, y - 3, x + 3, y + 3)
-            self.walls += [it for it in sides if not it.start[0] == it.end[0] == x + facing]
-            self.walls += [sk.Wall((x + facing, y + way), (x + facing, y + 3 * way)) for way in (-1, 1)]
+            self.zones["hut"] = sk.Zone(corners=[(x - 3, y - 3), (x + 3, y + 3)], walled=True)
             self.doors[name] = sk.Door((x + facing, y - 1), (x + facing, y + 1))
-        self.doors[name] = self.doors[name].updated(locked=True, **lock)
+        self.doors[name] = self.doors[name].updated(**{"locked": True} | lock)
         return name
 
     def aim(self, kind, *zone, side="red", **details):
@@ -171,7 +169,7 @@ class Draft:
 
     def garrison(self):
         """Give some of blue standing orders."""
-        places = [it for it in self.zones if it != "home"]
+        places = [it for it in self.zones if it not in ("home", "hut")]
         for index, unit in enumerate(self.units):
             if unit.side == "blue" and unit.entity.move:
                 patrol = sk.Task("patrol", [unit.at, self.rng.choice(places)])
@@ -193,16 +191,16 @@ class Draft:
                 self.units[index] = unit.updated(**rng.choice(changes))
         if rng.random() < 0.1:
             self.add("green", ENTITIES["trooper"], self.rng.choice(self.site.rooms))
+            self.options["neutral"] = rng.choice([[], ["green"]])
 
     def scenario(self, name):
         site, rng = self.site, self.rng
         # A locked door takes about four turns, and a room about two to search.
         turns = 30 + round(math.dist(site.home, site.goal) / 5) + 4 * len(site.rooms) + 4 * len(self.doors)
         self.options.setdefault("max_turns", turns if self.lopsided or self.kind == "fight" else turns // 2)
-        spread = rng.choice([0, 0, 2])
-        units = [it.updated(spread=spread) for it in self.units] if spread else self.units
+        self.options["spread"] = rng.choice([0, 0, 2])
         terrain = {"walls": self.walls, "doors": self.doors, "zones": self.zones, "bounds": site.bounds}
-        scenario = sk.Scenario(units, name=name, objectives=self.objectives, **terrain, **self.options)
+        scenario = sk.Scenario(self.units, name=name, objectives=self.objectives, **terrain, **self.options)
         return moved(scenario, turning(rng.choice([0, 90, 180, 270]), rng.random() < 0.5))
 
 
@@ -245,13 +243,18 @@ def custom(draft):
 
 
 def survive(draft):
+    """The VIP starts under a roof, so that no first shot can decide the battle."""
+    draft.lock_up(locked=False)
     draft.forces(red_defends=True)
     draft.add("red", ENTITIES["scientist"], draft.near(draft.site.goal, 2), "VIP")
     draft.aim("survive", turns=draft.rng.randint(12, 20), units=["VIP"])
 
 
 def defence(draft):
+    """Blue must hack the goal. One of red is posted there, since guards keep their posts until the alarm."""
     draft.forces(red_defends=True)
+    sentry = min((it for it in draft.units if it.side == "red"), key=lambda it: it.entity.large)
+    draft.units[draft.units.index(sentry)] = sentry.updated(at=draft.site.goal)
     draft.aim("hack", "goal", side="blue", turns=3)
     draft.options |= {"winner_on_timeout": "red", "max_turns": 30}
 
@@ -264,8 +267,10 @@ def escort(draft):
 
 
 def rescue(draft):
+    """In a lopsided mission the VIP is always a captive, so that blue cannot shoot her before red arrives."""
+    captive = draft.rng.random() < 0.5 or draft.lopsided
     draft.lock_up(keys=["blue"])
-    draft.add("red", ENTITIES["scientist"], draft.near(draft.site.goal, 2), "VIP", captive=draft.rng.random() < 0.7)
+    draft.add("red", ENTITIES["scientist"], draft.near(draft.site.goal, 2), "VIP", captive=captive)
     draft.forces()
     draft.garrison()
     draft.aim("extract", "home", units=["VIP"])

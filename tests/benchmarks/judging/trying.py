@@ -1,8 +1,10 @@
 """Plays generated missions, and judges the results. Each check yields pairs of (whether it holds, what was seen)."""
 
 import importlib
+import math
 import runpy
 from collections import Counter
+from itertools import permutations
 
 import neotroops as nt
 from neotroops import skirmish as sk
@@ -32,6 +34,20 @@ class Rival:
         order = self.tactics(view, unit)
         self.at_fault = earlier or (order is not None and not view.can_order(order))
         return order
+
+
+def can_go_on(battle):
+    """Whether any unit could hurt an enemy, from where it stands or after walking up to it."""
+    for unit, enemy in permutations([it for it in battle.units if it.active], 2):
+        if unit.side != enemy.side:
+            gaps = [math.dist(unit.at, enemy.at)] if battle.field.in_sight(unit.at, enemy.at) else []
+            walks = (unit.entity.move or unit.entity.run) and battle.field.route(
+                unit.at, enemy.at, by=unit, opening=True
+            )
+            view = sk.view(battle, unit.side)
+            if any(way.damage for gap in gaps + [1, 15] * bool(walks) for way in view.prospects(unit, enemy, gap)):
+                return True
+    return False
 
 
 def listed(labels, most=12):
@@ -81,7 +97,9 @@ class Judge:
     def timeouts(self, count):
         labels = self.labels("mirrored", count) + self.labels("fight/even", count)
         late = [it for it in labels if self.outcome(it) and self.outcome(it).ending == "time ran out"]
-        yield len(late) < MOST_TIMEOUTS * len(labels), f"{len(late)} of {len(labels)} run out of time{listed(late)}"
+        stalled = [it for it in late if can_go_on(sk.play(mission(it), dice=nt.Dice(it)))]
+        text = f"{len(late)} of {len(labels)} run out of time; in {len(stalled)}, somebody could still do harm"
+        yield len(stalled) < MOST_TIMEOUTS * (len(labels) - len(late) + len(stalled)), text + listed(stalled)
 
     def match(self, count, path, share):
         """Mirrored fights, in which the sides take turns to be the rival. A battle that it spoils counts for nobody."""

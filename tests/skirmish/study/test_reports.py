@@ -136,8 +136,27 @@ def test_tactics_that_raise_stop_iteration_do_not_end_a_study_quietly():
 
     with pytest.raises(StopIteration, match="in trial 0 of seed 1"):
         sk.report(DUEL, seed=1, tactics=exhausted)
-    with pytest.raises(RuntimeError, match="StopIteration"):
-        list(sk.records(DUEL, tactics=exhausted))
+    with pytest.raises(RuntimeError, match="StopIteration") as caught:
+        list(sk.records(DUEL, seed=1, tactics=exhausted))
+    cause = caught.value.__cause__
+    assert (type(caught.value), type(cause), cause.__notes__) == (RuntimeError, StopIteration, ["in trial 0 of seed 1"])
+
+
+def test_each_trial_rolls_its_own_starting_places():
+    # The runner starts on the edge of the zone, so about half of the places within its spread are inside.
+    scenario = sk.Scenario(
+        [red(POST.updated(run=0), spread=2)],
+        zones={"pad": sk.Zone((100, 0), 100)},
+        objectives=[sk.Objective("red", "reach", "pad")],
+        max_turns=1,
+    )
+    report = sk.report(scenario, trials=200, seed=1)
+    assert report.winners["red"] == pytest.approx(0.5, abs=0.1)
+    replays = [winner(scenario, dice=report.winners.dice_for(trial)) for trial in range(30)]
+    assert replays == [record["winner"] for record in sk.records(scenario, trials=30, seed=1)]
+    # Variants start in the same places, so these two never end differently.
+    twins = sk.compare({"one": scenario, "other": scenario.updated(name="Other")}, trials=200, seed=1)
+    assert twins.difference("one", "other", side="red").interval == pytest.approx((0, 0), abs=0.02)
 
 
 def test_notebooks_show_tables_in_which_names_stay_text():
