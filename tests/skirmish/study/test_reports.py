@@ -8,6 +8,7 @@ from xml.etree import ElementTree
 
 import pytest
 from skirmish.kit import GUARD, GUN, POST, armed, begun, blaze_away, blue, red, shoot, stepped
+from skirmish.study.kit import ON_THE_LINE
 
 import neotroops as nt
 from neotroops import skirmish as sk
@@ -143,15 +144,10 @@ def test_tactics_that_raise_stop_iteration_do_not_end_a_study_quietly():
 
 
 def test_each_trial_rolls_its_own_starting_places():
-    # The runner starts on the edge of the zone, so about half of the places within its spread are inside.
-    scenario = sk.Scenario(
-        [red(POST.updated(run=0), spread=2)],
-        zones={"pad": sk.Zone((100, 0), 100)},
-        objectives=[sk.Objective("red", "reach", "pad")],
-        max_turns=1,
-    )
+    scenario = ON_THE_LINE.updated(spread=2)
     report = sk.report(scenario, trials=200, seed=1)
-    assert report.winners["red"] == pytest.approx(0.5, abs=0.1)
+    # Of the 49 places of a spread, 9 lie on the line and 20 east of it.
+    assert report.winners["red"] == report.objectives[0][True] == pytest.approx(29 / 49, abs=0.1)
     replays = [winner(scenario, dice=report.winners.dice_for(trial)) for trial in range(30)]
     assert replays == [record["winner"] for record in sk.records(scenario, trials=30, seed=1)]
     # Variants start in the same places, so these two never end differently.
