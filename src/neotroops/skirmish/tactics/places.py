@@ -1,138 +1,93 @@
-"""Where to stand: clear of friends, in cover, or out of harm's way."""
+"""The few places that a unit considers in a turn."""
 
-from collections.abc import Callable
-from functools import partial
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import islice
+from math import ceil, sqrt
 
-from .plane import Point, foot, gap, middle, shifted, toward
-from .public import Contact, Unit, View, Zone
+from neotroops.skirmish.tactics.harm import NEAR, Fight
+from neotroops.skirmish.tactics.ways import Way
+from neotroops.skirmish.turn.views import View
+from neotroops.skirmish.world.field import hurled_to, open_between
+from neotroops.skirmish.world.geometry import Neighbours, Point, beside, distance, middle_of, toward
+from neotroops.skirmish.world.terrain import Wall
+from neotroops.skirmish.world.units import SPACING, Unit
 
-# Where to stand in place of a spot that is taken, best first: so many steps ahead, and so many to either side.
-_STEPS = (
-    (0, 0),
-    (-0.2, 1),
-    (1, 0),
-    (-1, 0),
-    (0.9, 1),
-    (-1.2, 1),
-    (-0.4, 2),
-    (2, 0),
-    (-2, 0),
-    (1.9, 1),
-    (0.8, 2),
-    (-2.2, 1),
-)
-_DEEPEST_FIRST = sorted(_STEPS, key=lambda it: -it[0])
-_STEP = 1.25
-# With more friends than this within two steps, there is no room worth looking for.
-_PACKED = 12
-_BEHIND_A_WALL = 0.75
-_MOST_SHELTERS = 3
-# The ways to leave a danger, best first: so much of a step away from it, and so much to one side.
-RETREATS = ((1, 0), (0.7, 0.7), (0.7, -0.7), (0, 1), (0, -1), (-0.7, 0.7), (-0.7, -0.7))
+# The cosine and sine of each sixth of a turn.
+_HEXAGON = [(1.0, 0.0), *((x, y * sqrt(0.75)) for x in (0.5, -0.5) for y in (-1, 1)), (-1.0, 0.0)]
+_SHELTERS, _MOST_ALONG_A_WALL = 3, 8
 
 
-def _centre(view: View) -> Point:
-    return middle([it.at for it in view.friends])
+def on_the_way(view: View, unit: Unit, way: Way, metres: float) -> Iterator[Point]:
+    """As far along the way as so many metres go. If a friend will stand there, also the places round it."""
+    path = view.field.walk(unit.at, way.corners[-1], metres, by=unit) if way.corners else ()
+    *_, before, end = way.goal.at, unit.at, *path
+    yield end
+    if view.friends_near(end, view.rules.skirmish.dense_group).keys() - {unit.name}:
+        for place in around(view, end, before, SPACING):
+            if view.field.distance(unit.at, place, by=unit) <= metres:
+                yield place
+            elif open_between(view.field, unit.at, place):
+                yield toward(unit.at, place, metres)
 
 
-def is_free(view: View, unit: Unit, place: Point) -> bool:
-    """Whether it would be in no dense group there."""
-    near = view.friends_near(place, view.rules.skirmish.dense_group)
-    return len(near) <= (unit.name in near)
+def around(view: View, centre: Point, ahead: Point, metres: float) -> Iterator[Point]:
+    """Six places, the first towards another point. Each stops short of any wall."""
+    dx, dy = toward((0, 0), (ahead[0] - centre[0], ahead[1] - centre[1]) if ahead != centre else (1, 0), metres)
+    for cos, sin in _HEXAGON:
+        yield hurled_to(view.field, centre, (centre[0] + dx * cos - dy * sin, centre[1] + dx * sin + dy * cos))
 
 
-def free_place(
-    view: View, unit: Unit, spot: Point, metres: float, suits: Callable[[Point], bool], into: Point | None = None
-) -> Point | None:
-    """A free place that suits, at or near a spot and within so many metres of the unit by route.
-
-    On the way `into` somewhere it would rather go further, to leave room for those who follow.
-    """
-    field, step = view.field, view.rules.skirmish.dense_group * _STEP
-    if len(view.friends) > _PACKED and len(view.friends_near(spot, 2 * step)) > _PACKED:
-        return None
-    line, steps = ((spot, into), _DEEPEST_FIRST) if into and into != spot else ((unit.at, spot), _STEPS)
-    # The side on which its friends are not comes first.
-    right, left = (gap(shifted(spot, *line, 0, side), view.shared(_centre)) for side in (1, -1))
-    hand = step if right > left - 1e-6 else -step
-    for ahead, aside in steps:
-        for side in (hand, -hand) if aside else (0,):
-            place = shifted(spot, *line, ahead * step, aside * side)
-            if gap(unit.at, place) > metres and ahead <= 0:
-                place = toward(unit.at, place, metres - 1e-6)
-            if (
-                gap(unit.at, place) <= metres
-                and is_free(view, unit, place)
-                and suits(place)
-                and field.distance(unit.at, place, by=unit) <= metres
-            ):
-                return place
-    return None
+def in_reach(view: View, unit: Unit, point: Point) -> Iterator[Point]:
+    """A place beside a point, if one move gets there."""
+    reach = view.rules.attacks.melee_reach
+    if reach / 2 < distance(unit.at, point) <= unit.entity.move + reach:
+        metres = view.field.distance(unit.at, point, by=unit) - reach / 2
+        if metres <= unit.entity.move + reach / 2:
+            yield from view.field.walk(unit.at, point, min(metres, unit.entity.move), by=unit)[-1:]
 
 
-def _shelters(view: View) -> tuple[list[Zone], list[tuple[Point, Point]]]:
-    low = view.rules.skirmish.low_wall
-    walls = [(it.start, it.end) for it in view.field.walls if it.height and it.height < low]
-    return [it for it in view.field.zones.values() if it.cover], walls
+def in_a_fight(view: View, unit: Unit, fight: Fight, threat: Point, metres: float) -> Iterator[Point]:
+    """Places on every side, in cover from a threat or out of its sight, and within reach of a foe."""
+    field = view.field
+    yield from around(view, unit.at, threat, metres)
+    if any(it.weapon.melee for it in fight.profile.arms[:2]):
+        for foe in fight.foes[:2]:
+            yield from in_reach(view, unit, foe.at)
+    found = 0
+    for *_, place in islice(view.shared(_shelters).within(unit.at, metres), 2 * NEAR):
+        if (field.cover_at(place, threat) or not field.in_sight(place, threat)) and field.can_stand(place):
+            taken = view.friends_near(place, view.rules.skirmish.dense_group).keys() - {unit.name}
+            if not taken and field.distance(place, unit.at, by=unit) <= metres:
+                yield place
+                if (found := found + 1) == _SHELTERS:
+                    return
 
 
-def _spots(view: View, unit: Unit, enemy: Contact, metres: float) -> list[tuple[int, float, Point]]:
-    """The nearest spot of each cover within so many metres, after its cover and its distance. The best come first."""
-    (zones, walls), spots = view.shared(_shelters), []
-    if unit.entity.flies or unit.entity.large:
-        return []
-    for zone in zones:
-        if (away := gap(unit.at, zone.at) - zone.radius) < metres:
-            spots.append((zone.cover, away, toward(zone.at, unit.at, zone.radius - min(0.3, zone.radius / 2))))
+def _shelters(view: View) -> Neighbours[Point]:
+    field, centre = view.field, view.shared(centre_of)
+    zones = tuple([(it.at, it.radius) for it in field.zones.values() if it.cover])
+    return _spots(field.walls, zones, centre, view.rules.skirmish.behind_wall / 2)
+
+
+def centre_of(view: View) -> Point:
+    """A point that turns and mirrors with the map. Ties are settled by it, so that the compass never decides."""
+    field = view.field
+    marks = [*(end for it in field.walls[:200] for end in (it.start, it.end)), *(it.at for it in field.zones.values())]
+    return middle_of(marks or [*view.posts.values()] or [(0, 0)])
+
+
+@lru_cache(maxsize=32)
+def _spots(walls: Sequence[Wall], zones: Sequence[tuple[Point, float]], centre: Point, off: float) -> Neighbours[Point]:
+    """Places on both sides of each wall's ends, all along a low wall, and over each zone that gives cover."""
+    spots: list[Point] = []
     for wall in walls:
-        spot = foot(unit.at, toward(wall[0], wall[1], 1), toward(wall[1], wall[0], 1))
-        if (away := gap(unit.at, spot)) < metres:
-            spots.append((view.rules.skirmish.wall_cover, away, toward(spot, enemy.at, -_BEHIND_A_WALL)))
-    return sorted(spots, key=lambda it: (-it[0], it[1]))
-
-
-def shelters_near(view: View, unit: Unit, enemy: Contact, metres: float) -> list[Point]:
-    """A free spot in each of the best few covers within so many metres, even where the enemy is in it too."""
-    found = []
-    for cover, _, spot in _spots(view, unit, enemy, metres)[:_MOST_SHELTERS]:
-        covered = partial(lambda cover, place: view.field.cover_at(place) >= cover, cover)
-        found.append(free_place(view, unit, spot, metres, covered, toward(spot, unit.at, -1)))
-    return [it for it in found if it]
-
-
-def cover_from(view: View, unit: Unit, enemy: Contact, near: Point, within: float) -> Point | None:
-    """A free place in better cover, one move away and `within` so far of a point, with the enemy still in sight."""
-    field, move = view.field, unit.entity.move
-    if not (spots := _spots(view, unit, enemy, move)):
-        return None
-    here = field.cover_at(unit.at, enemy.at)
-
-    def suits(place: Point) -> bool:
-        return gap(place, near) <= within and field.cover_at(place, enemy.at) > here and field.in_sight(place, enemy.at)
-
-    for cover, _, spot in spots:
-        better = cover > here and gap(spot, near) <= within + 2 * _STEP and field.cover_at(spot, enemy.at) > here
-        if better and (place := free_place(view, unit, spot, move, suits, toward(spot, unit.at, -1))):
-            return place
-    return None
-
-
-def refuge(view: View, unit: Unit, danger: Point, metres: float, behind: Point | None = None) -> Point | None:
-    """A place so many metres off, out of a danger's sight or else as far from it as can be."""
-    field, best, furthest = view.field, None, gap(unit.at, danger) + 1
-    # On top of the danger, any way is away: it takes the one it came by.
-    away = next(
-        (it for it in (unit.at, behind, view.posts.get(unit.name), view.landmark) if it and it != danger), danger
-    )
-    for ahead, aside in RETREATS:
-        for share in (1, 0.5, 0.25):
-            goal = shifted(unit.at, danger, away, ahead * metres * share, aside * metres * share)
-            if path := field.walk(unit.at, goal, metres, by=unit):
-                safety = gap(path[-1], danger) + metres * (not field.in_sight(path[-1], danger))
-                if safety > furthest + 1e-6:
-                    best, furthest = path[-1], safety
-                if path[-1] == goal:
-                    break
-        if furthest >= gap(unit.at, danger) + metres - 1e-6:
-            break
-    return best
+        length = distance(wall.start, wall.end)
+        inset = min(off, length / 4)
+        steps = min(ceil(length / (2 * SPACING) - 1e-6), _MOST_ALONG_A_WALL) if wall.height else 1
+        for step in range(steps + 1):
+            spots += beside(toward(wall.start, wall.end, inset + (length - 2 * inset) * step / steps), wall.end, off)
+    for (x, y), radius in zones:
+        dx, dy = toward((0, 0), (centre[0] - x, centre[1] - y) if centre != (x, y) else (1, 0), 0.8 * radius)
+        spots += [(x, y), *((x + dx * cos - dy * sin, y + dx * sin + dy * cos) for cos, sin in _HEXAGON)]
+    return Neighbours((it, it) for it in sorted(spots, key=lambda it: round(distance(it, centre), 6)))

@@ -1,0 +1,145 @@
+"""The actions that look after a unit and its friends, each with a value on the scale of the score."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from itertools import islice
+from typing import Any, NamedTuple
+
+from neotroops.common.errors import IllegalActionError
+from neotroops.model.entity import Entity
+from neotroops.rules.varans.repair import repairables
+from neotroops.rules.varans.transfers import ammo_moved, slot_moved
+from neotroops.skirmish.tactics.harm import NEAR, Fight, profile
+from neotroops.skirmish.tactics.places import in_reach
+from neotroops.skirmish.tactics.weights import Weights
+from neotroops.skirmish.turn.views import View
+from neotroops.skirmish.world.geometry import Point, distance
+from neotroops.skirmish.world.ground import has_key
+from neotroops.skirmish.world.units import Unit
+
+# The mean of a d6, which says how long a repair takes.
+_ROLL = 3.5
+
+
+class Deed(NamedTuple):
+    """An action, the other `fields` of its order, and its `value`. It is done at one `place`, or else anywhere."""
+
+    value: float
+    action: str
+    fields: Mapping[str, Any] = {}
+    place: Point | None = None
+
+
+def chores(view: View, unit: Unit, fight: Fight, weights: Weights, *, idle: bool, sneaking: bool) -> Iterator[Deed]:
+    """An `idle` unit is where it should be. A `sneaking` one is hidden, and means to stay so."""
+    entity, condition, upkeep = unit.entity, unit.entity.condition, weights.upkeep * fight.worth
+    if condition.burning and not condition.just_ignited and unit.can_extinguish:
+        yield Deed(weights.fire * fight.stake, "extinguish")
+    for friend in view.shared(_burning):
+        for place in _beside(view, unit, friend) if friend is not unit else ():
+            value = weights.fire * profile(view, friend).worth(weights) / (1 if unit.can_extinguish else 2)
+            yield Deed(value, "extinguish", {"target": friend.name}, place)
+    if entity.kind != "varan" and not entity.cloak:
+        return
+    if idle and (transfer := view.shared(_transfer)) and unit.name in (transfer[0].name, transfer[1].name):
+        yield _in_transfer(view, unit, *transfer, upkeep)
+    elif entity.cloak and condition.cloak_off:
+        yield Deed(fight.worth * weights.alarm + upkeep, "cloak")
+    # Without a gun, getting one to work is worth more than anything that it can do meanwhile.
+    arming = upkeep if fight.profile.guns else fight.worth
+    for name, (item, state) in entity.equipment.items():
+        if item.kind == "weapon" and item.weapon and item.weapon.energy and state.ready:
+            if state.power == "off" and not sneaking:
+                yield Deed(arming, "start up", {"weapon": name})
+            elif state.power == "on" and sneaking and any(it.contact.entity.infrared for it in fight.foes):
+                yield Deed(weights.spotted * fight.worth / 6, "shut down", {"weapon": name})
+    if entity.kind != "varan" or (unit.seen_by and fight.risk(unit.at, fight.in_sight(unit.at)) and fight.profile.guns):
+        return
+    seconds = view.turns_left * view.rules.movement.turn_seconds
+    for item_name in repairables(entity):
+        item, state = entity.equipment.get(item_name, (None, None))
+        takes = _ROLL * (view.rules.repair.malfunction_seconds if state and state.malfunctioning else 60)
+        gun = bool(item and item.weapon and item.weapon.offensive and not fight.profile.guns)
+        if takes < seconds and (idle or gun or item_name == "computer"):
+            yield Deed(arming if gun else upkeep, "repair", {"item": item_name}, unit.at)
+    hurt = entity.hit_points < entity.max_hit_points and not condition.regenerating
+    if hurt and idle and seconds > 60 * view.rules.healing.regeneration_minutes:
+        yield Deed(upkeep, "first aid", place=unit.at)
+
+
+def dose_pays(view: View, unit: Unit, risk: float, stake: float) -> bool:
+    """Whether a dose, which may kill, is the smaller risk. At no hit points one is forced, so it pays only on the last."""
+    entity, numbers = unit.entity, view.rules.healing
+    if entity.kind != "varan" or not entity.hit_points == 1 < entity.max_hit_points or entity.condition.dosed:
+        return False
+    fatal = (numbers.drug_target - 1 - entity.condition.doses * numbers.drug_per_dose) / 6
+    return risk / 2 > fatal * stake
+
+
+def bar_doors(view: View, unit: Unit, value: float) -> Iterator[Deed]:
+    """Lock a door close by, or at least shut it, unless a friend is using it."""
+    reach = view.rules.attacks.melee_reach
+    for name, door in view.field.doors.items():
+        locks, spot = has_key(door, unit), door.nearest(unit.at)
+        if door.state in (("open", "shut") if locks else ("open",)) and distance(unit.at, spot) <= unit.entity.move:
+            clear = view.friends_near(spot, 2 * reach).keys() <= {unit.name} and distance(unit.at, spot) > reach / 8
+            if clear and not any(it.door == name for it in view.orders):
+                yield Deed(value, "lock" if locks else "shut", {"door": name, "to": name}, unit.at)
+
+
+def _burning(view: View) -> list[Unit]:
+    return [it for it in view.friends if it.entity.condition.burning][:NEAR]
+
+
+def _beside(view: View, unit: Unit, friend: Unit) -> list[Point]:
+    near = distance(unit.at, friend.at) <= view.rules.attacks.melee_reach and view.field.in_sight(unit.at, friend.at)
+    return [unit.at] if near else [*in_reach(view, unit, friend.at)]
+
+
+def _guns(entity: Entity) -> dict[str, bool]:
+    """The guns in its slots, and whether each can fire or be mended."""
+    fitted = ((name, it.weapon, state) for name, (it, state) in entity.equipment.items() if it.kind == "weapon")
+    guns = ((name, state) for name, it, state in fitted if it and it.mount == "slot" and it.range)
+    return {name: bool(state.pieces) and entity.ammo(name) != 0 for name, state in guns}
+
+
+def _transfer(view: View) -> tuple[Unit, Unit, Deed] | None:
+    """In a lull, who gives what to a varan whose guns are spent."""
+    repair, seconds = view.rules.repair, view.turns_left * view.rules.movement.turn_seconds
+    if view.enemies or view.leads or seconds < 3 * repair.transfer_die * repair.transfer_seconds:
+        return None
+    for needy in view.friends:
+        if needy.entity.build and {*_guns(needy.entity).values()} == {False}:
+            for giver in islice(view.nearest_friends(needy.at), NEAR):
+                if giver.entity.build and any(_guns(giver.entity).values()) and _beside(view, giver, needy):
+                    for action, fields in _gifts(view, giver.entity, needy.entity):
+                        return giver, needy, Deed(0, action, {**fields, "target": needy.name})
+    return None
+
+
+def _gifts(view: View, giver: Entity, needy: Entity) -> Iterator[tuple[str, dict[str, str | None]]]:
+    """Ammunition for an empty gun, or a spare gun, or a grenade. The giver keeps a gun that fires."""
+    giver, needy = (it.with_condition(cloak_off=it.cloak) for it in (giver, needy))
+    for item in reversed(giver.equipment):
+        with suppress(IllegalActionError, LookupError):
+            if all(any(_guns(it).values()) for it in ammo_moved(giver, item, needy, view.rules)[:2]):
+                yield "move ammo", {"item": item}
+    for item in reversed(_guns(giver)):
+        for spent in (None, *_guns(needy)):
+            with suppress(IllegalActionError):
+                if all(any(_guns(it).values()) for it in slot_moved(giver, item, needy, spent, view.rules)[:2]):
+                    yield "move slot", {"item": item, "replacing": spent}
+    ours, theirs = (
+        [it.name for it, state in each.equipment.values() if it.form == "grenade" and state.ready and not it.loaded]
+        for each in (giver, needy)
+    )
+    yield from (("hand over", {"item": item}) for item in ours if not theirs)
+
+
+def _in_transfer(view: View, unit: Unit, giver: Unit, needy: Unit, gift: Deed, value: float) -> Deed:
+    place, slow = _beside(view, giver, needy)[0] if unit is giver else unit.at, gift.action != "hand over"
+    if slow and unit.entity.cloaked:
+        return Deed(value, "uncloak", place=place)
+    if unit is needy or (slow and (needy.entity.cloaked or place != unit.at)):
+        return Deed(value, "move", place=place)
+    return gift._replace(value=value, place=place)

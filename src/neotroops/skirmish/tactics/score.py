@@ -1,0 +1,286 @@
+"""One score for a place and an action: harm dealt, less harm risked, plus progress, plus staying unseen."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from math import inf, sqrt
+from typing import Any
+
+from neotroops.common.value import unchecked_copy
+from neotroops.rules.combat.signatures import at_rest, spotting_modifiers
+from neotroops.skirmish.tactics import places
+from neotroops.skirmish.tactics.chores import Deed, bar_doors, chores, dose_pays
+from neotroops.skirmish.tactics.harm import NEAR, Fight, Foe, Shot, is_hidden
+from neotroops.skirmish.tactics.planner import Errand, errand_of, way_of
+from neotroops.skirmish.tactics.ways import Goal, speed
+from neotroops.skirmish.tactics.weights import Weights
+from neotroops.skirmish.turn.prospects import Prospect
+from neotroops.skirmish.turn.views import View
+from neotroops.skirmish.world.field import door_face
+from neotroops.skirmish.world.geometry import Neighbours, Point, distance
+from neotroops.skirmish.world.ground import has_key
+from neotroops.skirmish.world.orders import Order
+from neotroops.skirmish.world.units import TacticsName, Unit
+
+Seen = Sequence[tuple[Foe, float]]
+
+_BLANK = Order("nobody")
+_FIRING = ("attack", "aim", "throw", "plant")
+# Too small to outweigh anything. It keeps a unit from moving for nothing.
+_EFFORT = 1e-5
+
+
+def decide(view: View, unit: Unit, weights: Weights, stance: TacticsName) -> Order | None:
+    """The legal order with the best score."""
+    declared = view.declared
+    if declared and (not view.enemies or declared.door or declared.action not in (*_FIRING, "move", "run", "wait")):
+        return declared
+    if stance == "assault":
+        weights = weights._replace(caution=weights.caution * weights.rash, cover=0)
+    choice = Choice(view, unit, weights, errand_of(view, unit, weights, stance), stance)
+    for _, place, deed in sorted(choice.options(), key=lambda it: -round(it[0], 10)):
+        order = choice.order(place, deed)
+        if order.action == "wait" and not order.drugs:
+            return order if declared else None
+        if view.can_order(order):
+            return order
+    return declared
+
+
+def _leads(view: View) -> Neighbours[Point]:
+    return Neighbours((it, it) for it in view.leads)
+
+
+def _fields_of(way: Prospect) -> dict[str, Any]:
+    names, most = way.names, way.shots == way.weapon.rate_of_fire or way.action == "aim"
+    return {"weapon": names if names[1:] else names[0], "warhead": way.warhead, "shots": None if most else way.shots}
+
+
+class Choice:
+    """One unit's options for one turn."""
+
+    def __init__(self, view: View, unit: Unit, weights: Weights, errand: Errand, stance: TacticsName) -> None:
+        self.view, self.unit, self.weights, self.errand, self.stance = view, unit, weights, errand, stance
+        self.way = way = way_of(view, unit, errand.goal or Goal(unit.at, inf))
+        self.speed, self.left = speed(unit) or 1, way.left(unit.at)
+        # The share of the battle's time that will be gone once the errand is done.
+        needed = errand.later + (way.metres / self.speed if way.metres < inf else 0)
+        spent = min(0.95, (view.turn - 1 + needed) / (view.turn + view.turns_left))
+        self.pressure = 1 + weights.urgency * spent * spent / (1 - spent) if errand.drive != "post" else 1
+        self.fight = fight = Fight(view, unit, weights, weights.ammo * (1 - spent))
+        self.pace = getattr(weights, errand.drive) * fight.worth * self.pressure
+        self.zeal = sqrt(self.pressure) if errand.fights else 1
+        self.hidden = is_hidden(unit)
+        self.sneaking = self.hidden and not view.enemy_alarm and not errand.fights and errand.drive != "post"
+        self.leads = [it for *_, it in islice(view.shared(_leads).nearest(unit.at), 2)] if view.leads else []
+        self.charges = [(self._place_of(it.target) or it.at, it.blast) for it in view.pending[:NEAR] if it.blast]
+        self.threat = next(iter([*(it.at for it in fight.foes), *self.leads]), None)
+
+    def _place_of(self, enemy: str | None) -> Point | None:
+        return next((it.at for it in self.fight.foes if it.contact.name == enemy), None)
+
+    def options(self) -> Iterator[tuple[float, Point, Deed]]:
+        """Each place with each thing to do there, and their score."""
+        unit, post = self.unit, self.errand.post
+        able = unit.entity.can_act
+        extra = [*self._chores()] if able and not self.view.declared else []
+        for place, runs in self._places(extra).items():
+            if post and distance(place, post.at) > max(post.within, distance(unit.at, post.at)):
+                continue
+            seen = self.fight.in_sight(place)
+            risk = self.fight.risk(place, seen) if seen else 0
+            worth = self._standing(place, seen, risk)
+            deeds = [Deed(0, "run" if runs else "move")]
+            if able and not runs:
+                deeds += self._attacks(place, seen, risk)
+                deeds += self._work(place, risk)
+                deeds += [it for it in extra if it.place in (None, place)]
+            for deed in filter(self._allowed, deeds) if self.view.declared else deeds:
+                yield worth + deed.value, place, deed
+
+    def _places(self, chores: Sequence[Deed]) -> dict[Point, bool]:
+        """The places to consider, and whether it takes a run to get to each."""
+        view, unit, declared = self.view, self.unit, self.view.declared
+        found = {unit.at: False} | {it.place: False for it in chores if it.place}
+        move, run = unit.entity.move, unit.entity.run
+        paces = [(move, False)] if move else []
+        if run > move and not (self.errand.walks and move) and (not declared or declared.action == "run"):
+            paces.append((run, True))
+        if declared and declared.action == "run":
+            found, paces = {unit.at: True}, [(run, True)]
+        danger = self.threat or next((at for at, _ in self.charges), None)
+        for metres, runs in paces:
+            more = [*places.on_the_way(view, unit, self.way, metres)]
+            # A run gives up the attack, so only a unit with no attack to make runs for anything but progress.
+            if danger and (not runs or self.sneaking or self.charges or declared or not self.fight.profile.guns):
+                ahead = more[0] if self.sneaking and more[0] != unit.at else danger
+                more += places.in_a_fight(view, unit, self.fight, ahead, metres)
+            elif self.way.door and not runs and view.field.doors[self.way.door].locked:
+                more += places.around(view, unit.at, view.field.doors[self.way.door].nearest(unit.at), metres)
+            found = dict.fromkeys(more, runs) | found
+        return found
+
+    def _standing(self, place: Point, seen: Seen, risk: float) -> float:
+        """The part of the score that depends on the place alone."""
+        view, unit, weights, fight = self.view, self.unit, self.weights, self.fight
+        score = self.pace * (self.left - self.way.left(place)) / self.speed
+        if self.hidden:
+            spotted = self._spotting(seen)
+            score -= spotted * (weights.caution * risk + weights.spotted * fight.worth * self.sneaking)
+        else:
+            lurkers = sum(view.field.in_sight(place, it) for it in self.leads)
+            score -= weights.caution * (risk + fight.loss(weights.lead * lurkers))
+        if self.threat and not unit.entity.flies and (cover := view.field.cover_at(place, self.threat)):
+            lies_in_wait = self.hidden and seen and not self.sneaking and place == unit.at
+            score += fight.worth * (weights.cover * cover + (weights.lurking if lies_in_wait else 0))
+        for at, blast in self.charges:
+            score -= self.zeal * self.pressure * fight.own_blast(blast, distance(place, at)) * view.field.in_sight(at, place)
+        group = view.rules.skirmish.dense_group
+        for name, at in view.friends_near(place, group).items():
+            if name != unit.name:
+                touching = distance(place, at) < group / 4
+                score -= fight.worth * weights.crowd * bool(self.threat) + self.pace * touching / 2
+        if place != unit.at:
+            score -= _EFFORT * (1 + distance(place, view.shared(places.centre_of)) / 1000)
+        return score
+
+    def _spotting(self, seen: Seen) -> float:
+        """The chance that a hidden unit is spotted."""
+        rules = self.view.rules
+        numbers = rules.signatures
+        near = [foe.contact.entity for foe, metres in seen if metres - foe.closing / 2 <= numbers.spotting_range]
+        if not near:
+            return 0
+        modifier = max(sum(spotting_modifiers(it, at_rest(self.unit.entity, rules), rules)) for it in near)
+        return min(1, max(0, 7 - numbers.spotting_target + modifier) / 6)
+
+    def _attacks(self, place: Point, seen: Seen, risk: float) -> Iterator[Deed]:
+        """The best attack from a place, and the ways to be ready for one."""
+        view, unit, weights, fight = self.view, self.unit, self.weights, self.fight
+        shots = [it for it in fight.shots(place, seen) if not view.declared or self._keeps_to(it.way)]
+        if shots:
+            values = [self.zeal * it.value - (self._showing(it, seen, risk) if self.hidden else 0) for it in shots]
+            shot = shots[max(range(len(shots)), key=lambda it: round(values[it], 10))]
+            names = tuple([it.name for it in shot.targets])
+            fields = _fields_of(shot.way) | {"target": names if names[1:] else names[0]}
+            yield Deed(max(values), shot.way.action, fields)
+        if view.declared:
+            if view.declared.action in _FIRING and not (shots and self.hidden):
+                yield Deed(0, view.declared.action, self._as_declared())
+            return
+        if place == unit.at:
+            yield from self._tracking(seen)
+        if risk and (blows := fight.risk(place, seen, melee=True)):
+            yield Deed(weights.parry * blows, "parry")
+        on_alert = (view.alarm or unit.prepared) and not (self.hidden and (view.enemies or self.sneaking))
+        if on_alert and not shots and not view.neutral and (guns := fight.profile.guns):
+            gun = next((it for it in guns if not it.blast), guns[0])
+            fields = _fields_of(gun) | {"spare_friends": bool(gun.blast)}
+            if gun.blast and (view.enemies or view.neutrals or view.captives):
+                return
+            # It fires on the nearest enemy in range, so it must not be one that is not worth the shot.
+            wasted = fight.ammo_cost(gun) * bool(seen)
+            if place == unit.at:
+                yield Deed((weights.prepared * fight.worth if self.threat else _EFFORT) - wasted, "prepare", fields)
+            elif self.threat and gun.action == "attack":
+                yield Deed(weights.ready * fight.worth - wasted, "attack", fields)
+
+    def _showing(self, shot: Shot, seen: Seen, risk: float) -> float:
+        """What a hidden unit gives up by an attack. A blade is silent, if it kills and nobody finds the body."""
+        weights, fight = self.weights, self.fight
+        noticed = 1.0
+        if shot.way.weapon.melee and sum(metres <= self.view.rules.skirmish.body_range for _, metres in seen) == 1:
+            noticed = 1 - shot.share
+        foe = next(it for it in fight.foes if it.contact is shot.targets[0])
+        ideal = max([it.value for it in fight.against(foe, min(foe.profile.ranges[:1] or [1], default=1) + 9)], default=0)
+        early = max(0, weights.patience * ideal - shot.value) and shot.value / sqrt(self.pressure)
+        alarm = weights.alarm * fight.worth * self.sneaking
+        return early + noticed * (alarm + weights.caution * weights.exposed * risk)
+
+    def _tracking(self, seen: Seen) -> Iterator[Deed]:
+        view, unit, fight = self.view, self.unit, self.fight
+        if not any(it.weapon.tracking for it in fight.profile.arms):
+            return
+        for foe, metres in seen:
+            if foe.contact.name != unit.tracking:
+                for way in view.prospects(unchecked_copy(unit, tracking=foe.contact.name), foe.contact, metres):
+                    if way.weapon.tracking:
+                        value = self.zeal * self.weights.delayed * fight.valued(foe, way).value
+                        yield Deed(value, "track", {"weapon": way.names[0], "target": foe.contact.name})
+
+    def _work(self, place: Point, risk: float) -> Iterator[Deed]:
+        """What there is to do for the errand itself: at its goal, or at the next door."""
+        view, unit, way, work = self.view, self.unit, self.way, self.errand.work
+        if view.declared:
+            return
+        if work and way.goal.zone and view.field.zones[way.goal.zone].contains(place):
+            if work == "extract":
+                yield Deed(self.pace + self.weights.caution * risk, work)
+            elif place == unit.at and unit.can_hack and not any(it.action == work and not it.door for it in view.orders):
+                yield Deed(self.pace, work)
+        if way.door and (door := view.field.doors[way.door]).closed:
+            spot = door.nearest(place)
+            metres, reach = distance(place, spot), view.rules.attacks.melee_reach
+            if metres > reach and not door.locked:
+                return
+            if any(it.door == way.door for it in view.orders) or any(distance(at, spot) <= reach for at, _ in self.charges):
+                return
+            if not door.locked or has_key(door, unit):
+                yield Deed(self.pace * (metres <= reach), "open", {"door": way.door})
+                return
+            hacks = door.hackable and unit.can_hack
+            if hacks and place == unit.at and metres <= reach:
+                # Work on a lock is lost in a turn when the unit is attacked.
+                yield Deed(self.pace * (self.hidden or not risk), "hack", {"door": way.door})
+            yield from self._breaches(place, way.door, door.turns * 6 / (7 - door.target) if hacks else inf)
+
+    def _breaches(self, place: Point, door: str, turns_saved: float) -> Iterator[Deed]:
+        view, fight = self.view, self.fight
+        blasts = [(it, it.blast) for it in fight.profile.arms if it.blast and view.field.blows(door, it.blast)]
+        if not blasts or not (face := door_face(view.field, place, door)):
+            return
+        metres = distance(place, face)
+        for way, blast in blasts:
+            if metres <= (way.weapon.range or view.rules.attacks.melee_reach):
+                harm = 0.0
+                if way.action != "plant":  # Everybody has a turn to get clear of a charge.
+                    harm = fight.own_blast(blast, metres, way) - fight.side_effects(blast, face)
+                cost = fight.ammo_cost(way) + self.weights.alarm * fight.worth * self.sneaking
+                if turns_saved < inf:
+                    value = self.pace * (turns_saved - (way.action == "plant")) - cost
+                else:  # There is no other way through, so the cost only picks the explosive.
+                    value = self.pace * (1 + 1 / (1 + cost) + (self.way.left(place) - self.left) / self.speed)
+                yield Deed(value - harm, way.action, _fields_of(way) | {"door": door})
+
+    def _chores(self) -> Iterator[Deed]:
+        view, unit, errand = self.view, self.unit, self.errand
+        idle = not self.left and not errand.work and not view.enemies
+        yield from chores(view, unit, self.fight, self.weights, idle=idle, sneaking=self.sneaking)
+        if self.stance == "hold" and view.alarm and view.on_guard and idle and not view.leads:
+            yield from bar_doors(view, unit, self.weights.upkeep * self.fight.worth)
+
+    def _keeps_to(self, way: Prospect) -> bool:
+        declared = self.view.declared
+        return declared is not None and (way.names, way.warhead) == (declared.weapons, declared.warhead)
+
+    def _as_declared(self) -> dict[str, Any]:
+        declared = self.view.declared
+        names = ("weapon", "warhead", "shots", "spare_friends")
+        return {name: getattr(declared, name) for name in names}
+
+    def _allowed(self, deed: Deed) -> bool:
+        """Whether a reaction keeps to the action that was declared."""
+        declared = self.view.declared
+        return declared is not None and (deed.action in _FIRING) == (declared.action in _FIRING)
+
+    def order(self, place: Point, deed: Deed) -> Order:
+        view, unit, fight = self.view, self.unit, self.fight
+        still = place == unit.at
+        action = "wait" if still and deed.action in ("move", "run") and not view.declared else deed.action
+        if view.declared:
+            drugs = view.declared.drugs
+            action = "attack" if action == "aim" and not still else action
+        else:
+            drugs = unit.entity.hit_points == 1 and deed.action in _FIRING
+            drugs = drugs and dose_pays(view, unit, fight.risk(place, fight.in_sight(place)), fight.stake)
+        to = None if still and action not in ("move", "run") else place
+        return unchecked_copy(_BLANK, **{"unit": unit.name, "action": action, "to": to, "drugs": drugs, **deed.fields})

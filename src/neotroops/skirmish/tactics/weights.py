@@ -1,0 +1,45 @@
+"""The numbers that the shipped tactics weigh things by. data/tactics.toml explains each one."""
+
+from typing import NamedTuple
+
+from neotroops.files.reading import shipped_data
+
+
+class Weights(NamedTuple):
+    origin: str
+    size: float
+    firepower: float
+    harmless: float
+    quarry: float
+    vital: float
+    bystander: float
+    claimed: float
+    ammo: float
+    friendly_fire: float
+    delayed: float
+    caution: float
+    closing: float
+    lead: float
+    cover: float
+    crowd: float
+    rash: float
+    mission: float
+    escort: float
+    advance: float
+    post: float
+    urgency: float
+    spare_time: float
+    keepers: int
+    alarm: float
+    spotted: float
+    exposed: float
+    patience: float
+    lurking: float
+    prepared: float
+    ready: float
+    parry: float
+    fire: float
+    upkeep: float
+
+
+WEIGHTS = Weights(**shipped_data("tactics.toml"))
