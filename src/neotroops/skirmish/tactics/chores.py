@@ -41,7 +41,7 @@ def chores(view: View, unit: Unit, fight: Fight, weights: Weights, *, idle: bool
             yield Deed(value, "extinguish", {"target": friend.name}, place)
     if entity.kind != "varan" and not entity.cloak:
         return
-    if idle and (transfer := view.shared(_transfer)) and unit.name in (transfer[0].name, transfer[1].name):
+    if (transfer := view.shared(_transfer)) and unit.name in (transfer[0].name, transfer[1].name):
         yield _in_transfer(view, unit, *transfer, upkeep)
     elif entity.cloak and condition.cloak_off:
         yield Deed(fight.worth * weights.alarm + upkeep, "cloak")

@@ -111,7 +111,7 @@ class Foe:
         self.claims = weights.claimed * view.attackers_of(enemy.name) / self.profile.points
         # A reacting unit has seen the others move, but not the varans.
         move = enemy.entity.move if not view.declared or enemy.entity.kind == "varan" else 0
-        self.closing = move if self.profile.arms and not self.profile.guns else move * weights.closing
+        self.closing = move if unit.name in vital(view) or not self.profile.guns else move * weights.closing
         if enemy.entity.items and self.profile.arms and not self.profile.guns and not is_hidden(unit):
             # It must come to the unit to hurt it. Two who each ran to the other's place would never meet.
             step = min(move, (distance(unit.at, enemy.at) - view.rules.attacks.melee_reach / 2) / 2)

@@ -24,7 +24,7 @@ def on_the_way(view: View, unit: Unit, way: Way, metres: float) -> Iterator[Poin
     *_, before, end = way.goal.at, unit.at, *path
     yield end
     if view.friends_near(end, view.rules.skirmish.dense_group).keys() - {unit.name}:
-        for place in around(view, end, before, SPACING):
+        for place in around(view, end, before, view.rules.attacks.melee_reach * 0.75 if way.door else SPACING):
             if view.field.distance(unit.at, place, by=unit) <= metres:
                 yield place
             elif open_between(view.field, unit.at, place):

@@ -7,17 +7,20 @@ from typing import NamedTuple
 
 from neotroops.common.catalog import Catalog
 from neotroops.skirmish.tactics.harm import NEAR, is_hidden, profile, quarry, vital
+from neotroops.skirmish.tactics.places import centre_of
 from neotroops.skirmish.tactics.ways import Goal, Way, can_force, goal_named, nearest, speed
 from neotroops.skirmish.tactics.weights import Weights
 from neotroops.skirmish.turn.views import View
-from neotroops.skirmish.world.geometry import Point, distance
+from neotroops.skirmish.world.geometry import Point, distance, middle_of
 from neotroops.skirmish.world.objectives import Objective
 from neotroops.skirmish.world.sides import field_with
 from neotroops.skirmish.world.tasks import Place, Task
-from neotroops.skirmish.world.units import Contact, TacticsName, Unit
+from neotroops.skirmish.world.units import SPACING, Contact, TacticsName, Unit
 
 # The metres from its post that a unit on "hold" goes for cover, and to defend a zone.
 _LEASH, _DEFENDED = 15, 25
+# A cloaked hunter searches for so many turns, and then watches the middle of the field for as many.
+_SPELL = 8
 _IN_A_ZONE = ("hack", "reach", "hold", "extract")
 
 
@@ -44,7 +47,7 @@ def errand_of(view: View, unit: Unit, weights: Weights, stance: TacticsName) -> 
     if view.neutral:
         return Errand(Goal(post))
     if stance == "pursue objectives" and (errand := view.shared(_plan, weights).get(unit.name)):
-        if errand.drive == "escort" and not (is_hidden(unit) and not view.enemy_alarm):
+        if errand.drive == "escort" and unit.name not in vital(view) and (view.enemy_alarm or not is_hidden(unit)):
             return _attack(view, unit, stance, view.nearest_enemies(unit.at)) or errand
         return errand
     if not view.alarm and (view.on_guard or stance == "hold" or unit.prepared):
@@ -75,9 +78,19 @@ def _on_task(view: View, unit: Unit, task: Task) -> Errand | None:
         return None
     if goal.door:  # It is to go to the door, and not through it.
         goal = Goal(next(iter(Way(view, unit, goal).corners[::-1]), unit.at))
-    if task.kind == "guard" and view.enemies and distance(unit.at, goal.at) <= _LEASH:
-        return _held(goal)
+    if task.kind == "guard":
+        if view.enemies and distance(unit.at, goal.at) <= _LEASH:
+            return _held(goal)
+        goal = _outside_locks(view, unit, goal)
     return Errand(goal, "mission", "extract" if task.kind == "flee" else None, walks=task.kind == "patrol")
+
+
+def _outside_locks(view: View, unit: Unit, goal: Goal) -> Goal:
+    """A guard does not unlock what it guards, but stands by the door."""
+    way = way_of(view, unit, goal)
+    if way.door and way.corners and view.field.doors[way.door].locked and distance(way.corners[-1], goal.at) <= _LEASH:
+        return Goal(way.corners[-1], _LEASH / 3)
+    return goal
 
 
 def _waypoint(view: View, unit: Unit, places: Sequence[Place]) -> Place:
@@ -108,7 +121,7 @@ def _plan(view: View, weights: Weights) -> dict[str, Errand]:
     free = [it for it in view.friends if not it.task]
     errands: dict[str, Errand] = {}
     if required and required[0].kind == "survive":
-        errands = {it.name: _held(Goal(view.posts.get(it.name, it.at))) for it in free}
+        errands = {it.name: _held(Goal(view.posts.get(it.name, it.at))) for it in free if it.entity.items}
     elif required and (crew := _crew(view, weights, required, free)):
         errands = _supported(view, crew, required, free)
     needed = max([_turns(view, it, errand) for it in free if (errand := errands.get(it.name))], default=0)
@@ -203,20 +216,35 @@ def _supported(
         errands = {name: it for name, it in errands.items() if name in mission[0].units}
     errands |= helpers
     leaders = [it for it in free if it.name in (helpers or errands)][:NEAR]
-    for unit in free if leaders else ():
-        if unit.name not in errands:
-            leader = min(leaders, key=lambda it: round(distance(it.at, unit.at), 6))
-            errands[unit.name] = _escorting(view, leader, errands[leader.name])
+    escorts = [it for it in free if it.name not in errands] if leaders else []
+    for unit in escorts:
+        leader = min(leaders, key=lambda it: round(distance(it.at, unit.at), 6))
+        errands[unit.name] = _escorting(view, unit, leader, errands[leader.name])
+    for unit, errand in crew:
+        if unit.name in vital(view) and errands.get(unit.name) is errand and errand.work != "hack":
+            errands[unit.name] = _escorted(view, unit, errand, [it for it in free if it.name not in vital(view)])
     return errands
 
 
-def _escorting(view: View, leader: Unit, errand: Errand) -> Errand:
-    """An escort keeps up with one whom the mission needs. Any other it could replace, so it shares the errand."""
-    if leader.name not in vital(view) or errand.goal is None:
-        return errand._replace(drive="escort", work=errand.work if errand.work == "hack" else None)
-    way = way_of(view, leader, errand.goal)
-    ahead = view.field.walk(leader.at, way.corners[-1], speed(leader), by=leader) if way.corners else ()
-    return Errand(Goal((leader.at, *ahead)[-1], 2 * view.rules.attacks.melee_reach), "escort", later=errand.later)
+def _escorting(view: View, unit: Unit, leader: Unit, errand: Errand) -> Errand:
+    """An escort shares the errand, and so could take over. It waits for a leader whom the mission needs."""
+    if leader.name in vital(view) and errand.goal:
+        lead = way_of(view, leader, errand.goal).metres - way_of(view, unit, errand.goal).metres
+        if 2 * speed(leader) < lead < inf and speed(leader):
+            return Errand(Goal(unit.at), "escort")
+    return errand._replace(drive="escort", work=errand.work if errand.work == "hack" else None)
+
+
+def _escorted(view: View, unit: Unit, errand: Errand, escorts: Sequence[Unit]) -> Errand:
+    """One whom the mission needs follows the foremost of its escorts, for as long as there is time."""
+    if errand.goal is None or 2 * (turns := _turns(view, unit, errand)) > view.turns_left:
+        return errand
+    ways = [(way_of(view, it, errand.goal), it) for it in escorts if it.entity.items and speed(it)]
+    ahead = [(round(way.metres, 6), it.at) for way, it in ways if way.metres < inf and not way.barred]
+    if not ahead or not (foremost := min(ahead, key=lambda it: it[0]))[0]:
+        return errand
+    goal = Goal(foremost[1], 2 * SPACING) if foremost[0] < way_of(view, unit, errand.goal).metres else Goal(unit.at, inf)
+    return Errand(goal, "escort", later=turns)
 
 
 def _threatened(view: View) -> Goal | None:
@@ -242,12 +270,12 @@ def _defend(view: View, unit: Unit, weights: Weights, zone: Goal) -> Errand | No
         if any(it.kind == "hold" and it.zone == zone.zone for it in view.objectives):
             contested = any(view.field.zones[zone.zone or ""].contains(it.at) for it in view.enemies)
             return Errand(zone, "mission" if contested else "post")
-        return Errand(zone._replace(within=watch / 2))
+        return Errand(_outside_locks(view, unit, zone._replace(within=watch / 2)))
     if view.enemies or any(distance(it, zone.at) <= watch for it in view.leads):
         return None
     if view.field.cover_at(unit.at) and distance(unit.at, zone.at) <= 2 * watch:
         return Errand(Goal(unit.at))
-    return Errand(zone._replace(within=watch))
+    return Errand(_outside_locks(view, unit, zone._replace(within=watch)))
 
 
 def _seek(view: View, unit: Unit, stance: TacticsName) -> Errand:
@@ -256,7 +284,12 @@ def _seek(view: View, unit: Unit, stance: TacticsName) -> Errand:
     errand = _attack(view, unit, stance, sorted(hunted, key=lambda it: round(distance(it.at, unit.at), 6)))
     if errand := errand or _attack(view, unit, stance, view.nearest_enemies(unit.at)):
         return errand
-    place = next(iter(nearest(view, unit, view.leads)), None) or view.shared(_search).get(unit.name)
+    place = next(iter(nearest(view, unit, view.leads)), None)
+    if place is None and view.alarm and unit.entity.cloaked and view.turn // _SPELL % 2:
+        # Two who are cloaked can comb a field for ever without meeting. Both pass through its middle.
+        middle = middle_of(view.field.bounds) if view.field.bounds else view.shared(centre_of)
+        place = view.field.approach(unit.at, middle, view.rules.signatures.spotting_range / 4, by=unit, opening=True)
+    place = place or view.shared(_search).get(unit.name)
     return Errand(place and Goal(place), "advance", fights=True)
 
 

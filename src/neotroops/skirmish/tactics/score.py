@@ -61,9 +61,9 @@ class Choice:
     def __init__(self, view: View, unit: Unit, weights: Weights, errand: Errand, stance: TacticsName) -> None:
         self.view, self.unit, self.weights, self.errand, self.stance = view, unit, weights, errand, stance
         self.way = way = way_of(view, unit, errand.goal or Goal(unit.at, inf))
-        self.speed, self.left = speed(unit) or 1, way.left(unit.at)
+        self.left = way.left(unit.at)
         # The share of the battle's time that will be gone once the errand is done.
-        needed = errand.later + (way.metres / self.speed if way.metres < inf else 0)
+        needed = errand.later + (way.metres / (speed(unit) or 1) if way.metres < inf else 0)
         spent = min(0.95, (view.turn - 1 + needed) / (view.turn + view.turns_left))
         self.pressure = 1 + weights.urgency * spent * spent / (1 - spent) if errand.drive != "post" else 1
         self.fight = fight = Fight(view, unit, weights, weights.ammo * (1 - spent))
@@ -122,7 +122,7 @@ class Choice:
     def _standing(self, place: Point, seen: Seen, risk: float) -> float:
         """The part of the score that depends on the place alone."""
         view, unit, weights, fight = self.view, self.unit, self.weights, self.fight
-        score = self.pace * (self.left - self.way.left(place)) / self.speed
+        score = self.pace * (self.left - self.way.left(place))
         if self.hidden:
             spotted = self._spotting(seen)
             score -= spotted * (weights.caution * risk + weights.spotted * fight.worth * self.sneaking)
@@ -156,7 +156,7 @@ class Choice:
     def _attacks(self, place: Point, seen: Seen, risk: float) -> Iterator[Deed]:
         """The best attack from a place, and the ways to be ready for one."""
         view, unit, weights, fight = self.view, self.unit, self.weights, self.fight
-        shots = [it for it in fight.shots(place, seen) if not view.declared or self._keeps_to(it.way)]
+        shots = [it for it in fight.shots(place, seen) if self._may_take(it)]
         if shots:
             values = [self.zeal * it.value - (self._showing(it, seen, risk) if self.hidden else 0) for it in shots]
             shot = shots[max(range(len(shots)), key=lambda it: round(values[it], 10))]
@@ -190,11 +190,7 @@ class Choice:
         noticed = 1.0
         if shot.way.weapon.melee and sum(metres <= self.view.rules.skirmish.body_range for _, metres in seen) == 1:
             noticed = 1 - shot.share
-        foe = next(it for it in fight.foes if it.contact is shot.targets[0])
-        ideal = max([it.value for it in fight.against(foe, min(foe.profile.ranges[:1] or [1], default=1) + 9)], default=0)
-        early = max(0, weights.patience * ideal - shot.value) and shot.value / sqrt(self.pressure)
-        alarm = weights.alarm * fight.worth * self.sneaking
-        return early + noticed * (alarm + weights.caution * weights.exposed * risk)
+        return noticed * (weights.alarm * fight.worth * self.sneaking + weights.caution * weights.exposed * risk)
 
     def _tracking(self, seen: Seen) -> Iterator[Deed]:
         view, unit, fight = self.view, self.unit, self.fight
@@ -218,17 +214,16 @@ class Choice:
             elif place == unit.at and unit.can_hack and not any(it.action == work and not it.door for it in view.orders):
                 yield Deed(self.pace, work)
         if way.door and (door := view.field.doors[way.door]).closed:
-            spot = door.nearest(place)
-            metres, reach = distance(place, spot), view.rules.attacks.melee_reach
-            if metres > reach and not door.locked:
+            spot, reach, at_door = door.nearest(place), view.rules.attacks.melee_reach, way.at_door(place)
+            if not (at_door or door.locked):
                 return
             if any(it.door == way.door for it in view.orders) or any(distance(at, spot) <= reach for at, _ in self.charges):
                 return
             if not door.locked or has_key(door, unit):
-                yield Deed(self.pace * (metres <= reach), "open", {"door": way.door})
+                yield from [Deed(self.pace, "open", {"door": way.door})] * at_door
                 return
             hacks = door.hackable and unit.can_hack
-            if hacks and place == unit.at and metres <= reach:
+            if hacks and place == unit.at and at_door:
                 # Work on a lock is lost in a turn when the unit is attacked.
                 yield Deed(self.pace * (self.hidden or not risk), "hack", {"door": way.door})
             yield from self._breaches(place, way.door, door.turns * 6 / (7 - door.target) if hacks else inf)
@@ -248,7 +243,7 @@ class Choice:
                 if turns_saved < inf:
                     value = self.pace * (turns_saved - (way.action == "plant")) - cost
                 else:  # There is no other way through, so the cost only picks the explosive.
-                    value = self.pace * (1 + 1 / (1 + cost) + (self.way.left(place) - self.left) / self.speed)
+                    value = self.pace * (1 + 1 / (1 + cost) + self.way.left(place) - self.left)
                 yield Deed(value - harm, way.action, _fields_of(way) | {"door": door})
 
     def _chores(self) -> Iterator[Deed]:
@@ -258,9 +253,15 @@ class Choice:
         if self.stance == "hold" and view.alarm and view.on_guard and idle and not view.leads:
             yield from bar_doors(view, unit, self.weights.upkeep * self.fight.worth)
 
-    def _keeps_to(self, way: Prospect) -> bool:
-        declared = self.view.declared
-        return declared is not None and (way.names, way.warhead) == (declared.weapons, declared.warhead)
+    def _may_take(self, shot: Shot) -> bool:
+        """A reaction keeps its weapon. A hidden unit holds its fire until that weapon is at a good range."""
+        view, way = self.view, shot.way
+        if view.declared:
+            return (way.names, way.warhead) == (view.declared.weapons, view.declared.warhead)
+        if not self.hidden or self.pressure > self.weights.urgency:
+            return True
+        close = (it.damage for it in view.prospects(self.unit, shot.targets[0], 1.0) if it.names == way.names)
+        return way.damage >= self.weights.patience * next(close, 0)
 
     def _as_declared(self) -> dict[str, Any]:
         declared = self.view.declared

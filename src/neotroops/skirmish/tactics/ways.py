@@ -9,7 +9,7 @@ from neotroops.common.catalog import Catalog
 from neotroops.skirmish.tactics.harm import profile
 from neotroops.skirmish.turn.destinations import destination
 from neotroops.skirmish.turn.views import View
-from neotroops.skirmish.world.field import Field, open_between
+from neotroops.skirmish.world.field import Field, open_between, sees_door
 from neotroops.skirmish.world.geometry import FURTHEST, Point, distance
 from neotroops.skirmish.world.ground import turns_to_open
 from neotroops.skirmish.world.sides import field_with
@@ -17,6 +17,8 @@ from neotroops.skirmish.world.units import Unit
 
 # The corners of a route that another place is measured against.
 _CORNERS_AHEAD = 3
+# The part of a turn that is lost, on average, by not having arrived.
+_LAST_STEP = 0.5
 
 
 class Goal(NamedTuple):
@@ -85,6 +87,7 @@ class Way:
 
     def __init__(self, view: View, unit: Unit, goal: Goal) -> None:
         self._field, self._start, self.goal = view.field, unit.at, goal
+        self._reach, self._speed = view.rules.attacks.melee_reach, speed(unit) or 1
         self.corners: tuple[Point, ...] = ()
         self.door, self.barred, self.metres = goal.door, None, 0.0
         if not self.reaches(unit.at):
@@ -116,13 +119,17 @@ class Way:
         return not door and distance(place, at) <= within and self._field.in_sight(place, at)
 
     def left(self, place: Point) -> float:
-        """The metres that remain from a place nearby to the end of the corners. It is an estimate, to be quick."""
+        """Roughly the turns from a place nearby to the goal or the door. Even a last short step costs time."""
         at, within, _, _ = self.goal
-        if self.reaches(place):
+        if self.reaches(place) or (self.door and self.at_door(place)):
             return 0
         if within and not self.door and self._field.in_sight(place, at):
-            return max(0, self._onward(place) - within)
-        return self._onward(place)
+            return max(0, self._onward(place) - within) / self._speed + _LAST_STEP
+        return self._onward(place) / self._speed + _LAST_STEP
+
+    def at_door(self, place: Point) -> bool:
+        name = self.door or ""
+        return distance(place, self._field.doors[name].nearest(place)) <= self._reach and sees_door(self._field, place, name)
 
     def _onward(self, place: Point) -> float:
         ahead = self._rest[:-1]
