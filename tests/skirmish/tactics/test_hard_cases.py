@@ -5,7 +5,7 @@ from itertools import combinations
 
 import pytest
 from benchmarks.judging.maps import box
-from skirmish.kit import ENTITIES, JEEP, SCIENTIST, TROOPER, armed, begun, blue, notes, red, varan
+from skirmish.kit import ENTITIES, JEEP, SCIENTIST, TROOPER, WEAPONS, armed, begun, blue, notes, red, varan
 
 import neotroops as nt
 from neotroops import skirmish as sk
@@ -104,7 +104,7 @@ def test_guards_keep_their_posts_until_the_alarm_and_never_share_a_spot():
 
 
 def test_cloaked_ambushers_wait_in_cover_for_a_convoy():
-    ambushers = [red(varan("chain gun", "rocket pack"), (0, 14 + 3 * n), f"R{n}") for n in range(2)]
+    ambushers = [red(varan("chain gun", "nailer"), (0, 14 + 3 * n), f"R{n}") for n in range(2)]
     convoy = [blue(it, (190 + 10 * n, 0), f"B{n}") for n, it in enumerate([ENTITIES["apc"], JEEP, ENTITIES["apc"]])]
     scenario = sk.Scenario(
         ambushers + convoy,
@@ -117,7 +117,7 @@ def test_cloaked_ambushers_wait_in_cover_for_a_convoy():
         if shots := notes(dice.log, "line of fire"):
             break
     first = shots[0].details
-    assert math.dist((first["x0"], first["y0"]), (first["x"], first["y"])) <= 55
+    assert math.dist((first["x0"], first["y0"]), (first["x"], first["y"])) <= WEAPONS["chain gun"].range
 
 
 def test_squads_on_both_sides_of_a_long_wall_fight_it_out():

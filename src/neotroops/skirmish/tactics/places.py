@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import islice
-from math import ceil, sqrt
+from math import ceil, inf, sqrt
 
 from neotroops.skirmish.tactics.harm import NEAR, Fight
 from neotroops.skirmish.tactics.ways import Way
@@ -22,9 +22,11 @@ def on_the_way(view: View, unit: Unit, way: Way, metres: float) -> Iterator[Poin
     """As far along the way as so many metres go. If a friend will stand there, also the places round it."""
     path = view.field.walk(unit.at, way.corners[-1], metres, by=unit) if way.corners else ()
     *_, before, end = way.goal.at, unit.at, *path
+    zone = way.goal.zone
     yield end
     if view.friends_near(end, view.rules.skirmish.dense_group).keys() - {unit.name}:
-        for place in around(view, end, before, view.rules.attacks.melee_reach * 0.75 if way.door else SPACING):
+        room = view.rules.attacks.melee_reach if way.door else view.field.zones[zone].radius if zone else inf
+        for place in around(view, end, before, min(SPACING, 0.75 * room)):
             if view.field.distance(unit.at, place, by=unit) <= metres:
                 yield place
             elif open_between(view.field, unit.at, place):

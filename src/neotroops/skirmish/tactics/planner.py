@@ -47,7 +47,7 @@ def errand_of(view: View, unit: Unit, weights: Weights, stance: TacticsName) -> 
     if view.neutral:
         return Errand(Goal(post))
     if stance == "pursue objectives" and (errand := view.shared(_plan, weights).get(unit.name)):
-        if errand.drive == "escort" and unit.name not in vital(view) and (view.enemy_alarm or not is_hidden(unit)):
+        if errand.drive == "escort" and unit.name not in vital(view) and not (is_hidden(unit) and view.shared(_can_sneak)):
             return _attack(view, unit, stance, view.nearest_enemies(unit.at)) or errand
         return errand
     if not view.alarm and (view.on_guard or stance == "hold" or unit.prepared):
@@ -226,25 +226,36 @@ def _supported(
     return errands
 
 
+def _together(view: View, escort: Unit, ward: Unit) -> bool:
+    way = way_of(view, escort, Goal(ward.at, 2 * SPACING))
+    return not way.door and way.metres <= speed(escort) + speed(ward)
+
+
 def _escorting(view: View, unit: Unit, leader: Unit, errand: Errand) -> Errand:
-    """An escort shares the errand, and so could take over. It waits for a leader whom the mission needs."""
-    if leader.name in vital(view) and errand.goal:
-        lead = way_of(view, leader, errand.goal).metres - way_of(view, unit, errand.goal).metres
-        if 2 * speed(leader) < lead < inf and speed(leader):
-            return Errand(Goal(unit.at), "escort")
+    """An escort shares the errand, and so could take over. First it joins a leader whom the mission needs."""
+    if leader.name in vital(view) and not _together(view, unit, leader):
+        return Errand(Goal(leader.at, 2 * SPACING), "escort", later=min(_turns(view, leader, errand), view.turns_left))
     return errand._replace(drive="escort", work=errand.work if errand.work == "hack" else None)
 
 
 def _escorted(view: View, unit: Unit, errand: Errand, escorts: Sequence[Unit]) -> Errand:
-    """One whom the mission needs follows the foremost of its escorts, for as long as there is time."""
-    if errand.goal is None or 2 * (turns := _turns(view, unit, errand)) > view.turns_left:
+    """While there is time, one whom the mission needs waits for its escorts to clear the way, and follows them."""
+    if not errand.goal or (turns := _turns(view, unit, errand)) - errand.later <= 1 or 3 * turns > view.turns_left:
         return errand
-    ways = [(way_of(view, it, errand.goal), it) for it in escorts if it.entity.items and speed(it)]
-    ahead = [(round(way.metres, 6), it.at) for way, it in ways if way.metres < inf and not way.barred]
-    if not ahead or not (foremost := min(ahead, key=lambda it: it[0]))[0]:
+    able = [it for it in escorts[:NEAR] if speed(it) and profile(view, it).guns]
+    ways = [(way_of(view, it, errand.goal).metres, it) for it in able]
+    ways = [it for it in ways if it[0] < inf and not way_of(view, it[1], Goal(unit.at, 2 * SPACING)).barred]
+    near = [(round(metres, 6), it.at) for metres, it in ways if _together(view, it, unit)]
+    metres, foremost = min(near, key=lambda it: it[0], default=(inf, unit.at))
+    if not ways or not (metres or view.enemies):
         return errand
-    goal = Goal(foremost[1], 2 * SPACING) if foremost[0] < way_of(view, unit, errand.goal).metres else Goal(unit.at, inf)
-    return Errand(goal, "escort", later=turns)
+    follows = metres < way_of(view, unit, errand.goal).metres and not any(it.entity.items for it in view.enemies)
+    return Errand(Goal(foremost, 2 * SPACING) if follows else None, "escort", later=turns)
+
+
+def _can_sneak(view: View) -> bool:
+    """Stealth is of no use to a team that must bring along somebody with no cloak."""
+    return not view.enemy_alarm and all(it.entity.cloaked for it in view.friends if it.name in vital(view))
 
 
 def _threatened(view: View) -> Goal | None:
@@ -290,7 +301,7 @@ def _seek(view: View, unit: Unit, stance: TacticsName) -> Errand:
         middle = middle_of(view.field.bounds) if view.field.bounds else view.shared(centre_of)
         place = view.field.approach(unit.at, middle, view.rules.signatures.spotting_range / 4, by=unit, opening=True)
     place = place or view.shared(_search).get(unit.name)
-    return Errand(place and Goal(place), "advance", fights=True)
+    return Errand(place and Goal(place, SPACING), "advance", fights=True)
 
 
 def _hunted(view: View) -> list[Contact]:

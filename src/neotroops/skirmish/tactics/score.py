@@ -137,8 +137,10 @@ class Choice:
         group = view.rules.skirmish.dense_group
         for name, at in view.friends_near(place, group).items():
             if name != unit.name:
-                touching = distance(place, at) < group / 4
-                score -= fight.worth * weights.crowd * bool(self.threat) + self.pace * touching / 2
+                score -= fight.worth * weights.crowd * bool(self.threat)
+                # Only for the mission's sake does a unit squeeze onto a friend's spot.
+                if distance(place, at) < group / 4:
+                    score -= self.pace * (0.25 if self.errand.drive == "mission" and self.way.goal.zone else 1)
         if place != unit.at:
             score -= _EFFORT * (1 + distance(place, view.shared(places.centre_of)) / 1000)
         return score
