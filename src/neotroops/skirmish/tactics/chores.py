@@ -13,8 +13,8 @@ from neotroops.skirmish.tactics.harm import NEAR, Fight, profile
 from neotroops.skirmish.tactics.places import in_reach
 from neotroops.skirmish.tactics.weights import Weights
 from neotroops.skirmish.turn.views import View
+from neotroops.skirmish.world.field import has_key
 from neotroops.skirmish.world.geometry import Point, distance
-from neotroops.skirmish.world.ground import has_key
 from neotroops.skirmish.world.units import Unit
 
 # The mean of a d6, which says how long a repair takes.

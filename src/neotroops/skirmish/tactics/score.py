@@ -15,9 +15,8 @@ from neotroops.skirmish.tactics.ways import Goal, speed
 from neotroops.skirmish.tactics.weights import Weights
 from neotroops.skirmish.turn.prospects import Prospect
 from neotroops.skirmish.turn.views import View
-from neotroops.skirmish.world.field import door_face
+from neotroops.skirmish.world.field import door_face, has_key
 from neotroops.skirmish.world.geometry import Neighbours, Point, distance
-from neotroops.skirmish.world.ground import has_key
 from neotroops.skirmish.world.orders import Order
 from neotroops.skirmish.world.units import TacticsName, Unit
 

@@ -9,9 +9,8 @@ from neotroops.common.catalog import Catalog
 from neotroops.skirmish.tactics.harm import profile
 from neotroops.skirmish.turn.destinations import destination
 from neotroops.skirmish.turn.views import View
-from neotroops.skirmish.world.field import Field, open_between, sees_door
+from neotroops.skirmish.world.field import Field, open_between, sees_door, turns_to_open
 from neotroops.skirmish.world.geometry import FURTHEST, Point, distance
-from neotroops.skirmish.world.ground import turns_to_open
 from neotroops.skirmish.world.sides import field_with
 from neotroops.skirmish.world.units import Unit
 
