@@ -68,7 +68,10 @@ def test_a_fleeing_unit_leaves_the_field():
     + [(varan(it), {"locked": True, "hackable": False}) for it in ("charges", "rocket pack")],
 )
 def test_a_door_that_is_the_objective_is_got_open(entity, lock):
-    mission = {"doors": {"door": Door((30, -1), (30, 1), **lock)}, "objectives": [Objective("red", "open", door="door")]}
+    mission = {
+        "doors": {"door": Door((30, -1), (30, 1), **lock)},
+        "objectives": [Objective("red", "open", door="door")],
+    }
     assert played(red(entity), **mission, **FENCE).outcome.winner == "red"
 
 

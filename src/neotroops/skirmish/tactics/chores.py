@@ -68,7 +68,7 @@ def chores(view: View, unit: Unit, fight: Fight, weights: Weights, *, idle: bool
 
 
 def dose_pays(view: View, unit: Unit, risk: float, stake: float) -> bool:
-    """Whether a dose, which may kill, is the smaller risk. At no hit points one is forced, so it pays only on the last."""
+    """Whether a dose, which may kill, is the smaller risk. It can pay only on the last hit point."""
     entity, numbers = unit.entity, view.rules.healing
     if entity.kind != "varan" or not entity.hit_points == 1 < entity.max_hit_points or entity.condition.dosed:
         return False

@@ -8,8 +8,8 @@ from math import ceil, inf, sqrt
 from neotroops.skirmish.tactics.harm import NEAR, Fight
 from neotroops.skirmish.tactics.ways import Way
 from neotroops.skirmish.turn.views import View
-from neotroops.skirmish.world.field import hurled_to, open_between
-from neotroops.skirmish.world.geometry import Neighbours, Point, beside, distance, middle_of, toward
+from neotroops.skirmish.world.field import hurled_to, layout, open_between
+from neotroops.skirmish.world.geometry import Neighbours, Point, beside, distance, rounded, toward
 from neotroops.skirmish.world.terrain import Wall
 from neotroops.skirmish.world.units import SPACING, Unit
 
@@ -30,14 +30,14 @@ def on_the_way(view: View, unit: Unit, way: Way, metres: float) -> Iterator[Poin
             if view.field.distance(unit.at, place, by=unit) <= metres:
                 yield place
             elif open_between(view.field, unit.at, place):
-                yield toward(unit.at, place, metres)
+                yield rounded(toward(unit.at, place, metres))
 
 
 def around(view: View, centre: Point, ahead: Point, metres: float) -> Iterator[Point]:
     """Six places, the first towards another point. Each stops short of any wall."""
     dx, dy = toward((0, 0), (ahead[0] - centre[0], ahead[1] - centre[1]) if ahead != centre else (1, 0), metres)
     for cos, sin in _HEXAGON:
-        yield hurled_to(view.field, centre, (centre[0] + dx * cos - dy * sin, centre[1] + dx * sin + dy * cos))
+        yield hurled_to(view.field, centre, rounded((centre[0] + dx * cos - dy * sin, centre[1] + dx * sin + dy * cos)))
 
 
 def in_reach(view: View, unit: Unit, point: Point) -> Iterator[Point]:
@@ -67,16 +67,14 @@ def in_a_fight(view: View, unit: Unit, fight: Fight, threat: Point, metres: floa
 
 
 def _shelters(view: View) -> Neighbours[Point]:
-    field, centre = view.field, view.shared(centre_of)
+    field, centre = view.field, centre_of(view)
     zones = tuple([(it.at, it.radius) for it in field.zones.values() if it.cover])
-    return _spots(field.walls, zones, centre, view.rules.skirmish.behind_wall / 2)
+    return _spots(layout(field).walls, zones, centre, view.rules.skirmish.behind_wall / 2)
 
 
 def centre_of(view: View) -> Point:
     """A point that turns and mirrors with the map. Ties are settled by it, so that the compass never decides."""
-    field = view.field
-    marks = [*(end for it in field.walls[:200] for end in (it.start, it.end)), *(it.at for it in field.zones.values())]
-    return middle_of(marks or [*view.posts.values()] or [(0, 0)])
+    return layout(view.field).bearings.middle
 
 
 @lru_cache(maxsize=32)
@@ -92,4 +90,4 @@ def _spots(walls: Sequence[Wall], zones: Sequence[tuple[Point, float]], centre: 
     for (x, y), radius in zones:
         dx, dy = toward((0, 0), (centre[0] - x, centre[1] - y) if centre != (x, y) else (1, 0), 0.8 * radius)
         spots += [(x, y), *((x + dx * cos - dy * sin, y + dx * sin + dy * cos) for cos, sin in _HEXAGON)]
-    return Neighbours((it, it) for it in sorted(spots, key=lambda it: round(distance(it, centre), 6)))
+    return Neighbours((it, it) for it in sorted(map(rounded, spots), key=lambda it: round(distance(it, centre), 6)))

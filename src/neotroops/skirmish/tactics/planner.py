@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from neotroops.common.catalog import Catalog
 from neotroops.skirmish.tactics.harm import NEAR, is_hidden, profile, quarry, vital
-from neotroops.skirmish.tactics.places import centre_of
 from neotroops.skirmish.tactics.ways import Goal, Way, can_force, goal_named, nearest, speed
 from neotroops.skirmish.tactics.weights import Weights
 from neotroops.skirmish.turn.views import View
@@ -47,7 +46,11 @@ def errand_of(view: View, unit: Unit, weights: Weights, stance: TacticsName) -> 
     if view.neutral:
         return Errand(Goal(post))
     if stance == "pursue objectives" and (errand := view.shared(_plan, weights).get(unit.name)):
-        if errand.drive == "escort" and unit.name not in vital(view) and not (is_hidden(unit) and view.shared(_can_sneak)):
+        if (
+            errand.drive == "escort"
+            and unit.name not in vital(view)
+            and not (is_hidden(unit) and view.shared(_can_sneak))
+        ):
             return _attack(view, unit, stance, view.nearest_enemies(unit.at)) or errand
         return errand
     if not view.alarm and (view.on_guard or stance == "hold" or unit.prepared):
@@ -157,7 +160,9 @@ def _first(view: View, units: Iterable[Unit], errand: Errand) -> list[Unit]:
     return sorted([it for it in units if _turns(view, it, errand) < inf], key=rank)
 
 
-def _crew(view: View, weights: Weights, mission: Sequence[Objective], free: Sequence[Unit]) -> list[tuple[Unit, Errand]]:
+def _crew(
+    view: View, weights: Weights, mission: Sequence[Objective], free: Sequence[Unit]
+) -> list[tuple[Unit, Errand]]:
     """Who is to work on the first objective of a mission."""
     objective, kind = mission[0], mission[0].kind
     name = objective.door if kind == "open" else objective.zone if kind in _IN_A_ZONE else None
@@ -296,9 +301,9 @@ def _seek(view: View, unit: Unit, stance: TacticsName) -> Errand:
     if errand := errand or _attack(view, unit, stance, view.nearest_enemies(unit.at)):
         return errand
     place = next(iter(nearest(view, unit, view.leads)), None)
-    if place is None and view.alarm and unit.entity.cloaked and view.turn // _SPELL % 2:
-        # Two who are cloaked can comb a field for ever without meeting. Both pass through its middle.
-        middle = middle_of(view.field.bounds) if view.field.bounds else view.shared(centre_of)
+    if place is None and view.field.bounds and view.alarm and unit.entity.cloaked and view.turn // _SPELL % 2:
+        # Two who are cloaked can comb a field for ever without meeting, so both watch its middle for a spell.
+        middle = middle_of(view.field.bounds)
         place = view.field.approach(unit.at, middle, view.rules.signatures.spotting_range / 4, by=unit, opening=True)
     place = place or view.shared(_search).get(unit.name)
     return Errand(place and Goal(place, SPACING), "advance", fights=True)

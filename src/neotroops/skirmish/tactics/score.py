@@ -132,7 +132,9 @@ class Choice:
             lies_in_wait = self.hidden and seen and not self.sneaking and place == unit.at
             score += fight.worth * (weights.cover * cover + (weights.lurking if lies_in_wait else 0))
         for at, blast in self.charges:
-            score -= self.zeal * self.pressure * fight.own_blast(blast, distance(place, at)) * view.field.in_sight(at, place)
+            score -= (
+                self.zeal * self.pressure * fight.own_blast(blast, distance(place, at)) * view.field.in_sight(at, place)
+            )
         group = view.rules.skirmish.dense_group
         for name, at in view.friends_near(place, group).items():
             if name != unit.name:
@@ -141,7 +143,7 @@ class Choice:
                 if distance(place, at) < group / 4:
                     score -= self.pace * (0.25 if self.errand.drive == "mission" and self.way.goal.zone else 1)
         if place != unit.at:
-            score -= _EFFORT * (1 + distance(place, view.shared(places.centre_of)) / 1000)
+            score -= _EFFORT * (1 + distance(place, places.centre_of(view)) / 1000)
         return score
 
     def _spotting(self, seen: Seen) -> float:
@@ -212,13 +214,17 @@ class Choice:
         if work and way.goal.zone and view.field.zones[way.goal.zone].contains(place):
             if work == "extract":
                 yield Deed(self.pace + self.weights.caution * risk, work)
-            elif place == unit.at and unit.can_hack and not any(it.action == work and not it.door for it in view.orders):
+            elif (
+                place == unit.at and unit.can_hack and not any(it.action == work and not it.door for it in view.orders)
+            ):
                 yield Deed(self.pace, work)
         if way.door and (door := view.field.doors[way.door]).closed:
             spot, reach, at_door = door.nearest(place), view.rules.attacks.melee_reach, way.at_door(place)
             if not (at_door or door.locked):
                 return
-            if any(it.door == way.door for it in view.orders) or any(distance(at, spot) <= reach for at, _ in self.charges):
+            if any(it.door == way.door for it in view.orders) or any(
+                distance(at, spot) <= reach for at, _ in self.charges
+            ):
                 return
             if not door.locked or has_key(door, unit):
                 yield from [Deed(self.pace, "open", {"door": way.door})] * at_door

@@ -101,7 +101,8 @@ class Way:
             if name := goal.zone or goal.door:
                 reach, kind = view.rules.attacks.melee_reach, "zone" if goal.zone else "door"
                 places = [*destination(field, unit, name, {}, reach, prefer=kind).places]
-            for self.metres, end in field.nearest(unit.at, places, by=unit, opening=True):  # noqa: B020
+            for metres, end in field.nearest(unit.at, places, by=unit, opening=True):
+                self.metres = metres
                 self.corners = field.route(unit.at, end, by=unit, opening=True) or ()
                 passed = field.doors_on(unit.at, self.corners) if field.doors else ()
                 if closed := [it for it in passed if field.doors[it].closed]:
@@ -128,7 +129,9 @@ class Way:
 
     def at_door(self, place: Point) -> bool:
         name = self.door or ""
-        return distance(place, self._field.doors[name].nearest(place)) <= self._reach and sees_door(self._field, place, name)
+        return distance(place, self._field.doors[name].nearest(place)) <= self._reach and sees_door(
+            self._field, place, name
+        )
 
     def _onward(self, place: Point) -> float:
         ahead = self._rest[:-1]
