@@ -11,13 +11,13 @@ from neotroops.rules.combat.circumstances import reach
 from neotroops.skirmish.tactics.weights import Weights
 from neotroops.skirmish.turn.prospects import Prospect
 from neotroops.skirmish.turn.views import View
-from neotroops.skirmish.world.geometry import Neighbours, Point, distance, toward
+from neotroops.skirmish.world.geometry import FURTHEST, Neighbours, Point, distance, toward
 from neotroops.skirmish.world.units import Contact, Unit
 
 # A unit considers only so many others, so that a turn's time is in step with the number of units.
 NEAR, _FOES = 10, 5
 # Firepower is measured against this target.
-_BUTT = Contact("Butt", "nobody", Entity("Butt", max_hit_points=8), (0, 0))
+_BUTT = Contact("Butt", "nobody", Entity("Butt", max_hit_points=8), (FURTHEST, FURTHEST))
 
 
 class Profile(NamedTuple):

@@ -69,7 +69,7 @@ def in_a_fight(view: View, unit: Unit, fight: Fight, threat: Point, metres: floa
 def _shelters(view: View) -> Neighbours[Point]:
     field, centre = view.field, centre_of(view)
     zones = tuple([(it.at, it.radius) for it in field.zones.values() if it.cover])
-    return _spots(layout(field).walls, zones, centre, view.rules.skirmish.behind_wall / 2)
+    return _spots(tuple(layout(field).walls), zones, centre, view.rules.skirmish.behind_wall / 2)
 
 
 def centre_of(view: View) -> Point:
