@@ -1,7 +1,7 @@
 """Every table, number and catalogue entry that the rules read."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Annotated, Any, Self
 
 import attrs
@@ -11,7 +11,7 @@ from neotroops.common.catalog import Catalog, look_up
 from neotroops.common.checks import MOST_FAULTS, Between, Name
 from neotroops.common.errors import Fault, Faults, InvalidValueError
 from neotroops.common.names import choose, normal
-from neotroops.common.value import arguments_of, frozen, unchecked_copy, using_earlier
+from neotroops.common.value import arguments_of, fields, frozen, unchecked_copy, using_earlier
 from neotroops.files.house_rules import MOST_ENTRIES, STANDARD_NAME, Rules
 from neotroops.files.reading import shipped_data
 from neotroops.files.structuring import structure
@@ -20,11 +20,12 @@ from neotroops.model.catalogue import UNARMORED, Armor, BoostUp, Effect, Warhead
 from neotroops.model.entity import Entity
 from neotroops.model.mechanic import Mechanic
 from neotroops.model.skirmish_rules import SkirmishRules
-from neotroops.model.stats import MOST_ITEMS, HouseRules, StatLine, Stats
+from neotroops.model.stats import MOST_ITEMS, Amendments, HouseRules, StatLine, Stats
 from neotroops.model.stowing import RESERVED_NAMES, items_for, with_blast, with_hands
 from neotroops.model.tables import MOST_COMMON, Vocabularies, respelled, table_faults, vocabularies
 
 FILES = tuple(f"neotroops/{name}.toml" for name in ("numbers", "skirmish", "tables", "catalogue", "entities"))
+_CATALOGUES = ("weapons", "warheads", "armors", "boost_ups", "entities")
 _NAMED = (Weapon, Warhead, Armor, BoostUp, Effect, Entity)
 
 
@@ -62,7 +63,20 @@ class Ruleset(Rules):
 
     def __hash__(self) -> int:
         # Hashing every catalogue takes as long as solving an attack, and equal rules have these alike too.
-        return hash((self.name, self.attacks, self.attributes, len(self._weapons), len(self.mechanics)))
+        return hash((self._house_rules, self.attacks, self.blasts, self.skirmish, len(self.mechanics)))
+
+    @cached_property
+    def _house_rules(self) -> HouseRules | None:
+        """What an entity under these rules records of them."""
+        # The standard rules ask this as they are being made.
+        ours, standard = arguments_of(self), arguments_of(globals().get("STANDARD", self))
+        amended: dict[str, Any] = {
+            section: {key: it for key, it in ours[section].items() if standard[section].get(key) != it}
+            for section in _CATALOGUES
+        }
+        amendments = Amendments(**amended, varans=None if self.varans == standard["varans"] else self.varans)
+        plain = (self.name, self.attributes, amendments) == (STANDARD_NAME, standard["attributes"], Amendments())
+        return None if plain else HouseRules(self.name, self.attributes, amendments)
 
     @cached_property
     def weapons(self) -> Mapping[str, Weapon]:
@@ -190,7 +204,22 @@ class Ruleset(Rules):
 
 
 def house_rules_of(rules: Ruleset) -> HouseRules | None:
-    return None if rules.name == STANDARD_NAME else HouseRules(rules.name, rules.attributes)
+    return rules._house_rules  # noqa: SLF001
+
+
+@lru_cache(maxsize=32)
+def recalled(recorded: HouseRules | None) -> Ruleset:
+    """As much of a ruleset as an entity records: all that it takes to make that entity again."""
+    if recorded is None or recorded.amendments is None:
+        return STANDARD
+    arguments, amendments = arguments_of(STANDARD), arguments_of(recorded.amendments)
+    arguments |= {section: Catalog({**arguments[section], **amendments[section]}.items()) for section in _CATALOGUES}
+    arguments |= {"name": recorded.name, "attributes": recorded.attributes}
+    arguments["varans"] = recorded.amendments.varans or STANDARD.varans
+    # Unchecked, since its stat lines may name tables that are not recorded.
+    rules = object.__new__(Ruleset)
+    vars(rules).update({field.name: arguments[str(field.alias)] for field in fields(Ruleset)})
+    return rules
 
 
 def _stats_of(stats: Entity | StatLine) -> dict[str, Any]:

@@ -1,16 +1,17 @@
 """What never changes in an entity, and the stat lines that a ruleset makes entities from."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Annotated, Literal
 
 import attrs
 
+from neotroops.common.catalog import Catalog
 from neotroops.common.checks import Between, Bonus, Count, Measure, Name, Origin, Positive
 from neotroops.common.errors import Fault
 from neotroops.common.value import Value, frozen
-from neotroops.model.catalogue import NO_BONUS, Armor, BoostUp
+from neotroops.model.catalogue import NO_BONUS, Armor, BoostUp, Warhead, Weapon
 from neotroops.model.item import Gear, Item
-from neotroops.model.sections import Armament, AttributeRules, Face, Few, Role
+from neotroops.model.sections import Armament, AttributeRules, Face, Few, Role, VaranRules
 from neotroops.model.tags import Tags, as_tags
 
 MOST_ITEMS = 500
@@ -85,8 +86,26 @@ class StatLine(Stats):
 
 
 @frozen
+class Amendments(Value):
+    """The entries that entities are made from, where a ruleset has others than the standard ones."""
+
+    weapons: Mapping[str, Weapon] = attrs.field(default=Catalog())
+    warheads: Mapping[str, Warhead] = attrs.field(default=Catalog())
+    armors: Mapping[str, Armor] = attrs.field(default=Catalog())
+    boost_ups: Mapping[str, BoostUp] = attrs.field(default=Catalog())
+    entities: Mapping[str, StatLine] = attrs.field(default=Catalog())
+    varans: VaranRules | None = None
+
+
+@frozen
 class HouseRules(Value):
-    """The rules that an entity was built under: their name, and the numbers that its properties need."""
+    """The rules that an entity is under: their name, the numbers that its properties need, and their `amendments`.
+
+    The amendments tell what it took from these rules. They are None if a save did not record them. A `hand_made`
+    entity follows no stat line.
+    """
 
     name: Name
     attributes: AttributeRules
+    amendments: Amendments | None = None
+    hand_made: bool = False

@@ -21,12 +21,13 @@ from neotroops.model.catalogue import Weapon
 from neotroops.model.entity import Entity
 from neotroops.model.item import Item
 from neotroops.model.ruleset import Ruleset
-from neotroops.model.standard import STANDARD, rules_of
+from neotroops.model.standard import STANDARD
 from neotroops.reports.balance_cells import BalanceCell, BalanceTable
 from neotroops.rules.combat.attacks import attack
 from neotroops.rules.combat.circumstances import reach
 from neotroops.rules.combat.planning import can_attack, why_idle
 from neotroops.rules.combat.turn_end import end_turn
+from neotroops.rules.converting import in_force
 
 T = TypeVar("T")
 
@@ -118,8 +119,7 @@ def _listed(what: str, values: Sequence[T]) -> Sequence[T]:
 def _entity(role: str, entity: str | Entity, given: Ruleset | None) -> Entity:
     if isinstance(entity, str):
         return look_up(role, entity, rules_for(given, STANDARD).entities)
-    rules_of(given, entity, role)
-    return entity
+    return in_force(given, entity, role)[1]
 
 
 def _targets(targets: Sequence[str | Entity] | None, given: Ruleset | None) -> Catalog[Entity]:

@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from neotroops.common.names import choose, counted
 from neotroops.common.sheet import Rows, Sheet, contents, signed, written
 from neotroops.common.value import Value
-from neotroops.files.house_rules import Rules, rules_for
+from neotroops.files.house_rules import Rules
 from neotroops.model.catalogue import Weapon
 from neotroops.model.condition import WOUNDS
 from neotroops.model.entity import Entity, fresh_condition, in_condition, numbers_of
 from neotroops.model.item import Item, ItemCondition, is_natural, slots_filled
 from neotroops.model.ruleset import Ruleset
-from neotroops.model.standard import STANDARD
+from neotroops.rules.converting import in_force
 from neotroops.rules.varans.loadout import ARMS
 
 _POWER = {"charged": "charged", "off": "shut down", "starting": "starting up"}
@@ -28,7 +28,7 @@ def sheet(entity: Value, *, format: str = "text", rules: Rules | None = None) ->
 
 @contents.register(Entity)
 def _entity(entity: Entity, rules: Ruleset | None) -> Sheet:
-    known = None if rules is None and entity.house_rules else rules_for(rules, STANDARD)
+    known, entity = (None, entity) if rules is None and entity.house_rules else in_force(rules, entity)
     equipment = [["Place", "Item", "Range", "ROF", "Hit", "Ammo", "State", "Tags"], *_equipment(entity, known)]
     return Sheet(entity.name, list(_facts(entity)), [_attribute_table(entity), equipment])
 

@@ -1,43 +1,88 @@
-"""Putting an entity under other rules.
+"""Putting an entity under the rules in force. Every entry point does so through `in_force`.
 
 Each step compares three values: what the entity has, what the old rules would give it, and what the new ones would.
 Where the first two agree, the entity takes the third. Where they differ, the user set it, and it stays.
 """
 
 from collections.abc import Mapping, Sequence
-from typing import Any, TypeVar
+from functools import lru_cache
+from typing import TypeVar
 
 from neotroops.common.errors import Faults, InvalidValueError
 from neotroops.common.names import normal
-from neotroops.common.value import Value, arguments_of, stated, unchecked_copy
+from neotroops.common.value import arguments_of, stated, unchecked_copy
 from neotroops.model.catalogue import Armor, BoostUp, Weapon, explosion_in
 from neotroops.model.condition import Condition
-from neotroops.model.entity import Entity, fresh_condition
+from neotroops.model.entity import Entity, fresh_condition, in_condition
 from neotroops.model.item import Item, ItemCondition, in_pack, slots_filled
-from neotroops.model.ruleset import Ruleset, house_rules_of
-from neotroops.model.standard import STANDARD
-from neotroops.model.stats import Build, Stats
+from neotroops.model.ruleset import Ruleset, house_rules_of, recalled
+from neotroops.model.standard import STANDARD, rules_of
+from neotroops.model.stats import Build, HouseRules, Stats
 from neotroops.model.stowing import items_for
-from neotroops.rules.varans.building import assemble, checked_boost_ups
+from neotroops.rules.varans.building import assemble, checked_boost_ups, taken
 from neotroops.rules.varans.loadout import check_loadout, packs_needed
 
 Entry = TypeVar("Entry", Weapon, Armor, BoostUp)
 
 
+def in_force(rules: Ruleset | None, entity: Entity, role: str = "entity") -> tuple[Ruleset, Entity]:
+    """The rules of a call, and the entity with what it took from any others taken from them.
+
+    Its damage and spent ammo stay. With no rules given, an entity that is under house rules is refused.
+    """
+    rules = rules_of(rules, entity, role)
+    was, now = entity.house_rules, house_rules_of(rules)
+    if was is now or was == now:
+        return rules, entity
+    fresh = in_condition(entity, fresh_condition(entity))
+    moved = _converted(fresh, now)
+    if moved == fresh:
+        return rules, entity
+    return rules, moved if fresh == entity else in_condition(moved, _same_damage(entity, moved))
+
+
 def under_rules(entity: Entity, old: Ruleset, new: Ruleset) -> Entity:
-    """The entity with what it took from the `old` rules taken from the `new`. Its damage and spent ammo stay."""
-    if old == new:
-        return entity
-    faults = Faults()
+    return in_force(new, entity)[1]
+
+
+@lru_cache(maxsize=1024)
+def _converted(entity: Entity, now: HouseRules | None) -> Entity:
+    was, new, faults = entity.house_rules, recalled(now), Faults()
+    hand_made = was.hand_made if was else _is_users(entity) and entity.build is None
     with faults.at():
-        hand_made = entity.house_rules is None and _is_users(entity) and entity.build is None
-        # What was built under the standard rules may have joined a scenario that has house rules.
-        sources = (old, STANDARD) if hand_made else (old,) if entity.house_rules else (STANDARD,)
-        moved = _moved(entity, sources, new, hand_made)
+        if was and was.amendments is None:
+            return _adopted(entity, was, now)
+        # One made by hand may also hold what its maker took from the standard rules.
+        moved = _moved(entity, (recalled(was), STANDARD) if hand_made else (recalled(was),), new, hand_made)
     faults.raise_any(f"{entity.name}, under the rules {new.name!r}")
-    if entity.condition == fresh_condition(entity):
-        return moved
-    return moved.updated(condition=_same_damage(entity, moved))
+    if hand_made and now and not _depends_on(moved, now):
+        now = None
+    return moved.updated(house_rules=now and unchecked_copy(now, hand_made=hand_made))
+
+
+def _depends_on(entity: Entity, rules: HouseRules) -> bool:
+    """Whether one made by hand holds anything of these rules. If not, it goes on serving under any."""
+    amended, held = rules.amendments, recalled(rules)
+    assert amended is not None
+    weapons = {held.weapons[key] for key in amended.weapons}
+    warheads = {it.name for it in amended.warheads.values()}
+    return (
+        rules.attributes != STANDARD.attributes
+        or entity.armor in amended.armors.values()
+        or any(it.weapon in weapons or it.warhead in warheads for it in entity.items)
+    )
+
+
+def _adopted(entity: Entity, was: HouseRules, now: HouseRules | None) -> Entity:
+    """An entity that records only the name of its rules is taken to be under those of that name, if it fits them."""
+    weapons = {it.name: it for it in recalled(now).weapons.values()}
+    strange = [it.name for it in entity.weapons if weapons.get(it.name, it) != it]
+    if now is None or (was.name, was.attributes) != (now.name, now.attributes) or strange:
+        raise InvalidValueError(
+            f"its save does not record what it took from the rules {was.name!r}. Give those rules, build it again, "
+            "or keep its numbers as your own with .updated(house_rules=None)"
+        )
+    return entity.updated(house_rules=now)
 
 
 def _moved(entity: Entity, sources: Sequence[Ruleset], new: Ruleset, hand_made: bool) -> Entity:
@@ -52,33 +97,24 @@ def _moved(entity: Entity, sources: Sequence[Ruleset], new: Ruleset, hand_made: 
         if not _build_faults(build, entity.items, old):
             _build_faults(rebuilt, items, new).raise_any()
         was, now = assemble(entity.name, build, entity.items, old), assemble(entity.name, rebuilt, items, new)
-        arguments |= _taken(entity, was, now, Stats)
+        arguments |= taken(entity, was, now, Stats)
         build = now.build
     elif not hand_made and (line := _stat_line(entity, old, new)):
-        arguments |= _taken(entity, old.entities[line], new.entities[line], Stats)
-    if arguments["damage_table"] and arguments["damage_table"] not in new.tables:
-        raise InvalidValueError(f"they lack its damage table, {arguments['damage_table']!r}")
-    house_rules = None if hand_made else house_rules_of(new)
+        arguments |= taken(entity, old.entities[line], new.entities[line], Stats)
     arguments["name"] = entity.name
-    return Entity(**arguments, build=build, house_rules=house_rules)
-
-
-def _taken(own: Value, was: Value, now: Value, cls: type | None = None) -> dict[str, Any]:
-    """The new values of the fields that are still as the old rules had them."""
-    held, before = arguments_of(own, cls), arguments_of(was, cls)
-    return {key: value for key, value in arguments_of(now, cls).items() if held[key] == before[key]}
+    return Entity(**arguments, build=build)
 
 
 def _stat_line(entity: Entity, old: Ruleset, new: Ruleset) -> str | None:
     """The stat line that it is nearest to. Its name, which a unit changes, only breaks a tie."""
     likeness = {
-        key: (len(_taken(entity, line, line, Stats).keys() - {"name"}), normal(line.name) in normal(entity.name))
+        key: (len(taken(entity, line, line, Stats).keys() - {"name"}), normal(line.name) in normal(entity.name))
         for key, line in old.entities.items()
         if _is_users(line) == _is_users(entity)
     }
     best = max(likeness.values(), default=None)
     nearest = sorted(key for key, like in likeness.items() if like == best)
-    outcomes = [_taken(entity, old.entities[key], new.entities.get(key, old.entities[key]), Stats) for key in nearest]
+    outcomes = [taken(entity, old.entities[key], new.entities.get(key, old.entities[key]), Stats) for key in nearest]
     if len({frozenset((arguments_of(entity, Stats) | it | {"name": ""}).items()) for it in outcomes}) > 1:
         raise InvalidValueError(f"it could be any of {', '.join(nearest)}; take it from their `entities` instead")
     return next((key for key in nearest if key in new.entities), None)
@@ -91,7 +127,7 @@ def _entry(own: Entry, section: str, sources: Sequence[Ruleset], new: Ruleset) -
         listed = sorted(getattr(old, section).items(), key=lambda pair: (pair[1] != own, pair[0]))
         for key, was in listed:
             if key in entries and _is_copy(own, was):
-                return entries[key] if was == own else own.updated(**_taken(own, was, entries[key]))
+                return entries[key] if was == own else own.updated(**taken(own, was, entries[key]))
     return own
 
 

@@ -5,12 +5,12 @@ from neotroops.common.checks import instance
 from neotroops.common.errors import IllegalActionError
 from neotroops.model.entity import Entity, with_condition
 from neotroops.model.ruleset import Ruleset
-from neotroops.model.standard import rules_of
+from neotroops.rules.converting import in_force
 
 
 def use_drugs(varan: Entity, *, dice: Dice, rules: Ruleset | None = None) -> Entity:
     """Take a dose at will, once a turn. Dice: one test, harder for each earlier dose. Failure kills."""
-    rules = rules_of(rules, varan, "varan")
+    rules, varan = in_force(rules, varan, "varan")
     check_dose(varan)
     varan = dose(varan, instance("dice", dice, Dice), rules)
     if not varan.alive:

@@ -7,7 +7,7 @@ from neotroops.common.value import Record, frozen
 from neotroops.model import attributes
 from neotroops.model.entity import Entity
 from neotroops.model.ruleset import Ruleset
-from neotroops.model.standard import rules_of
+from neotroops.rules.converting import in_force
 
 Start = Literal["standing", "normal", "running"]
 
@@ -24,7 +24,7 @@ class Athletics(Record):
 
 def athletics(entity: Entity, *, start: Start = "normal", rules: Ruleset | None = None) -> Athletics:
     """How far an entity jumps from a "standing", "normal" or "running" start, and what its agility allows."""
-    rules = rules_of(rules, entity)
+    rules, entity = in_force(rules, entity)
     numbers, chosen = rules.movement, choose("start", start, get_args(Start))
     if not entity.can_act or attributes.legs_useless(entity, rules.attributes):
         return Athletics(0, 0, 0, ())

@@ -13,8 +13,8 @@ from neotroops.model.entity import Entity, inventory_of, with_item
 from neotroops.model.hit import Explosion
 from neotroops.model.ruleset import Ruleset
 from neotroops.model.sections import Signature
-from neotroops.model.standard import rules_of
 from neotroops.rules.combat.ammo import Readied
+from neotroops.rules.converting import in_force
 
 _NOTHING = Signature()
 
@@ -26,7 +26,8 @@ def signature(
 
     At rest it shows only heat: that of a live energy weapon, or what is left from its attacks.
     """
-    rules, inventory = rules_of(rules, entity), inventory_of(entity)
+    rules, entity = in_force(rules, entity)
+    inventory = inventory_of(entity)
     if weapon is None:
         if shots is not None:
             raise refusal("shots", "left out when no weapon is used", shots)
@@ -102,8 +103,8 @@ def spot(
 
     Dice: one test if the target is cloaked, else none. Heat counts only for an observer with working infrared.
     """
-    rules_of(rules, target, "target")
-    rules = rules_of(rules, observer, "observer")
+    _, target = in_force(rules, target, "target")
+    rules, observer = in_force(rules, observer, "observer")
     instance("dice", dice, Dice)
     emitting = at_rest(target, rules) if emitting is None else instance("emitting", emitting, Signature)
     if not observer.in_action or not target.cloaked:

@@ -1,12 +1,14 @@
 """The close of a turn: burning, regeneration, and what wears off."""
 
 from neotroops.chance.dice import Dice
-from neotroops.common.checks import whole
+from neotroops.common.checks import instance, whole
 from neotroops.model.entity import Entity, with_condition, with_item
 from neotroops.model.ruleset import Ruleset
 from neotroops.rules.combat import mechanics
 from neotroops.rules.combat.burning import roll_burning
-from neotroops.rules.combat.damage import Aftermath, drop_to_zero, rules_for_damage, take_blow
+from neotroops.rules.combat.damage import Aftermath, drop_to_zero, take_blow
+from neotroops.rules.combat.wounds import check_damage_table
+from neotroops.rules.converting import in_force
 from neotroops.rules.varans.healing import rest_a_turn
 
 
@@ -20,9 +22,12 @@ def end_turn(
 
     Dice: the burning roll, then a hit as in `take_hit`; then those of each mechanic.
     """
-    rules = rules_for_damage(rules, entity, dice)
+    rules, entity = in_force(rules, entity)
+    instance("dice", dice, Dice)
+    check_damage_table(entity, rules)
     helpers, extinguishers = whole("helpers", helpers, 0, 1_000), whole("extinguishers", extinguishers, 0, 1_000)
-    return close_turn(entity, helpers, extinguishers, dice, rules)
+    after = close_turn(entity, helpers, extinguishers, dice, rules)
+    return Aftermath(worn_off(after.entity), after.explosions) if entity.alive else after
 
 
 def close_turn(entity: Entity, helpers: int, extinguishers: int, dice: Dice, rules: Ruleset) -> Aftermath:
@@ -38,11 +43,11 @@ def close_turn(entity: Entity, helpers: int, extinguishers: int, dice: Dice, rul
         entity = mechanics.affected(rules, "end_turn", after.entity, by=None, dice=dice)
         last = Aftermath(entity) if entity.alive else drop_to_zero(entity, dice, rules)
         after = Aftermath(last.entity, after.explosions + last.explosions)
-    entity = _worn_off(after.entity)
-    return after if entity is after.entity else Aftermath(entity, after.explosions)
+    return after
 
 
-def _worn_off(entity: Entity) -> Entity:
+def worn_off(entity: Entity) -> Entity:
+    """The last step of a turn: what lasts for one turn ends."""
     condition = entity.condition
     if condition.dosed or condition.just_ignited or condition.cooling:
         entity = with_condition(entity, dosed=False, just_ignited=False, cooling=max(0, condition.cooling - 1))

@@ -8,6 +8,7 @@ from neotroops.common.catalog import look_up
 from neotroops.common.checks import label, number, refusal, whole
 from neotroops.common.errors import Faults
 from neotroops.common.names import choose, shown
+from neotroops.common.value import Value, arguments_of
 from neotroops.files.house_rules import rules_for
 from neotroops.model.catalogue import Armor, BoostUp
 from neotroops.model.entity import Entity
@@ -15,7 +16,7 @@ from neotroops.model.item import Item, is_natural
 from neotroops.model.ruleset import Ruleset, house_rules_of
 from neotroops.model.sections import Armament, Role
 from neotroops.model.standard import STANDARD
-from neotroops.model.stats import Build
+from neotroops.model.stats import Build, Stats
 from neotroops.model.stowing import with_hands
 from neotroops.rules.varans.loadout import Choice, Slot, check_loadout, has_heavy_gun, slot_items, tool_items
 
@@ -80,7 +81,21 @@ def checked_boost_ups(boost_ups: Sequence[str | BoostUp], rules: Ruleset, faults
     return found
 
 
-def assemble(name: str, build: Build, items: Sequence[Item], rules: Ruleset, tags: Sequence[str] = ()) -> Entity:
+def taken(own: Value, was: Value, now: Value, cls: type | None = None) -> dict[str, Any]:
+    """The new values of the fields that are still as the old rules or build gave them. Others were set by hand."""
+    held, before = arguments_of(own, cls), arguments_of(was, cls)
+    return {key: value for key, value in arguments_of(now, cls).items() if held[key] == before[key]}
+
+
+def rebuilt(varan: Entity, build: Build, items: Sequence[Item], rules: Ruleset) -> Entity:
+    """A fresh varan with another build or other items. What was set by hand stays."""
+    assert varan.build is not None
+    was, now = assemble(varan.name, varan.build, varan.items, rules), assemble(varan.name, build, items, rules)
+    stats = arguments_of(varan, Stats) | taken(varan, was, now, Stats) | {"items": now.items}
+    return Entity(**stats, build=now.build, house_rules=now.house_rules)
+
+
+def assemble(name: str, build: Build, items: Sequence[Item], rules: Ruleset) -> Entity:
     """A fresh varan from checked choices. Its natural weapons go last, in place of any among the items."""
     numbers, armament = rules.varans, rules.varans.armament(build.armament)
 
@@ -120,5 +135,4 @@ def assemble(name: str, build: Build, items: Sequence[Item], rules: Ruleset, tag
         origin="house" if house_rules_of(rules) is None else "user",
         build=build.updated(naked_weight=naked),
         house_rules=house_rules_of(rules),
-        tags=tags,
     )

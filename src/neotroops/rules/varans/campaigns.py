@@ -13,11 +13,11 @@ from neotroops.model.entity import Entity, fresh_condition, in_condition, with_c
 from neotroops.model.item import Item, ItemCondition, in_pack, is_natural
 from neotroops.model.ruleset import Ruleset
 from neotroops.model.sections import Armament
-from neotroops.model.standard import rules_of
 from neotroops.model.stats import Build
 from neotroops.model.stowing import with_hands
 from neotroops.rules.combat.drugs import check_living_varan
-from neotroops.rules.varans.building import assemble, checked_boost_ups
+from neotroops.rules.converting import in_force
+from neotroops.rules.varans.building import assemble, checked_boost_ups, rebuilt
 from neotroops.rules.varans.loadout import Choice, Slot, check_loadout, slot_items, tool_items
 
 Carried = list[tuple[Item, ItemCondition]]
@@ -56,14 +56,14 @@ def new_mission(entity: Entity) -> Entity:
 
 def add_boost_up(varan: Entity, boost_up: str | BoostUp, *, rules: Ruleset | None = None) -> Entity:
     """The experience of a survived mission: one more boost-up, still at most two alike. Its damage stays."""
-    rules, faults = rules_of(rules, varan, "varan"), Faults()
+    (rules, varan), faults = in_force(rules, varan, "varan"), Faults()
     build = build_of(varan, "gain a boost-up")
     if not isinstance(boost_up, BoostUp):
         boost_up = look_up("boost-up", boost_up, rules.boost_ups)
     boost_ups = checked_boost_ups([*build.boost_ups, boost_up], rules, faults)
     faults.raise_any(varan.name)
     build = build.updated(boost_ups=boost_ups, missions=build.missions + 1)
-    fresh = assemble(varan.name, build, varan.items, rules, tags=varan.base_tags)
+    fresh = rebuilt(varan, build, varan.items, rules)
     condition = varan.condition
     hurt = with_condition(
         in_condition(fresh, condition),
@@ -88,7 +88,7 @@ def refit(
 
     What is given replaces that part whole, as in `build_varan`. The varan comes out fresh, as from `new_mission`.
     """
-    rules, faults = rules_of(rules, varan, "varan"), Faults()
+    (rules, varan), faults = in_force(rules, varan, "varan"), Faults()
     build = build_of(varan, "be refitted")
     with faults.at("armor"):
         if armor is not None:
@@ -102,7 +102,8 @@ def refit(
     items += [item for item in varan.items if item.arm] if tools is None else tool_items(tools, rules, faults)
     check_loadout(items, build.armament, rules.varans.armament(build.armament).slots, faults)
     faults.raise_any(varan.name)
-    return assemble(varan.name, build, items, rules, tags=varan.base_tags)
+    fresh = rebuilt(varan, build, items, rules)
+    return fresh if armor is None else fresh.updated(armor=assemble(varan.name, build, items, rules).armor)
 
 
 def build_of(varan: Entity, deed: str) -> Build:

@@ -8,8 +8,8 @@ from neotroops.common.errors import IllegalActionError
 from neotroops.model.condition import WOUNDS, Condition
 from neotroops.model.entity import Entity, with_condition
 from neotroops.model.ruleset import Ruleset
-from neotroops.model.standard import rules_of
 from neotroops.rules.combat.drugs import check_living_varan
+from neotroops.rules.converting import in_force
 
 
 def first_aid(varan: Entity) -> Entity:
@@ -29,7 +29,7 @@ def regenerate(varan: Entity, *, minutes: float, rules: Ruleset | None = None) -
 
     Spare minutes carry over. Armor points and severed limbs do not come back.
     """
-    rules, minutes = rules_of(rules, varan, "varan"), number("minutes", minutes, 0)
+    (rules, varan), minutes = in_force(rules, varan, "varan"), number("minutes", minutes, 0)
     check_living_varan(varan, "regenerate")
     if not varan.condition.regenerating:
         raise IllegalActionError(f"{varan.name} cannot regenerate: it needs `first_aid` first")

@@ -12,7 +12,7 @@ from neotroops.model.catalogue import System
 from neotroops.model.condition import in_order
 from neotroops.model.entity import Entity, inventory_of, with_condition, with_item
 from neotroops.model.ruleset import Ruleset
-from neotroops.model.standard import rules_of
+from neotroops.rules.converting import in_force
 
 _SYSTEMS = get_args(System)
 _CUMULATIVE = ("sensors", "mapper")
@@ -54,7 +54,7 @@ def repair(
     of minutes for each hit or level, where a 6 is beyond field repair for the rest of the mission. A stock of
     warheads is repaired one at a time, the malfunctioning first.
     """
-    rules = rules_of(rules, entity)
+    rules, entity = in_force(rules, entity)
     instance("dice", dice, Dice)
     tools, quiet = entity.kind == "varan" if tools is None else flag("tools", tools), flag("quiet", quiet)
     if entity.alive and not (tools and quiet):

@@ -10,8 +10,8 @@ from neotroops.common.value import Record, frozen, unchecked_copy
 from neotroops.model.entity import Entity, inventory_of, with_item
 from neotroops.model.item import Item, ItemCondition, in_pack, is_natural, slots_filled
 from neotroops.model.ruleset import Ruleset
-from neotroops.model.standard import rules_of
 from neotroops.rules.combat.ammo import has_an_arm
+from neotroops.rules.converting import in_force
 from neotroops.rules.varans.campaigns import Carried, build_of, carried_by, carrying, is_held
 from neotroops.rules.varans.loadout import check_loadout, has_heavy_gun, packs_needed
 
@@ -47,7 +47,7 @@ def move_slot(
     The receiver throws away the slot that it is `replacing`, and a destroyed or spent one that is in the way. It must
     be alive, the giver need not be, and neither may be cloaked. Dice: a d2 for the time.
     """
-    rules = _rules_of_both(rules, giver, receiver)
+    rules, giver, receiver = _both_in_force(rules, giver, receiver)
     return _timed(slot_moved(giver, slot, receiver, replacing, rules), instance("dice", dice, Dice), rules)
 
 
@@ -76,7 +76,8 @@ def move_ammo(
     "chain gun ammo", "law" or "he rockets", goes into an ammo slot with room or a free slot. `count` moves only
     that many warheads, patches or turns of fire.
     """
-    rules, count = _rules_of_both(rules, giver, receiver), None if count is None else whole("count", count, 1)
+    rules, giver, receiver = _both_in_force(rules, giver, receiver)
+    count = None if count is None else whole("count", count, 1)
     return _timed(ammo_moved(giver, item, receiver, rules, count), instance("dice", dice, Dice), rules)
 
 
@@ -102,7 +103,7 @@ def ammo_moved(giver: Entity, item: str, receiver: Entity, rules: Ruleset, count
 
 def hand_over(giver: Entity, item: str, receiver: Entity, *, rules: Ruleset | None = None) -> Transfer:
     """Pass one grenade or charge, such as "frag grenade", at once and cloaked or not. It cannot be stowed again."""
-    rules = _rules_of_both(rules, giver, receiver)
+    rules, giver, receiver = _both_in_force(rules, giver, receiver)
     _check_varans(giver, receiver)
     if not has_an_arm(receiver):
         raise IllegalActionError(f"{receiver.name} cannot hold it: both arms are severed")
@@ -119,9 +120,9 @@ def hand_over(giver: Entity, item: str, receiver: Entity, *, rules: Ruleset | No
     return Transfer(with_item(giver, index, ready=states[index].ready - 1), receiver, 0)
 
 
-def _rules_of_both(rules: Ruleset | None, giver: Entity, receiver: Entity) -> Ruleset:
-    rules_of(rules, giver, "giver")
-    return rules_of(rules, receiver, "receiver")
+def _both_in_force(rules: Ruleset | None, giver: Entity, receiver: Entity) -> tuple[Ruleset, Entity, Entity]:
+    rules_given, giving = in_force(rules, giver, "giver")
+    return rules_given, giving, giving if receiver is giver else in_force(rules, receiver, "receiver")[1]
 
 
 def _check_varans(giver: Entity, receiver: Entity) -> None:

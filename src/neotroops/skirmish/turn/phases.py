@@ -7,7 +7,7 @@ from neotroops.chance.recording import ScriptedDice
 from neotroops.common.checks import instance
 from neotroops.common.value import unchecked_copy
 from neotroops.rules.combat.drugs import use_drugs
-from neotroops.rules.combat.turn_end import close_turn
+from neotroops.rules.combat.turn_end import close_turn, worn_off
 from neotroops.skirmish.turn import endings, sighting, stealth, strikes
 from neotroops.skirmish.turn.actions import ACTIONS
 from neotroops.skirmish.turn.actions.doors import swing, try_handles
@@ -87,15 +87,16 @@ def _act(board: Board) -> None:
 def _close_turns(board: Board) -> list[strikes.Bang]:
     """Every turn closes before any blast from a fire spreads, so that nobody's place in the list matters."""
     bangs = []
-    for index, unit in enumerate(board.units):
-        if unit.status == "present" and unit.entity.alive:
-            hands, foam = board.fire_fighters.get(index, (0, 0))
-            board.about(index)
-            after = close_turn(unit.entity, hands, foam, board.dice, board.rules)
-            if after.entity is not unit.entity:
-                bangs += strikes.keep_damage(board, index, after, None)
+    closing = [index for index, unit in enumerate(board.units) if unit.status == "present" and unit.entity.alive]
+    for index in closing:
+        entity, (hands, foam) = board.units[index].entity, board.fire_fighters.get(index, (0, 0))
+        board.about(index)
+        if (after := close_turn(entity, hands, foam, board.dice, board.rules)).entity is not entity:
+            bangs += strikes.keep_damage(board, index, after, None)
     bangs = strikes.land_blasts(board, bangs)
     strikes.settle(board, bangs)
+    for index in closing:
+        board.set_entity(index, worn_off(board.units[index].entity))
     return bangs
 
 

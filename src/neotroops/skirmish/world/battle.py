@@ -9,10 +9,11 @@ from neotroops.common.catalog import Catalog, look_up
 from neotroops.common.checks import Between, Count, Name
 from neotroops.common.errors import Fault, Faults, IllegalActionError
 from neotroops.common.names import normal, unknown
-from neotroops.common.value import Value, frozen, unchecked_copy
+from neotroops.common.value import Value, frozen, unchecked_copy, using_earlier
+from neotroops.model.catalogue import Weapon
 from neotroops.model.entity import Entity
 from neotroops.model.hit import Explosion, Hit
-from neotroops.model.standard import rules_of
+from neotroops.rules.converting import in_force
 from neotroops.skirmish.world.field import Field, seen_from_any
 from neotroops.skirmish.world.geometry import Neighbours, Point
 from neotroops.skirmish.world.objectives import Objective
@@ -54,7 +55,9 @@ class Outcome(Value):
 class Strike(Value):
     """Hits or a blast from `origin`, which land on a turn: on a `target` wherever it is by then, or else `at` a spot.
 
-    What was delivered in `melee`, such as a charge, is stopped by no wall or cover. `by` is the attacker.
+    What was delivered in `melee`, such as a charge, is stopped by no wall or cover. `by` is the attacker. A blast that
+    `missed` goes off by itself, and `cover` then applies to the unit that it was `aimed_at`. A strike with a `weapon`
+    deals no damage: it reports an attack to the `attacked` mechanics.
     """
 
     lands: Annotated[int, Between(0)]
@@ -67,6 +70,19 @@ class Strike(Value):
     cover: Count = 0
     melee: bool = False
     by: Name | None = None
+    missed: bool = False
+    aimed_at: Name | None = None
+    weapon: Weapon | None = None
+
+
+def _under_its_rules(units: Sequence[Unit], battle: "Battle") -> Sequence[Unit]:
+    faults, governed = Faults(), []
+    for index, unit in enumerate(units):
+        with faults.at(index):
+            entity = in_force(battle.scenario.rules, unit.entity)[1]
+            governed.append(unit if entity is unit.entity else unchecked_copy(unit, entity=entity))
+    faults.raise_any()
+    return tuple(governed)
 
 
 @frozen
@@ -78,7 +94,7 @@ class Battle(Value):
     """
 
     scenario: Scenario
-    units: Sequence[Unit]
+    units: Sequence[Unit] = attrs.field(converter=using_earlier(_under_its_rules))
     sides: Sequence[Side]
     turn: Count = 0
     pending: Sequence[Strike] = ()
@@ -98,8 +114,6 @@ class Battle(Value):
                 look_up("door", door, scenario.doors)
         field = self.field if all(door in scenario.doors for door in self.doors) else scenario.field
         for index, unit in enumerate(self.units):
-            with faults.at("units", index):
-                rules_of(scenario.rules, unit.entity)
             with faults.at("units", index, "side"):
                 if unit.side not in scenario.sides:
                     raise unknown("side", unit.side, scenario.sides)
