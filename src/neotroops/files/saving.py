@@ -14,7 +14,7 @@ from neotroops.common.names import choose, normal, shown
 from neotroops.files.reading import faults_of, quoted_line
 from neotroops.files.structuring import SUPPLIED, functions_of, structure, unstructure
 
-VERSION = 2
+VERSION = 3
 MOST_JSON_BYTES = 50_000_000
 
 # The only classes that saved data can name. Each is imported on first use, so one game does not load another.
@@ -36,6 +36,12 @@ _KINDS = {
     "aberrant order": ("neotroops.aberrant", "Order"),
     "aberrant ruleset": ("neotroops.aberrant", "Ruleset"),
 }
+# The module that prepares the data of a kind for loading, in a function of that kind's name.
+_MIGRATIONS = {
+    "log": "neotroops.files.migrating",
+    **dict.fromkeys(["entity", "ruleset"], "neotroops.model.migrating"),
+    **dict.fromkeys(["scenario", "battle", "turn"], "neotroops.skirmish.table.migrating"),
+}
 _ENVELOPE = ("format", "version", "kind", "data")
 _SOURCE = "saved data"
 
@@ -49,7 +55,9 @@ def to_dict(value: object) -> dict[str, Any]:
     cls = type(value)
     for kind, (module, name) in _KINDS.items():
         if cls.__name__ == name and cls.__module__.startswith(module):
-            return {"format": "neotroops", "version": VERSION, "kind": kind, "data": unstructure(value)}
+            # A scenario holds its rules whole, so its entities need not repeat them.
+            data = unstructure(value, without="amendments" if kind in ("scenario", "battle", "turn") else "")
+            return {"format": "neotroops", "version": VERSION, "kind": kind, "data": data}
     raise refusal("value", f"one of: {', '.join(_KINDS)}", value)
 
 
@@ -86,13 +94,20 @@ def from_dict(
             with faults.at():
                 choose("key", key, _ENVELOPE)
         with faults.at("kind"):
-            module, name = _KINDS[choose("kind", envelope.get("kind"), _KINDS)]
+            kind = choose("kind", envelope.get("kind"), _KINDS)
             with faults.at("data"):
                 context = copy_context()
                 context.run(SUPPLIED.set, supplied)
-                value = context.run(structure, envelope.get("data"), getattr(importlib.import_module(module), name))
+                value = context.run(_loaded, kind, envelope.get("data"), version)
         faults.raise_any()
         return value
+
+
+def _loaded(kind: str, data: Any, version: int) -> Any:
+    if kind in _MIGRATIONS:
+        data = getattr(importlib.import_module(_MIGRATIONS[kind]), kind)(data, version)
+    module, name = _KINDS[kind]
+    return structure(data, getattr(importlib.import_module(module), name))
 
 
 def _by_name(what: str, values: Any, kind: str) -> dict[tuple[type, str], Any]:

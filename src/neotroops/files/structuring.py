@@ -98,17 +98,17 @@ def by_normal_key(raw: object) -> dict[str, Any]:
     return {normal(str(key)): value for key, value in raw.items()} if isinstance(raw, Mapping) else {}
 
 
-def unstructure(value: Any) -> Any:
-    """Plain data for a value, without the fields that have their defaults."""
+def unstructure(value: Any, without: str = "") -> Any:
+    """Plain data for a value. It leaves out the fields that have their defaults, and any of the name `without`."""
     if isinstance(value, Record):
-        return {spelled(str(field.alias)): unstructure(held) for field, held in stated(value)}
+        return {spelled(str(it.alias)): unstructure(held, without) for it, held in stated(value) if it.name != without}
     if isinstance(value, Table):
         return {**unstructure(value.rows), "sides": value.sides, "origin": value.origin}
     if isinstance(value, Mapping):
-        return {key: unstructure(held) for key, held in value.items()}
+        return {key: unstructure(held, without) for key, held in value.items()}
     if callable(value):
         return True
-    return [unstructure(held) for held in value] if isinstance(value, tuple | list) else value
+    return [unstructure(held, without) for held in value] if isinstance(value, tuple | list) else value
 
 
 def spelled(alias: str) -> str:

@@ -12,7 +12,7 @@ from neotroops.skirmish.table.fog import witnessed
 from neotroops.skirmish.table.parsing import parse_order
 from neotroops.skirmish.table.pausing import Turn, declare, resolve
 from neotroops.skirmish.table.playing import play, step, turns
-from neotroops.skirmish.tactics import advance, assault, hold, pursue_objectives
+from neotroops.skirmish.tactics import Style, advance, assault, hold, pursue_objectives
 from neotroops.skirmish.turn.knowledge import view
 from neotroops.skirmish.turn.phases import start
 from neotroops.skirmish.turn.prospects import Prospect
@@ -47,6 +47,7 @@ __all__ = [
     "Scenario",
     "Side",
     "Strike",
+    "Style",
     "Tactics",
     "Task",
     "Turn",

@@ -14,7 +14,7 @@ from neotroops.skirmish.turn.moving import Reaction
 from neotroops.skirmish.turn.views import Tactics, check_revision
 from neotroops.skirmish.world.battle import Battle
 from neotroops.skirmish.world.orders import Order
-from neotroops.skirmish.world.scenario import Scenario, index_of
+from neotroops.skirmish.world.scenario import Scenario
 from neotroops.skirmish.world.units import Unit
 
 OwnTactics = Tactics | Mapping[str, Tactics] | None
@@ -43,11 +43,9 @@ def own_tactics(scenario: Scenario, tactics: OwnTactics) -> Own:
 
 
 def tactics_by_unit(battle: Battle, own: Own) -> list[Tactics]:
-    given, missions = dict(own), index_of(battle.scenario).missions
+    given = dict(own)
     return [
-        given.get(normal(unit.name))
-        or given.get(normal(unit.side))
-        or SHIPPED[unit.tactics or ("pursue objectives" if missions[unit.side] else "advance")]
+        given.get(normal(unit.name)) or given.get(normal(unit.side)) or SHIPPED[unit.tactics or "pursue objectives"]
         for unit in battle.units
     ]
 

@@ -32,8 +32,6 @@ from neotroops.skirmish.world.units import Contact, Unit
 T = TypeVar("T")
 Ts = TypeVarTuple("Ts")
 
-_MOST_REMEMBERED = 16_384
-_MEMORY: dict[Any, Any] = {}
 _place = check_for(Point | str)
 
 
@@ -185,22 +183,8 @@ class View(Record):
             found = scratch.shared[key] = function(bare, *arguments)
         return found
 
-    def remembered(self, function: Callable[[*Ts], T], *arguments: *Ts) -> T:
-        """`function(*arguments)`, kept for later turns and battles of the scenario. It must be pure."""
-        return _remembered(_MEMORY, function, *arguments)
-
 
 Tactics = Callable[[View, Unit], Order | None]
-
-
-def _remembered(memory: dict[Any, Any], function: Callable[[*Ts], T], *arguments: *Ts) -> T:
-    key = function, *arguments
-    found: T = memory.get(key, memory)
-    if found is memory:
-        if len(memory) > _MOST_REMEMBERED:
-            memory.clear()
-        found = memory[key] = function(*arguments)
-    return found
 
 
 def check_revision(declared: Order, revised: Order, unit: Unit) -> None:
