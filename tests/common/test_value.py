@@ -2,6 +2,7 @@
 
 import copy
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from typing import Annotated, Literal
 
 import attrs
@@ -151,3 +152,30 @@ def test_a_cached_hash_does_not_travel():
 
 def test_a_repr_leaves_out_defaults():
     assert (repr(Shot(0)), repr(Shot(1, True))) == ("Shot(hits=0)", "Shot(hits=1, jammed=True)")
+
+
+@frozen
+class Line(Value):
+    start: Count = attrs.field(alias="from_")
+    end: Count = attrs.field(default=9, alias="to")
+
+    @cached_property
+    def length(self):
+        return self.end - self.start
+
+
+def test_an_unchecked_copy_keeps_a_cached_property_only_if_it_is_passed():
+    line = Line(2)
+    assert (line.length, unchecked_copy(line, end=3).length, unchecked_copy(line, length="kept").length) == (
+        7,
+        1,
+        "kept",
+    )
+
+
+def test_a_field_with_two_names_is_read_and_updated_by_either():
+    line = Line(2)
+    assert (line.from_, line.to) == (line.start, line.end) == (2, 9)
+    assert line.updated(start=1, to=5) == line.updated(from_=1, end=5) == Line(1, 5)
+    with pytest.raises(InvalidValueError, match="`end` and `to` are the same field"):
+        line.updated(end=1, to=2)

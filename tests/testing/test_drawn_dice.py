@@ -5,6 +5,7 @@ import pytest
 from hypothesis import HealthCheck, Phase, given, settings
 
 import neotroops as nt
+from neotroops import skirmish as sk
 from neotroops import testing
 
 shrinking = settings(phases=[Phase.generate, Phase.shrink], max_examples=300)
@@ -103,3 +104,19 @@ def test_every_face_and_no_other_comes_up():
 def test_odds_refuses_them_as_outer_dice(outer):
     with pytest.raises(nt.OddsError):
         nt.odds(lambda dice: outer.total())
+
+
+@pytest.mark.parametrize("rules", [None, nt.STANDARD.updated(weapons={"chain gun": {"rate_of_fire": 1}})])
+@pytest.mark.parametrize("strategy", [testing.scenarios, testing.battles])
+def test_a_failing_scenario_or_battle_is_printed_in_full(strategy, rules):
+    seen = []
+
+    @settings(phases=[Phase.generate])
+    @given(strategy(rules=rules))
+    def check(value):
+        seen.append(value)
+        raise AssertionError
+
+    modules = [module for name, module in sys.modules.items() if name.startswith(("neotroops.model", "neotroops.skir"))]
+    names = {name: it for module in modules for name, it in vars(module).items() if isinstance(it, type)}
+    assert eval(re.search(r"value=(\w+\(.*\)),", report_of(check))[1], names | vars(nt) | vars(sk)) == seen[-1]

@@ -63,7 +63,7 @@ class ScriptedDice(FaceDice):
             if not 1 <= face <= sides:
                 raise InvalidValueError(f"die {place} of the script is {face}, but it is a d{sides} for {text}")
         if len(faces) < count:
-            raise NeedDice(count - len(faces), sides, text, str(who), purpose, target, modifier)
+            raise NeedDice(count - len(faces), sides, text, str(who), purpose, target, modifier, using)
         self._used += count
         return faces
 
@@ -106,7 +106,7 @@ class RecordingDice(Dice):
         self._add(Note(str(text), str(who), str(kind), plain, self._audience.witnesses))
 
     def set_witnesses(self, sides: Iterable[str] | None) -> None:
-        """Stamp the rolls and notes that follow with the sides that see them."""
+        """Set which sides see the following rolls and notes."""
         self._audience.witnesses = checked_witnesses(sides)
         self._dice.set_witnesses(self._audience.witnesses)
 

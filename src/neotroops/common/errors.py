@@ -46,7 +46,7 @@ class InvalidValueError(NeoTroopsError, ValueError):
 
 
 class UnknownNameError(InvalidValueError, KeyError):
-    """Nothing has that name. The message suggests the closest one."""
+    """A name is not known. The message suggests the closest one."""
 
 
 class FileError(InvalidValueError):
@@ -58,18 +58,18 @@ class IllegalActionError(NeoTroopsError, ValueError):
 
 
 class LimitError(NeoTroopsError, ValueError):
-    """A documented limit was passed, such as the dice in one roll or the work budget of `odds`."""
+    """A documented limit was exceeded, such as the dice in one roll or the work budget of `odds`."""
 
 
 class OddsError(NeoTroopsError):
-    """The function cannot be solved or sampled faithfully. The message says what to change."""
+    """The function cannot be solved or sampled correctly. The message says what to change."""
 
 
 class NeedDice(NeoTroopsError):
     """Scripted dice ran out: `who` must roll `count` more dice of `sides` sides. Add the faces, and run it again.
 
     `reason` is text for the player, and `purpose` a word for programs, as in `Roll`. A test has a `target` value and
-    may have a `modifier`, whose extra dice are already in `count`.
+    may have a `modifier`, whose extra dice are already in `count`. A Neo-Troops attack names its `weapon`.
     """
 
     def __init__(
@@ -81,10 +81,11 @@ class NeedDice(NeoTroopsError):
         purpose: str = "other",
         target: int | None = None,
         modifier: int = 0,
+        weapon: str = "",
     ) -> None:
         super().__init__(count, sides, reason)
         self.count, self.sides, self.reason, self.who = count, sides, reason, who
-        self.purpose, self.target, self.modifier = purpose, target, modifier
+        self.purpose, self.target, self.modifier, self.weapon = purpose, target, modifier, weapon
 
     def __str__(self) -> str:
         test = (f" against {self.target}" if self.target else "") + (f" at {self.modifier:+}" if self.modifier else "")

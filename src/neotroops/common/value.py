@@ -1,9 +1,9 @@
 """The base of every frozen value."""
 
-from collections.abc import Callable, Iterable, Iterator
-from functools import cache
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import cached_property
 from operator import attrgetter
-from typing import Any, NamedTuple, Self, TypeVar, cast, dataclass_transform
+from typing import Any, ClassVar, NamedTuple, Self, TypeVar, cast, dataclass_transform
 
 import attrs
 
@@ -16,32 +16,45 @@ V = TypeVar("V", bound="Record")
 
 
 class Record:
-    """A frozen, hashable attrs class that takes its fields on trust: what the rules return."""
+    """A frozen, hashable attrs class that does not check its fields. The rules return these."""
 
     _hash: int | None = None
+    # Set by `frozen`: a getter of all the fields, and the names of the cached properties.
+    _field_values: ClassVar["attrgetter[object]"]
+    _cached: ClassVar[tuple[str, ...]]
 
     def __hash__(self) -> int:
         found = self._hash
         if found is None:
-            object.__setattr__(self, "_hash", found := hash(self._reader()(self)))
+            object.__setattr__(self, "_hash", found := hash(self._field_values(self)))
         return found
-
-    @classmethod
-    @cache
-    def _reader(cls) -> Callable[[Any], object]:
-        return attrgetter(*(field.name for field in fields(cls)))
 
     def __getstate__(self) -> dict[str, Any]:
         # A cached hash is wrong in another process.
         return {field.name: getattr(self, field.name) for field in fields(type(self))}
 
     def __repr__(self) -> str:
-        listed = ", ".join(f"{field.alias}={value!r}" for field, value in stated(self))
-        return f"{type(self).__name__}({listed})"
+        return _as_call(self, repr)
 
     def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
-        # Hypothesis would report every attrs field, defaults too, and under names that the constructors do not take.
-        printer.text(repr(self))
+        # Hypothesis and IPython both call this. A failing example must be complete, even if its `repr` is a summary.
+        printer.text(_in_full(self) if type(printer).__module__.startswith("hypothesis") else repr(self))
+
+
+def _as_call(value: Record, write: Callable[[Any], str]) -> str:
+    listed = ", ".join(f"{field.alias}={write(held)}" for field, held in stated(value))
+    return f"{type(value).__name__}({listed})"
+
+
+def _in_full(value: object) -> str:
+    """Python source that rebuilds a value."""
+    if isinstance(value, Record):
+        return _as_call(value, _in_full)
+    if isinstance(value, Mapping):
+        return "{" + ", ".join(f"{key!r}: {_in_full(held)}" for key, held in value.items()) + "}"
+    if type(value) is tuple:
+        return f"({', '.join(map(_in_full, value))}{',' if len(value) == 1 else ''})"
+    return getattr(value, "__qualname__", None) or repr(value)
 
 
 class Value(Record):
@@ -62,12 +75,21 @@ class Value(Record):
         return ()
 
     def updated(self, /, **changes: Any) -> Self:
-        """A checked copy with some fields changed."""
-        current = arguments_of(self)
-        for key in changes:
-            if key not in current:
-                raise unknown(f"{type(self).__name__} field", key, current)
-        return type(self)(**(current | changes))
+        """A checked copy with some fields changed. Name each as the constructor does, or as its attribute."""
+        arguments = arguments_of(self)
+        for key, value in changes.items():
+            alias = key if key in arguments else _alias_of(type(self), key)
+            if alias != key and alias in changes:
+                raise InvalidValueError(f"`{key}` and `{alias}` are the same field; give only one", type(self).__name__)
+            arguments[alias] = value
+        return type(self)(**arguments)
+
+
+def _alias_of(cls: type, name: str) -> str:
+    for field in fields(cls):
+        if field.name == name and not name.startswith("_"):
+            return str(field.alias)
+    raise unknown(f"{cls.__name__} field", name, annotations(cls))
 
 
 class _Refused(NamedTuple):
@@ -115,18 +137,26 @@ def frozen(cls: type[V]) -> type[V]:
     built: Any = attrs.frozen(cls, slots=False, repr=False, unsafe_hash=False, eq=eq, field_transformer=_with_checks)
     built.__hash__ = own_hash
     built.__init__.__annotations__ = annotations(built)  # For help(), in place of those of the converters.
+    built._field_values = attrgetter(*[field.name for field in fields(built)] or ["__class__"])  # noqa: SLF001
+    members = {name: member for base in reversed(built.__mro__) for name, member in vars(base).items()}
+    built._cached = tuple(name for name, it in members.items() if isinstance(it, cached_property))  # noqa: SLF001
+    for field in fields(built):
+        if field.alias != field.name and field.alias not in members:
+            setattr(built, str(field.alias), property(attrgetter(field.name), doc="As given to the constructor."))
     return built  # type: ignore[no-any-return]
 
 
 def unchecked_copy(value: V, /, **changes: Any) -> V:
     """An unchecked copy, for rules whose changes are valid by construction.
 
-    Cached properties are carried over, so a class may cache only what does not depend on fields changed this way.
+    The copy computes its cached properties again. To keep one that is still valid, pass it among the `changes`.
     """
-    copy = object.__new__(type(value))
     # Going through the constructor would check every field again, on every hit.
-    changes["_hash"] = None
-    object.__setattr__(copy, "__dict__", value.__dict__ | changes)
+    copy, state = object.__new__(type(value)), value.__dict__.copy()
+    for name in value._cached:  # noqa: SLF001
+        state.pop(name, None)
+    state.update(changes, _hash=None)
+    object.__setattr__(copy, "__dict__", state)
     return copy
 
 
