@@ -176,7 +176,7 @@ REQUESTS = [
 @pytest.mark.parametrize("wrap", [lambda dice: dice, RecordingDice])
 @pytest.mark.parametrize("ask", REQUESTS)
 @pytest.mark.parametrize(
-    ("why", "purpose"),
+    ("why", "reason"),
     [
         ({}, "a roll"),
         ({"who": "Ada"}, "Ada: a roll"),
@@ -184,13 +184,13 @@ REQUESTS = [
         ({"who": "A", "reason": "b"}, "A: b"),
     ],
 )
-def test_a_short_script_asks_for_what_is_missing(wrap, ask, why, purpose):
+def test_a_short_script_asks_for_what_is_missing(wrap, ask, why, reason):
     script = ScriptedDice([3])
     with pytest.raises(NeedDice) as caught:
         ask(wrap(script), **why)
     need = pickle.loads(pickle.dumps(caught.value))
-    assert (need.count, need.sides, need.reason) == (1, 6, purpose)
-    assert str(need) == f"the script needs 1d6 more for {purpose}"
+    assert (need.count, need.sides, need.reason) == (1, 6, reason)
+    assert str(need).startswith(f"the script needs 1d6 more for {reason}")
     assert script.remaining == (3,)
 
 

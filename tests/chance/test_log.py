@@ -165,3 +165,10 @@ def test_a_modifier_by_reason_is_summed_and_explained():
 def test_a_bad_modifier_by_reason_is_refused(options):
     with pytest.raises(InvalidValueError, match="modifier"):
         ScriptedDice([]).count_at_least(1, 4, **options)
+
+
+def test_logs_add_up():
+    first, second = Log([Note("waits")]), Log([Note("runs"), Note("falls")])
+    assert str(first + second) == "waits\nruns\nfalls"
+    with pytest.raises(TypeError):
+        first + "runs"

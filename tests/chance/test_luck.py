@@ -100,3 +100,10 @@ def test_a_test_that_no_dice_rolled_is_refused(changes):
 def test_it_takes_a_log():
     with pytest.raises(InvalidValueError, match=r"^log: must be a Log, such as the `.log` of RecordingDice, not \[\]$"):
         luck([])
+
+
+def test_a_roller_is_found_in_any_letter_case():
+    dice = RecordingDice(ScriptedDice([6, 1]))
+    dice.count_at_least(1, 4, who="Ada"), dice.count_at_least(1, 4, who="ADA")
+    found = luck(dice.log)
+    assert (list(found), found["ada"].tests, found["ada"].actual) == (["Ada"], 2, 1)

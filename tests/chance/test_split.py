@@ -78,16 +78,16 @@ def test_it_records_if_any_of_its_dice_does():
 
 def test_signed_dice_fill_in_who_and_why():
     recording = RecordingDice(SplitDice({"Troll": ScriptedDice([5])}, others=ScriptedDice([1])))
-    dice = signed(recording, "Troll", "knitting")
+    dice = signed(recording, "Troll", "knitting", "mechanic")
     dice.set_witnesses(["trolls"])
     dice.repeat(lambda state, dice: dice.total(), 0, 1), dice.total(who="Bo", reason="awe"), dice.note("Dusk falls")
     assert str(recording.log) == "Troll rolls 1d6 for knitting: 5\nBo rolls 1d6 for awe: 1\nDusk falls"
     assert (dice.recording, recording.log[0].witnesses) == (True, ("trolls",))
     with pytest.raises(NeedDice, match="for Troll: knitting$"):
-        signed(SplitDice({"Troll": ScriptedDice([])}, others=Dice(1)), "Troll", "knitting").total()
+        signed(SplitDice({"Troll": ScriptedDice([])}, others=Dice(1)), "Troll", "knitting", "mechanic").total()
     with pytest.raises(NeedDice, match="for Troll: knitting$"):
-        signed(ScriptedDice([]), "Troll", "knitting").total()
-    assert odds(lambda dice: signed(dice, "Troll", "knitting").repeat(add_die, 0, 20)).mean() == 70
+        signed(ScriptedDice([]), "Troll", "knitting", "mechanic").total()
+    assert odds(lambda dice: signed(dice, "Troll", "knitting", "mechanic").repeat(add_die, 0, 20)).mean() == 70
 
 
 def test_witnesses_reach_every_log_in_one_order():

@@ -35,8 +35,6 @@ class Source(Protocol):
 class Solve(Protocol):
     def abort(self, error: Exception) -> NoReturn: ...
 
-    def spend(self, work: int) -> None: ...
-
 
 # Set while `odds` or `estimate` runs a function in this thread: any other dice rolled then would go uncounted.
 SOLVING: ContextVar[Solve | None] = ContextVar("solving", default=None)
@@ -75,12 +73,12 @@ class _Foreign(NamedTuple):
 
 
 class Dice:
-    """Real dice. `source` is a seed (a whole number or text), anything with `.random()`, or None for OS entropy.
+    """Random dice. `source` is a seed (a whole number or text), an object with `.random()`, or None for OS entropy.
 
-    Ask for no more than the rule needs: `odds` branches on every possible answer, so `count_at_least` is far
-    cheaper to solve than `roll`. `who`, `reason`, `purpose`, `using` (a weapon) and `modifiers` change no result: they
-    explain a roll, in the log and in `NeedDice`, and let `SplitDice` route it.
-    A `reason` may come in pieces, `("a save against", hit)`, which are joined only if somebody reads them.
+    Ask only for what the rule needs: `odds` follows every possible answer, so `count_at_least` is much cheaper to solve
+    than `roll`. `who`, `reason`, `purpose`, `using` (a weapon) and `modifiers` never change a result. They describe the
+    roll for the log, `NeedDice` and `SplitDice`. A `reason` may be a tuple, such as `("a save against", hit)`, which is
+    joined into text only when needed.
     """
 
     recording: bool = False
@@ -116,7 +114,7 @@ class Dice:
         reason: Reason = "",
         purpose: Purpose = "other",
     ) -> tuple[int, ...]:
-        """The `keep` highest of `count` dice, or the `lowest`. Either way they come highest first."""
+        """The `keep` highest faces of `count` dice, or the `lowest`. The result is sorted highest first."""
         count, sides, lowest = _dice(count), whole("sides", sides, 1, MOST_SIDES), flag("lowest", lowest)
         if (keep := whole("keep", keep, 0)) > count:
             raise refusal("keep", f"at most the {count:,} dice rolled", keep)
@@ -137,8 +135,8 @@ class Dice:
     ) -> int:
         """How many of `count` dice show `target` or more.
 
-        A `modifier` rolls that many extra dice, and keeps the highest if it is positive, the lowest if negative.
-        Given by reason, as in `{"armor": 2, "cover": 1}`, it is their sum, and the log shows those that are not 0.
+        A `modifier` rolls that many extra dice, and keeps the highest if it is positive or the lowest if it is
+        negative. A dict such as `{"armor": 2, "cover": 1}` is added up, and the log shows its parts.
         """
         parts: Parts = modifiers
         if type(modifier) is not int:
@@ -179,7 +177,7 @@ class Dice:
     def pick_many(
         self, table: Table[T], count: int, *, who: str = "", reason: Reason = "", purpose: Purpose = "other"
     ) -> tuple[T, ...]:
-        """The results of `count` rolls on a table, in the order of its rows and not of the dice."""
+        """The results of `count` rolls on a table, sorted in the order of its rows."""
         if type(table) is not Table or type(count) is not int or not 0 <= count <= MOST_DICE:
             table, count = instance("table", table, Table), _dice(count)
         return self._pick_many(table, count, _why(who, reason, purpose)) if count else ()
@@ -193,17 +191,17 @@ class Dice:
         return self._repeat(step, state, times, args) if times else state
 
     def until(self, step: Callable[..., T], state: T, done: Callable[[T], bool], args: tuple[Any, ...] = ()) -> T:
-        """Apply `step(state, *args, dice=dice)` until `done(state)`, which is asked first. `odds` solves it exactly."""
+        """Apply `step(state, *args, dice=dice)` while `done(state)` is false. `odds` solves the loop exactly."""
         return self._until(step, state, done, _loop_args(args, step=step, done=done))
 
     def note(self, text: str, /, *, who: str = "", kind: str = "note", **details: object) -> None:
-        """Add a line to the log, if there is one. `{name}` quotes a detail, and `{name:hit}` reads "2 hits".
+        """Add a line to the log, if the dice keep one. `{name}` inserts a detail, and `{name:hit}` gives "2 hits".
 
-        A detail that is not a number is kept as its `str`, which is worked out only if there is a log.
+        A detail that is not a number is stored as text.
         """
 
     def set_witnesses(self, sides: Iterable[str] | None) -> None:
-        """Say which sides see the rolls and notes that follow: None for everybody, and no sides for a secret."""
+        """Set which sides see the following rolls and notes: None for everybody, or `()` for a secret."""
 
     def _faces(self, count: int, sides: int, why: Why) -> list[int]:
         if _solving() not in (None, self):

@@ -90,7 +90,7 @@ class Distribution(Mapping[T, Fraction]):
         return {outcome: Fraction(self._weights[outcome], self._total) for outcome in self}
 
     def items(self) -> ItemsView[T, Fraction]:
-        """Each outcome with its chance: in order where outcomes can be sorted, else the likeliest first."""
+        """Each outcome with its chance: sorted by outcome if possible, and otherwise the likeliest first."""
         return self._chances().items()
 
     def values(self) -> ValuesView[Fraction]:

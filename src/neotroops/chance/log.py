@@ -33,11 +33,11 @@ class Modifier(Value):
 
 @frozen
 class Roll(Value):
-    """Dice that were rolled: who rolled and why, the faces in order, those kept (highest first) and the result.
+    """One roll in a log: `who` rolled, the `faces` in order, those `kept` (highest first) and the `result`.
 
-    `purpose` is one stable word for programs, such as "attack" or "save", and `reason` is text for people.
-    A test has a `target` and its `result` counts the successes. A table roll's `result` is its rows, as text.
-    `witnesses` are the sides that saw it: None for everybody, and none for a secret.
+    `purpose` is a stable word for programs, such as "attack" or "save", and `reason` is text for people. A test has a
+    `target` value, and its `result` is the number of successes. The `result` of a table roll is text. `witnesses` are
+    the sides that saw the roll: None for everybody, or `()` for a secret.
     """
 
     reason: str
@@ -67,9 +67,9 @@ class Roll(Value):
 
 @frozen
 class Note(Value):
-    """What followed from a roll. `kind` and `details` are for programs; `text` quotes details as `{name}`.
+    """An event in a log that is not a roll. `kind` and `details` are for programs, and `text` is for people.
 
-    `witnesses` are as for a Roll.
+    `{name}` in the text stands for a detail. `witnesses` are as in `Roll`.
     """
 
     text: str

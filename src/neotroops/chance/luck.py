@@ -23,8 +23,8 @@ _Test = tuple[int, int, int, int]
 class Luck(Record):
     """One roller's `actual` successes over its `tests`, and the number `expected`.
 
-    `percentile` runs from 0 to 100: the share of all the ways those tests could have fallen that gives fewer
-    successes, with half of those that give as many. 50 is middling luck.
+    `percentile` runs from 0 to 100, where 50 is average. It is the chance of fewer successes in the same tests, plus
+    half the chance of as many.
     """
 
     tests: int

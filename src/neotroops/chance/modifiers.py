@@ -10,7 +10,7 @@ from neotroops.common.errors import Faults
 
 @lru_cache(maxsize=1024)
 def modifier_of(value: int, reason: str) -> Modifier:
-    """Rules list the same few modifiers over and over, and checking each anew would cost more than the roll."""
+    """Cached, because validating a Modifier costs more than the roll that it explains."""
     return Modifier(value, reason)
 
 

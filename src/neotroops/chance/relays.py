@@ -75,7 +75,7 @@ class SplitDice(_Relay):
         self.recording = any(each.recording for each in (others, *self._own.values()))
 
     def set_witnesses(self, sides: Iterable[str] | None) -> None:
-        """Say who sees what follows. With no sides, rolls go to `others`."""
+        """Set which sides see the following rolls and notes. Secret rolls go to `others`."""
         witnesses = checked_witnesses(sides)
         self._secret = witnesses == ()
         for each in (self._others, *self._own.values()):

@@ -2,9 +2,10 @@
 
 import tracemalloc
 from fractions import Fraction as F
+from functools import cache
 
 import pytest
-from chance.samples import COIN, add_die, d6, heads, two_d6
+from chance.samples import COIN, add_die, d6, heads
 
 from neotroops.chance import Table, odds
 from neotroops.common.errors import InvalidValueError, LimitError
@@ -81,7 +82,6 @@ def wander(state, *, dice):
         pytest.param(lambda dice: dice.pick(COIN, modifier=9_999) + str(dice.total(1, 1000)), id="vast table weights"),
         pytest.param(lambda dice: dice.count_at_least(1, 2, sides=900_000 + dice.total(1, 1200)), id="many totals"),
         pytest.param(lambda dice: dice.pick(Table({"1-2000": dice.total(1, 1000)}, sides=2000)), id="many tables"),
-        pytest.param(lambda dice: dice.total(1, 500) * odds(two_d6)[7], id="odds within odds"),
     ],
 )
 def test_runaway_work_stops_within_its_memory(rule):
@@ -134,3 +134,13 @@ def test_a_chain_without_cycles_takes_linear_work():
 def test_neighbouring_rows_with_one_result_are_one_branch():
     table = Table({face: face > 25 for face in range(1, 101)}, sides=100)
     assert odds(lambda dice: sum(dice.pick_many(table, 5)), budget=1_000)[0] == F(1, 4**5)
+
+
+def test_the_work_counted_does_not_depend_on_what_a_cache_already_holds():
+    @cache
+    def chance_of_seven():
+        return odds(lambda dice: sum(dice.roll(4)))[7]
+
+    # 20 of the 1,296 rolls of four dice add up to 7. Listing them costs far more than the outer budget.
+    cold, warm = (odds(lambda dice: heads(dice) * chance_of_seven(), budget=1000) for _ in range(2))
+    assert cold == warm == {0: F(1, 2), F(20, 1296): F(1, 2)}

@@ -28,8 +28,8 @@ _WRONG_DICE = "dice were used outside the function they were given to; a loop's 
 def odds(fn: Callable[..., T], *, budget: int = DEFAULT_BUDGET) -> Distribution[T]:
     """The exact chance of every outcome of `fn(dice=...)`, which must be pure and return a hashable value.
 
-    The chances sum to exactly 1, or this raises: it never truncates and never samples. `budget` bounds the work,
-    in units of about a microsecond that are counted and not timed.
+    The chances sum to exactly 1: nothing is truncated or sampled. Raises `LimitError` if the work exceeds `budget`,
+    whose units are counted and take about a microsecond each. A nested call has its own budget.
     """
     return Distribution(_solved(fn, Budget(whole("budget", budget, 1, 10**18))))
 
@@ -58,10 +58,6 @@ def _solved(fn: Callable[..., T], work: Budget) -> Weighed:
         if work.failure is None:
             check_rule(fn)
             raise
-    finally:
-        outer = SOLVING.get()
-        if outer is not None:
-            outer.spend(work.size - max(work.left, 0))
     if work.failure is not None:
         raise work.failure
     return Weighed(dict(zip(outcomes.values, weights.values(), strict=True)), total)
@@ -82,9 +78,6 @@ class _Branching(Dice):
 
     def abort(self, error: Exception) -> NoReturn:
         self._budget.abort(error)
-
-    def spend(self, work: int) -> None:
-        self._budget.spend(work)
 
     def explore(self, fn: Callable[..., Any], args: tuple[Any, ...], outcomes: Index, *, twice: bool) -> Weights:
         """Weights by outcome number. With `twice`, the first and last paths are rerun to catch impurity."""

@@ -33,7 +33,7 @@ _WHOLE = 10**12
 
 
 class Estimate(Distribution[T]):
-    """The chances that `estimate` found. It reads like a Distribution, and says how sure each figure is."""
+    """The result of `estimate`: a Distribution with confidence intervals."""
 
     def __init__(self, *args: Any, **options: object) -> None:
         super().__init__(*args, **options)
@@ -42,7 +42,7 @@ class Estimate(Distribution[T]):
 
     @property
     def exact(self) -> bool:
-        """Whether these are the very chances that `odds` would give."""
+        """Whether the chances are exact, as from `odds`."""
         return self._passes is None
 
     @property
@@ -66,7 +66,7 @@ class Estimate(Distribution[T]):
         return max(0.0, chance - reach), min(1.0, chance + reach)
 
     def mean_interval(self) -> tuple[float, float]:
-        """A 95% interval for the `mean`. It cannot allow for a rare outcome far beyond all those that were seen."""
+        """A 95% interval for the `mean`. It cannot allow for rare, extreme outcomes that were never sampled."""
         mean = float(self.mean())
         if self._passes is None:
             return mean, mean
@@ -101,9 +101,9 @@ def estimate(
 ) -> Estimate[T]:
     """The chance of every outcome of `fn(dice=...)`, which must be pure and return a hashable value.
 
-    It is exact where that is cheap. Otherwise each chance has a 95% interval that reaches at most `within` to either
-    side. It never refuses for size. A seed gives the same estimate serially and on any `concurrent.futures.Executor`;
-    without one, one is drawn and kept as `.seed`. `progress` shows a bar on standard error.
+    The result is exact if that is cheap. Otherwise each chance has a 95% interval that extends at most `within` to
+    either side. No function is too large. A seed gives the same estimate on any `concurrent.futures.Executor`. Without
+    a seed, one is drawn and kept as `.seed`. `progress` shows a bar on standard error.
     """
     seed, within = checked_run(seed, executor, progress), checked_within(within)
     check_rule(fn)

@@ -41,7 +41,7 @@ class _Counts(dict[T, int]):
 
 
 class Simulation(Distribution[T]):
-    """How often each outcome came up in `simulate`. It reads like a Distribution, and can replay any trial."""
+    """The result of `simulate`: a Distribution of the sampled outcomes, which can replay any trial."""
 
     _seed: int | str
     _firsts: dict[T, int]

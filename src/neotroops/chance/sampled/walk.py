@@ -131,9 +131,6 @@ class _Rolling(Dice):
     def abort(self, error: Exception) -> NoReturn:
         self._walk.budget.abort(error)
 
-    def spend(self, work: int) -> None:
-        """A rule's own calls of `odds` have their own budgets."""
-
     def once(self, fn: Callable[..., T], args: tuple[Any, ...]) -> T:
         token = SOLVING.set(self)
         try:
