@@ -214,8 +214,17 @@ def test_passengers_board_ride_unseen_and_get_out():
 
 
 def test_more_cannot_board_than_there_are_seats():
-    with pytest.raises(nt.IllegalActionError, match="APC has room for 2, and 3 are to ride in it"):
-        ordered([APC, *(person(name, (0, 0)) for name in "ABC")], dict.fromkeys("ABC", xp.Order(board="APC")))
+    after, log = ordered([APC, *(person(name, (0, 0)) for name in "ABC")], dict.fromkeys("ABC", xp.Order(board="APC")))
+    assert [after.units[name].aboard for name in "ABC"] == ["APC", "APC", None]
+    assert str(log[-1]) == "C cannot board: APC has no free seat"
+
+
+def test_a_boarder_who_is_killed_leaves_the_seat_free():
+    side, gunner = [APC.updated(seats=1), person("A", (0, 0)), person("C", (0, 0))], [person("B", (-5, 0), [GUN])]
+    after, _ = ordered(side, {"A": xp.Order(board="APC"), "B": xp.Order("gun", "A")}, [20, 1], gunner)
+    after, _ = ordered(after.sides["a"], {"C": xp.Order(board="APC")})
+    assert (after.units["A"].in_action, after.units["C"].aboard) == (False, "APC")
+    assert nt.from_json(nt.to_json(after)) == after
 
 
 @pytest.mark.parametrize(("x", "survives"), [(0, True), (9, False)])
@@ -303,3 +312,14 @@ def test_a_bad_field_is_refused_before_any_die(units, terrain, message):
 def test_nothing_given_is_ignored(make, message):
     with pytest.raises(nt.InvalidValueError, match=message):
         make()
+
+
+def test_a_teleport_that_scatters_into_a_lake_spoils_a_change_into_a_form_that_cannot_swim():
+    changer = machine("super heavy mecha", "transformation gear").updated(scale="starship", systems={"teleporter": 3})
+    east = next(face for face in range(1, 9) if xp.STANDARD.tables.scatter.result(face) == "east")
+    # The save of 15 fails by 2, which is 4 m.
+    after, log = ordered(
+        [changer], {"A": xp.Order(to=(0, 0), by="teleport", transform=True)}, [13, east], terrain=[LAKE]
+    )
+    assert (after.units["A"].at, after.units["A"].scale) == ((4, 0), "starship")
+    assert str(log[-1]) == "A cannot transform: its other form cannot be in water"

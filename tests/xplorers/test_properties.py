@@ -1,5 +1,8 @@
 import math
 import pickle
+import random
+from contextlib import suppress
+from functools import partial
 
 import pytest
 from hypothesis import find, given, settings
@@ -13,6 +16,7 @@ from neotroops.testing.xplorers import xplorers_fights, xplorers_units, xplorers
 UNITS = xplorers_units(damaged=True)
 FRESH = xplorers_units()
 WEAPONS = xplorers_weapons(bearer="personal")
+CLAW = xp.Weapon("claw", "1d3", close_combat=True)
 SEEDS = st.integers(0, 10**6)
 HOUSE = xp.STANDARD.updated(systems={"wings": {"points": 1, "crosses": ["air"]}})
 
@@ -98,3 +102,37 @@ def test_the_strategies_reach_house_systems_and_damage():
         settings=quickly,
     )
     assert xp.movement(unit.with_condition(hit_points=1), terrain="air", rules=HOUSE) > 0
+
+
+def any_allowed_order(source, situation):
+    (x, y), pick = situation.unit.at, source.choice
+    for _ in range(20):
+        move = {"to": (x + source.uniform(-9, 9), y + source.uniform(-9, 9)), "by": pick([None, "jump", "teleport"])}
+        attack = {"weapon": pick([*situation.unit.weapons, CLAW]).name, "target": source.randrange(3)}
+        action = pick([{}, attack, {"transform": True}, {"board": pick(situation.ally_names)}])
+        with suppress(nt.InvalidValueError):
+            order = xp.Order(**pick([{}, move, move | {"altitude": pick([-3, 0, 5])}]), **action)
+            if situation.allows(order):
+                return order
+    return None
+
+
+def crowded_shore():
+    """Too few seats, and machines that can teleport and change into a form that cannot stay where they are."""
+    van = xp.build("light vehicle", systems=["passenger compartment", "hover system"], weapons=[CLAW]).updated(seats=1)
+    changer = xp.build("super heavy mecha", systems=["transformation gear"], weapons=[CLAW])
+    changer = changer.updated(systems={**changer.systems, "teleporter": 3})
+    flyer = changer.updated(scale="starship", intelligence=3)
+    person = xp.Unit("Ada", max_hit_points=1, weapons=[CLAW], speed=1)
+    side = [unit.updated(at=(0, 0)) for unit in (van, changer, flyer, person, person, person)]
+    return xp.Fight({"a": side, "b": side}, terrain=[xp.Area((2, -30), (30, 30), "water")])
+
+
+@pytest.mark.slow
+@settings(max_examples=40)
+@given(st.just(crowded_shore()) | xplorers_fights(damaged=True), SEEDS)
+def test_an_allowed_order_never_aborts_a_fight(fight, seed):
+    tactics, dice = partial(any_allowed_order, random.Random(seed)), nt.Dice(seed)
+    for _ in range(10):
+        fight = xp.play_phase(fight, tactics=tactics, dice=dice)
+        assert fight == fight.updated()

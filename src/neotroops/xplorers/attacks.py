@@ -19,11 +19,11 @@ from neotroops.xplorers.weapon import RANK, Weapon, read_dice, scales_above
 
 @frozen
 class AttackPlan(Record):
-    """An attack before its dice.
+    """The numbers of an attack, before any die is rolled.
 
-    `armor_class` is the defender's against this weapon, and `needs` the lowest face that hits it. `target_scale`
-    compares the defender with the weapon. `coating` names a system that will halve the damage. `modifiers` are added
-    to the d20. `damage` is the dice after scaling; against a larger target only a natural 20 rolls them.
+    `armor_class` is the defender's AC against this weapon, and `needs` is the lowest face that hits. `target_scale`
+    compares the defender with the weapon. `coating` names a system that will halve the damage. `modifiers` are added to
+    the d20. `damage` is the dice after scaling. Against a larger target, only a natural 20 rolls them.
     """
 
     weapon: Weapon
@@ -59,7 +59,7 @@ def plan_attack(
     modifiers: Mapping[str, int] | None = None,
     rules: Ruleset | None = None,
 ) -> AttackPlan:
-    """What `attack` would roll for, without rolling. It refuses what `attack` refuses."""
+    """The numbers that `attack` would use, without rolling. Raises the same errors as `attack`."""
     rules = rules_of(rules, attacker=attacker, defender=defender)
     if isinstance(weapon, str):
         weapon = attacker.weapon(weapon)
@@ -114,11 +114,11 @@ def attack(
 ) -> AttackResult:
     """One attack, with any Weapon or with one of the attacker's by name.
 
-    `moved` says that the attacker moves in this action; `phase`, if given, holds it to the schedule. `modifiers`
-    add to the d20, as in `{"long range": -2}`. If both units have positions, the weapon must reach.
+    `moved` means that the attacker moves in this action. If `phase` is given, the weapon must be ready in that phase.
+    `modifiers` add to the d20, as in `{"long range": -2}`. If both units have positions, the target must be in range.
 
-    Dice: a d20, or two for a twin-linked weapon; then the damage dice, unless the attack misses, glances off a
-    larger target, or does its maximum to a smaller one.
+    Dice: a d20, or two for a twin-linked weapon; then the damage dice, unless the attack misses, glances off a larger
+    target, or does its maximum to a smaller one.
     """
     plan = plan_attack(attacker, weapon, defender, moved=moved, phase=phase, modifiers=modifiers, rules=rules)
     return strike(attacker, plan, defender, dice=instance("dice", dice, Dice), rules=rules_of(rules))

@@ -30,12 +30,12 @@ def build(
     animal: str | None = None,
     rules: Ruleset | None = None,
 ) -> Unit:
-    """A suit with its wearer, a vehicle or a mecha. An illegal build is refused with every fault listed.
+    """Build a suit with its wearer, a vehicle or a mecha. An illegal build raises an error that lists every fault.
 
-    `pilot` is the wearer or pilot, by default a person with attributes of 10. `systems` gives the points spent on
-    each; None, or a list of names, buys at the least cost. With Transformation Gear, `other_form` is a chassis of
-    the same size or a starship, by default the matching vehicle or mecha. With Animal Form, `animal` is "land" (the
-    default), "aquatic" or "aerial".
+    `pilot` is the wearer or pilot, by default a person with attributes of 10. `systems` maps each system to the points
+    spent on it. A value of None, or a list of names, pays the minimum cost. With Transformation Gear, `other_form` is a
+    chassis of the same size or a starship, by default the matching vehicle or mecha. With Animal Form, `animal` is
+    "land" (the default), "aquatic" or "aerial".
     """
     rules = rules_for(rules, STANDARD, *[(u.name, u.ruleset) for u in (pilot, other_form) if isinstance(u, Unit)])
     body = look_up("chassis", chassis, rules.chassis)

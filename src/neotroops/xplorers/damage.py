@@ -15,7 +15,7 @@ from neotroops.xplorers.weapon import DamageKind, read_dice
 
 
 def take_damage(unit: Unit, damage: int, *, kind: DamageKind = "kinetic", rules: Ruleset | None = None) -> Unit:
-    """The unit after harm that is no attack, such as a fall or a fire. Coatings count, and scale does not."""
+    """The unit after damage that is not an attack, such as a fall or a fire. Coatings apply, and scale does not."""
     rules = rules_of(rules, unit=unit)
     damage, harm = whole("damage", damage, 0), choose("kind", kind, get_args(DamageKind))
     return wounded(unit, halved(damage) if coating_against(unit, harm, rules) else damage)
@@ -52,10 +52,10 @@ def note_loss(before: Unit, after: Unit, by: str, dice: Dice) -> None:
 
 
 def repair(unit: Unit, *, dice: Dice, rules: Ruleset | None = None) -> Unit:
-    """The unit after one round of its Repair Systems. They mend a machine or a suit, never the wearer.
+    """The unit after one round of its Repair Systems. They repair a machine or a suit, never the wearer.
 
-    Dice: a d20 for the Physique save, then a d3 if it is made. None if the unit is whole or out, or its systems
-    have shut down; `with_condition(repair_shut_down=False)` fixes those after the fight.
+    Dice: a d20 for the Physique save, then a d3 if it succeeds. Nothing is rolled if the unit is undamaged or out of
+    action, or if its systems have shut down. `with_condition(repair_shut_down=False)` restarts them.
     """
     rules = rules_of(rules, unit=unit)
     instance("dice", dice, Dice)

@@ -52,7 +52,7 @@ def _seated(sides: Mapping[str, Sequence[Unit]]) -> Mapping[str, Sequence[Unit]]
 
 @frozen
 class Fight(Value):
-    """Sides by name, each against all the others, and the phase that comes next. Sides are kept in name order.
+    """A fight: its sides by name, all hostile to each other and kept in name order, and the next `phase`.
 
     Either every unit has a position, or none has. With positions, `terrain` lists what is not open, level ground.
     """
@@ -83,7 +83,7 @@ class Fight(Value):
                 yield Fault(path, str(unknown("friend to ride in", unit.aboard, friends)))
             else:
                 carrier = units[unit.aboard]
-                riders[unit.aboard] += 1
+                riders[unit.aboard] += unit.in_action
                 if unit.scale != "personal" or unit.seats:
                     yield Fault(path, "is too large to be a passenger")
                 elif riders[unit.aboard] > carrier.seats:
@@ -149,7 +149,7 @@ def play(
     dice: Dice,
     rules: Ruleset | None = None,
 ) -> Fight:
-    """The fight once it is finished, or undecided after `max_rounds` Starship rounds. Dice: as `play_round`."""
+    """Play until the fight is finished, or for `max_rounds` Starship rounds. Dice: as `play_round`."""
     setting = _setting(fight, tactics, dice, rules)
     return dice.repeat(_round, fight, whole("max_rounds", max_rounds, 1, MOST_ROUNDS), (setting,))
 

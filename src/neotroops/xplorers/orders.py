@@ -41,8 +41,8 @@ class Order(Value):
 
     `target` is an enemy's name, or its index among the enemies. `moved` and `modifiers` are as in `attack`.
 
-    In a fight with positions the unit heads for `to`, and for an `altitude` if it flies or dives, and stops where its
-    move runs out. `by` "jump" or "teleport" must get there at once. A passenger who moves gets out.
+    In a fight with positions, the unit moves towards `to` and `altitude` until its move runs out. With `by` set to
+    "jump" or "teleport", it must arrive in one move. A passenger who moves gets out.
     """
 
     weapon: Name | None = None
@@ -75,12 +75,12 @@ class Order(Value):
 
 @frozen
 class Situation(Record):
-    """What tactics see when a unit has an action, or in a fight with positions a move.
+    """What tactics know when a unit has an action or a move.
 
-    `allies` (itself among them, at index `place`) and `enemies` are those in action as the phase begins, and
-    `ally_names` and `enemy_names` are what orders and the log call them. `weapons` are those it may use in this
-    phase if it stands still. With positions, `enemies` are only those that its side has found, `suspected` are points
-    near the others, and `move` is the metres of open ground that it may cover in this phase.
+    `allies` and `enemies` are the units in action as the phase begins. The unit itself is `allies[place]`. `ally_names`
+    and `enemy_names` are their names in orders and in the log. `weapons` are those that the unit can use in this phase
+    without moving. With positions, `enemies` holds only those that the side has found, `suspected` holds points near
+    the others, and `move` is the metres of open ground that the unit can cover in this phase.
     """
 
     unit: Unit
@@ -180,7 +180,7 @@ def _carrier(name: str, unit: Unit, situation: Situation) -> int:
     if unit.scale != "personal" or unit.seats:
         raise _refusal(situation, "is too large to be a passenger")
     if sum(ally.aboard == name for ally in situation.allies) >= carrier.seats:
-        raise _refusal(situation, f"cannot board {name}, which has no seat free")
+        raise _refusal(situation, f"cannot board {name}, which has no free seat")
     here, there, rules = spot_of(unit), spot_of(carrier), situation.rules
     if distance(here, there) > rules.field.reach or not in_line(here, there, situation.terrain, rules):
         raise _refusal(situation, f"cannot board {name}, which is out of reach, {distance(here, there):.4g} m off")

@@ -18,9 +18,9 @@ Share = Annotated[float, Between(0, 1)]
 class Chassis(Value):
     """A suit of armor, or the body of a vehicle, a mecha or a starship.
 
-    The `physique` and `agility` of a suit or a mecha add to its pilot's, with `port_bonus` more on both for
-    cybernetic ports; on the others they are the scores. With no `speed` it moves as its pilot does. Weapons are
-    limited by `arm_mounts` (each an AV or a twin-linked Personal weapon), or by the weapon points, or by nothing.
+    For a suit or a mecha, `physique` and `agility` add to the pilot's, and cybernetic ports add `port_bonus` to both.
+    For other kinds they are the unit's own scores. Without a `speed`, the unit moves at its pilot's speed. Weapons are
+    limited by `arm_mounts` (each for an AV or a twin-linked Personal weapon) or by weapon points, if either is set.
     """
 
     name: Name
@@ -57,7 +57,7 @@ class Chassis(Value):
 
 @frozen
 class Jump(Value):
-    """A `share` of the move across while rising to `height`, or `straight_up`."""
+    """A jump's limits: a `share` of the move across while rising to `height`, or `straight_up` metres."""
 
     share: Share
     height: Measure
@@ -66,7 +66,7 @@ class Jump(Value):
 
 @frozen
 class Stealth(Value):
-    """Armor class that is not physical, and how near sensors must be: with no roll, and with a save."""
+    """A bonus to armor class, and the ranges at which sensors find the unit without a roll and with a save."""
 
     armor_class: Count
     seen_within: Measure
@@ -83,7 +83,7 @@ class Repair(Value):
 
 @frozen
 class Teleport(Value):
-    """How far a teleporter reaches, and its `scatter` for each point by which the save is missed."""
+    """A teleporter's range, and its `scatter` in metres for each point by which the save fails."""
 
     range: Measure
     scatter: Measure

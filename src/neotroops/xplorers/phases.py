@@ -1,12 +1,10 @@
 """One phase of a fight: everybody's orders, and then their moves, attacks, repairs and scans."""
 
-from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from neotroops.chance import Dice
 from neotroops.common.checks import instance
-from neotroops.common.errors import IllegalActionError
 from neotroops.common.value import unchecked_copy
 from neotroops.xplorers.attacks import AttackPlan, strike
 from neotroops.xplorers.damage import note_loss, repair, repair_system, wounded
@@ -48,7 +46,6 @@ class _Step(NamedTuple):
 def run_phase(units: Units, phase: int, setting: Setting, *, dice: Dice) -> Units:
     """Everything is decided before any of it happens."""
     steps = [step for side, decide in setting.tactics for step in _steps(side, decide, units, phase, setting)]
-    _check_seats(steps, units, setting)
     steps.sort(key=lambda step: _STAGES[step.does])
     dice.note("Phase {phase}", kind="phase", phase=phase)
     return dice.repeat(_take_step, (0, units), len(steps), (tuple(steps), setting))[1]
@@ -101,15 +98,6 @@ def _steps(side: str, decide: Tactics, units: Units, phase: int, setting: Settin
             yield _Step(_attack, actor, target, intent.plan, before=units[target] if teleports else None)
         if order.transform:
             yield _Step(_transform, actor)
-
-
-def _check_seats(steps: list[_Step], units: Units, setting: Setting) -> None:
-    leaving = {step.actor for step in steps if step.does in (_move, _jump)}
-    for carrier, boarders in Counter(step.other for step in steps if step.does is _board).items():
-        name, seats = setting.names[carrier], units[carrier].seats
-        wanted = boarders + sum(unit.aboard == name for number, unit in enumerate(units) if number not in leaving)
-        if wanted > seats:
-            raise IllegalActionError(f"{name} has room for {seats}, and {wanted} are to ride in it")
 
 
 def _take_step(
@@ -171,7 +159,12 @@ def _teleport(step: _Step, units: Units, setting: Setting, dice: Dice) -> Units:
 
 def _board(step: _Step, units: Units, setting: Setting, dice: Dice) -> Units:
     carrier, spot = setting.names[step.other], spot_of(units[step.other])
-    dice.note("boards {carrier}", who=setting.names[step.actor], kind="board", carrier=carrier)
+    who = setting.names[step.actor]
+    # Orders are given at the same time, so several units may go for the last seat.
+    if sum(unit.aboard == carrier and unit.in_action for unit in units) >= units[step.other].seats:
+        dice.note("cannot board: {reason}", who=who, kind="failed", reason=f"{carrier} has no free seat")
+        return units
+    dice.note("boards {carrier}", who=who, kind="board", carrier=carrier)
     rider = unchecked_copy(known_to(units[step.actor], ()), at=spot.at, altitude=spot.altitude, aboard=carrier)
     return _with(units, step.actor, rider)
 
@@ -212,6 +205,11 @@ def _transform(step: _Step, units: Units, setting: Setting, dice: Dice) -> Units
     if not units[step.actor].in_action:
         return units
     unit = transform(_named(step.actor, units, setting))
+    # The order was checked for the intended place, but a teleport can scatter.
+    if unit.at is not None and not can_be(unit, spot_of(unit), setting.terrain, setting.rules):
+        reason = f"its other form cannot be in {medium(spot_of(unit), setting.terrain)}"
+        dice.note("cannot transform: {reason}", who=unit.name, kind="failed", reason=reason)
+        return units
     dice.note("transforms into its {form} form", who=unit.name, kind="transform", form=unit.chassis or unit.scale)
     return _with(units, step.actor, unit)
 

@@ -52,9 +52,9 @@ def maneuver(
 
 
 def detects(observer: Unit, target: Unit, *, distance: float, dice: Dice, rules: Ruleset | None = None) -> bool:
-    """Whether Advanced Sensors find a target `distance` metres away. Without them, False: eyes are not ruled on.
+    """Whether Advanced Sensors find a target `distance` metres away. False if the observer has none.
 
-    Dice: one d20, an Intelligence save, only for a target with Stealth Coating that is neither near nor too far.
+    Dice: one d20, an Intelligence save, only for a target with Stealth Coating at medium range.
     """
     rules = rules_of(rules, observer=observer, target=target)
     distance, dice = number("distance", distance, 0), instance("dice", dice, Dice)

@@ -22,10 +22,10 @@ _LEAPS_TRIED = 8
 
 
 def engage(situation: Situation) -> Order | None:
-    """The default tactics: use the weapon that promises most damage, and spread a side's fire over its enemies.
+    """The default tactics: use the weapon with the best expected damage, and spread attacks among the enemies.
 
-    A weapon seeks enemies of its own scale, then smaller ones. A unit that needs hands transforms to get them. With
-    positions, a unit that can get at nobody closes in, and a carrier brings its passengers up to the enemy.
+    A weapon prefers enemies of its own scale, then smaller ones. A unit that needs hands transforms to get them. With
+    positions, a unit with no enemy in range moves closer, and a carrier brings its passengers to the enemy.
     """
     unit = instance("situation", situation, Situation).unit
     if not unit.hands and unit.weapons and all(weapon.handheld for weapon in unit.weapons):

@@ -163,6 +163,8 @@ def _clear_of_edges(going: Going, point: Point, came_from: Point) -> Point:
 @lru_cache(maxsize=1024)
 def route(going: Going, start: Point, goal: Point) -> tuple[float, tuple[Point, ...]]:
     """The movement that the quickest way takes, and its points. With no way: infinity, and the straight line."""
+    # 5 and 5.0 are one key to the cache, so both must give the same points.
+    start, goal = (float(start[0]), float(start[1])), (float(goal[0]), float(goal[1]))
     places = [goal, *(corner for area in going.terrain for corner in _corners(area))]
     places = [place for place in places if going.pace(area_at(place, going.terrain))]
     # A way waits under the least that it could take. Its last leg is measured only if it comes to the front.
@@ -185,7 +187,6 @@ def route(going: Going, start: Point, goal: Point) -> tuple[float, tuple[Point, 
     return math.inf, (start, goal)
 
 
-@lru_cache(maxsize=50_000)
 def _cost(going: Going, start: Point, end: Point) -> float:
     paced = [(ends - begins, going.pace(area)) for begins, ends, area in stretches(start, end, going.terrain)]
     return sum(share / pace if pace else math.inf for share, pace in paced) * math.dist(start, end)

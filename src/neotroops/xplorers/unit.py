@@ -21,7 +21,7 @@ Point = tuple[Metres, Metres]
 
 @frozen
 class Condition(Value):
-    """What a fight changes in a unit. `known_to` are the sides that have found it out since it last moved."""
+    """The part of a unit that changes in a fight. `known_to` lists the sides that have found it since it last moved."""
 
     damage: Count = 0
     suit_damage: Count = 0
@@ -50,14 +50,14 @@ class Form(Value):
 
 @frozen
 class Unit(Value):
-    """Anything that fights. Write a person or a starship out; get suits, vehicles and mecha from `build`.
+    """A person, suit, vehicle, mecha or starship. Use `build` for suits, vehicles and mecha.
 
-    Give `armor_class` as a table lists it, before the Agility bonus: it is kept as `.armor`, and `.armor_class` is
-    the whole. `speed` (a move in a round of its own scale) and `save_number` default to the rules' for a person.
-    `ports` are cybernetic ports. The fields from `chassis` to `attributes` are filled in by `build`.
+    Give `armor_class` as listed, without the Agility bonus. `.armor` returns that number, and `.armor_class` the total.
+    `speed` (the move in a round of its own scale) and `save_number` default to those of a person. `ports` are
+    cybernetic ports. `build` fills in the fields from `chassis` to `attributes`.
 
-    For a fight with positions, give `at` in metres, with an `altitude` above the plain for one that flies, dives or
-    stands on high ground; or give the name of the friend that it is `aboard`.
+    In a fight with positions, give `at` in metres, or the name of the friend that the unit is `aboard`. `altitude` is
+    the height above the plain, for a unit that flies, dives or stands on high ground.
     """
 
     name: Name

@@ -66,9 +66,9 @@ def respelled(text: str) -> str:
 class Weapon(Value):
     """A weapon, with `damage` such as "1d6" or "2d6+1".
 
-    It is of its bearer's scale unless `scale` says otherwise: "vehicle" on a person makes an anti-vehicle (AV)
-    weapon, and "starship" on a vehicle an anti-starship (AS) one. Coatings look at `kind`. A `handheld` weapon needs
-    hands. `cost` is in weapon points. `range`, in metres, counts between units that have positions; None is any.
+    Its `scale` is its bearer's by default. "vehicle" on a person makes an anti-vehicle (AV) weapon, and "starship" on a
+    vehicle an anti-starship (AS) weapon. `kind` decides which coatings apply. A `handheld` weapon needs hands. `cost`
+    is in weapon points. `range` is in metres and applies between units with positions; None is unlimited.
     """
 
     name: Name
