@@ -99,3 +99,22 @@ def test_rest_taken_alone_is_not_multiplied_by_later_care():
 
 def test_the_dead_never_heal():
     assert ab.healing_time(ADA.with_condition(lethal=31)) is None
+
+
+@pytest.mark.parametrize("edit", [{"lethal": 11}, {"bashing": 1}, {"lethal": 0, "aggravated": 12}])
+def test_rest_does_not_outlive_an_edit_of_the_wounds(edit):
+    hurt = ADA.with_condition(lethal=12)
+    rested = ab.heal(hurt, 719 * HOUR)
+    assert rested.with_condition(**edit) == hurt.with_condition(**edit)
+    assert rested.updated(condition=rested.condition.updated(**edit)) == hurt.with_condition(**edit)
+    assert rested.with_condition(actions=1).condition.rested == 719 * 3600
+
+
+def test_a_shorter_track_kills_and_a_longer_one_does_not_revive():
+    # The track has 3 + 2 x 4 + 4 + 2 x (4 + 4) = 31 levels, and 36 with a fifth dot of Stamina.
+    tough = ADA.updated(qualities={"tough": "stamina"}).with_condition(qualities=["tough"], bashing=2, lethal=30)
+    dead = tough.with_condition(qualities=[])
+    assert (tough.state, dead.state, marks(dead)) == ("dying", "dead", (1, 30, 0))
+    assert tough.updated(stamina=1).state == dead.with_condition(qualities=["tough"]).state == "dead"
+    assert dead.with_condition(lethal=3).state == "wounded"
+    assert marks(tough.with_condition(lethal=20).with_condition(qualities=[])) == (2, 20, 0)

@@ -54,7 +54,7 @@ def roll_action(
 
 
 def end_turn(character: Character) -> Character:
-    """The character ready for a new turn: no action taken, and no defence lost. Uses no dice."""
+    """The character ready for a new turn, with actions and defence restored. Uses no dice."""
     condition = instance("character", character, Character).condition
     return unchecked_copy(character, condition=unchecked_copy(condition, actions=0, defence_lost=0))
 

@@ -47,7 +47,7 @@ class AttackPlan(Record):
 
 @frozen
 class AttackResult(Record):
-    """Both characters afterwards. `damage` is the levels dealt, those that the armor's own levels took included."""
+    """Both characters after an attack. `damage` is the levels dealt, including those that the armor absorbed."""
 
     attacker: Character
     defender: Character
@@ -89,12 +89,12 @@ def attack(
     dice: Dice,
     rules: Ruleset | None = None,
 ) -> AttackResult:
-    """One attack, which is one of the attacker's actions and wears down the target's defence until `end_turn`.
+    """Make one attack. It uses one of the attacker's actions, and lowers the target's defence until `end_turn`.
 
-    A `weapon` name is one of the attacker's, or else of the rules'. `defence` is the target's maneuver; any but
-    "passive" is one of their actions. Called shots are "large", "small", "tiny" or "minuscule", one or a list.
-    `pull` holds back: it is the most levels to deal, or a function from the levels rolled to those dealt.
-    `difficulty` and `bonus_dice` are for circumstances. Dice: the pool, as `roll_pool`; on a hit, the damage dice.
+    A `weapon` name is looked up in the attacker's weapons and then in the rules. `defence` is the target's maneuver,
+    which uses one of their actions unless it is "passive". A called shot is "large", "small", "tiny" or "minuscule", or
+    a list of these. `pull` is the most levels to deal, or a function from the levels rolled to those dealt.
+    `difficulty` and `bonus_dice` are other modifiers. Dice: the pool, as `roll_pool`; on a hit, the damage dice.
     """
     rules, calls = rules_for(rules, STANDARD), (called_for_damage, called_for_soak, pull)
     to_hit, plan = _planned(attacker, weapon, defender, defence, *calls, difficulty, bonus_dice, rules)

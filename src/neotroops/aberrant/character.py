@@ -2,16 +2,16 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import Annotated, Literal, Self, TypedDict, Unpack
+from typing import Annotated, Any, Literal, Self, TypedDict, Unpack
 
 import attrs
 
-from neotroops.aberrant.traits import ATTRIBUTES, Armor, Attribute, Dots, Power, Rating, Shift, Weapon
+from neotroops.aberrant.traits import ATTRIBUTES, DAMAGE_TYPES, Armor, Attribute, Dots, Power, Rating, Shift, Weapon
 from neotroops.common.catalog import Catalog
 from neotroops.common.checks import Between, Count, Measure, Name
 from neotroops.common.errors import Fault
 from neotroops.common.names import choose, normal, unknown
-from neotroops.common.value import Value, frozen
+from neotroops.common.value import Value, frozen, unchecked_copy
 
 ABILITIES = ("athletics", "brawl", "melee", "firearms", "gunnery", "resistance", "medicine")
 DEFENCES = ("passive", "dodge", "parry")
@@ -28,7 +28,7 @@ def _in_order(names: Sequence[str]) -> Sequence[str]:
 class Condition(Value):
     """What changes in play: levels of damage, the qualities that apply now, and what has happened this turn.
 
-    `rested` is the seconds already spent on healing the next level.
+    `rested` is the seconds already spent on healing the next level. Changing the wounds resets it.
     """
 
     bashing: Tally = 0
@@ -39,6 +39,15 @@ class Condition(Value):
     actions: Count = 0
     defence_lost: Count = 0
     rested: Tally = 0
+
+    def updated(self, /, **changes: Any) -> Self:
+        """A checked copy with some fields changed."""
+        copy = super().updated(**changes)
+        return copy if "rested" in changes or _wounds(copy) == _wounds(self) else unchecked_copy(copy, rested=0)
+
+
+def _wounds(condition: Condition) -> tuple[int, int, int]:
+    return condition.bashing, condition.lethal, condition.aggravated
 
 
 class ConditionChanges(TypedDict, total=False):
@@ -123,6 +132,19 @@ class Character(Value):
         if self.condition.armor_damage and self.armor is None:
             yield Fault(("condition", "armor_damage"), f"must be 0 without armor, not {self.condition.armor_damage}")
 
+    def updated(self, /, **changes: Any) -> Self:
+        """A checked copy with some fields changed.
+
+        A character dies if the change shortens the health track to their damage. Only changing the wounds revives one.
+        """
+        condition = changes.get("condition", self.condition)
+        if not (self.damage and isinstance(condition, Condition) and _wounds(condition) == _wounds(self.condition)):
+            return super().updated(**changes)
+        unhurt = super().updated(**changes | {"condition": condition.updated(bashing=0, lethal=0, aggravated=0)})
+        room = track_length(unhurt)
+        wounds = filled_track(condition, room, 0 if self.alive else max(0, room - self.damage), "lethal")
+        return unchecked_copy(unhurt, condition=condition.updated(**wounds))
+
     def with_condition(self, **changes: Unpack[ConditionChanges]) -> Self:
         """A checked copy in another condition: `with_condition(lethal=3)`, `with_condition(qualities=["quick"])`."""
         return self.updated(condition=self.condition.updated(**changes))
@@ -188,7 +210,6 @@ class Character(Value):
             return "incapacitated"
         return "dying" if self.alive else "dead"
 
-    # The rules copy caches along with a character. That is sound as none of them changes which qualities apply.
     @cached_property
     def _dots(self) -> dict[str, int]:
         raised = {self.qualities.get(quality) for quality in self.condition.qualities}
@@ -212,6 +233,15 @@ def mega_dots(character: Character, attribute: str) -> int:
 def fixed(character: Character, attribute: str) -> int:
     """An attribute as fixed values count it: a Mega dot is worth 2."""
     return character.attribute(attribute) + 2 * mega_dots(character, attribute)
+
+
+def filled_track(condition: Condition, room: int, levels: int, damage_type: str) -> dict[str, int]:
+    """The levels of each type after more damage. The worst fills the track first, and the mildest falls off the end."""
+    filled = {}
+    for kind in reversed(DAMAGE_TYPES):
+        filled[str(kind)] = min(room, getattr(condition, kind) + (levels if kind == damage_type else 0))
+        room -= filled[kind]
+    return filled
 
 
 def track_length(character: Character) -> int:

@@ -48,10 +48,10 @@ def _named_apart(sides: Mapping[str, Sequence[Character]]) -> Mapping[str, Seque
 
 @frozen
 class Fight(Value):
-    """Sides by name, each against all the others. Characters who share a name are numbered: "Cop 1", "Cop 2".
+    """A fight: its sides by name, all hostile to each other. Characters with one name are numbered: "Cop 1", "Cop 2".
 
-    `initiative` names them all from the first to act to the last, and is empty until it is rolled. `stalled` says
-    that nobody attacked in the last turn.
+    `initiative` lists the names in the order of play, and is empty until it is rolled. `stalled` means that nobody
+    attacked in the last turn.
     """
 
     sides: Mapping[str, Sequence[Character]] = attrs.field(converter=_named_apart)
@@ -113,10 +113,10 @@ def fight(
     dice: Dice,
     rules: Ruleset | None = None,
 ) -> Fight:
-    """The fight once it is finished, or undecided after `max_turns`. Given a Fight, it goes on from there.
+    """Play a fight until it is finished, or for `max_turns`. Pass a Fight to continue it.
 
-    `tactics` is a pure function from a Situation to an Order, asked for each action until it gives None. `defences`
-    gives the maneuver that meets an attack, or None for the default. Either may be a dict of functions by side.
+    `tactics` is a pure function from a Situation to an Order, called for each action until it returns None. `defences`
+    returns the maneuver against an attack, or None for the default. Either may be a dict of functions by side.
 
     Dice: initiative, by side and then by character, and a d10 each for as long as any are tied; then each `attack`.
     """

@@ -26,10 +26,10 @@ def healing_time(
     place: str | None = None,
     rules: Ruleset | None = None,
 ) -> timedelta | None:
-    """The time to heal fully, or None if that cannot be: the dead, and a baseline's untreated aggravated damage.
+    """The time to heal fully. None for the dead, and for a baseline's untreated aggravated damage.
 
-    `staff` is "nurse", "physician", or a character, who counts as the best grade they qualify for. `place` is
-    "clinic" or "hospital".
+    `staff` is "nurse", "physician", or a character, who counts as the best grade they qualify for. `place` is "clinic"
+    or "hospital".
     """
     instance("character", character, Character)
     rules = rules_for(rules, STANDARD)

@@ -1,6 +1,6 @@
 """Soak, the health track and wound penalties."""
 
-from neotroops.aberrant.character import Character, fixed, track_length
+from neotroops.aberrant.character import Character, filled_track, fixed, track_length
 from neotroops.aberrant.ruleset import STANDARD, Ruleset
 from neotroops.aberrant.traits import DAMAGE_TYPES, Armor, DamageType
 from neotroops.common.checks import instance, whole
@@ -72,11 +72,7 @@ def wounded(character: Character, levels: int, damage_type: str, rules: Ruleset)
         condition = unchecked_copy(condition, armor_damage=condition.armor_damage + absorbed)
         levels -= absorbed
     if levels:
-        # The worst damage fills the track first, so it is the mildest that falls off the end.
-        filled, room = {}, track_length(character)
-        for kind in reversed(DAMAGE_TYPES):
-            filled[kind] = min(room, getattr(condition, kind) + (levels if kind == damage_type else 0))
-            room -= filled[kind]
+        filled = filled_track(condition, track_length(character), levels, damage_type)
         safe = max(character.damage, character.health_levels + character.incapacitated_levels)
         turned = min(filled["bashing"], max(0, sum(filled.values()) - safe))
         filled["bashing"] -= turned

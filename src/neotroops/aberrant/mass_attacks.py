@@ -39,7 +39,7 @@ def mass_attack(
 def check_morale(unit: Unit, *, against: Unit | None = None, dice: Dice, rules: Ruleset | None = None) -> Unit:
     """The unit after a morale roll: routed if it fails. Dice: its morale.
 
-    It is harder the more the unit has lost, and the further it is behind the tech level of the enemy it is `against`.
+    The difficulty rises with the unit's losses, and with the lead in tech level of the enemy that it is `against`.
     """
     enemy = unit if against is None else instance("against", against, Unit)
     rules = rules_of(rules, instance("unit", unit, Unit), enemy)

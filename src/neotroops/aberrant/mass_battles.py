@@ -48,9 +48,10 @@ def mass_turn(
 ) -> Units:
     """The units, in the order given, after one turn: declarations, attacks, then morale.
 
-    `orders` maps a unit's name to its targets, one for each action. Other units ask `tactics(unit, units, declared)`,
-    from the lowest coordination up; by default they attack the most battered enemy as often as they can unpenalized.
-    Units act from the highest coordination down, equals at once. An attack on a unit already destroyed is lost.
+    `orders` maps a unit's name to its targets, one for each action. Other units call `tactics(unit, units, declared)`,
+    lowest coordination first. The default attacks the enemy with the most losses, as often as it can without a penalty.
+    Units act highest coordination first, and equals act simultaneously. An attack on a destroyed unit is lost.
+
     Dice: each attack as `mass_attack`, equals in the order given; then the morale of each unit that took losses.
     """
     field, rules = _checked(units, tactics, dice, rules)

@@ -1,6 +1,6 @@
 """Pools of d10s: successes, Mega rerolls and botches."""
 
-from functools import cache
+from functools import lru_cache
 
 from neotroops.aberrant.ruleset import STANDARD, Pools, Ruleset
 from neotroops.chance import Dice, Modifier, Table
@@ -119,7 +119,7 @@ def _reroll(state: tuple[int, int], pool: Pool, rules: Pools, *, dice: Dice) -> 
     return gained + shown.count("success") + tens, tens
 
 
-@cache
+@lru_cache(maxsize=64)
 def _die(target: int, *, ones: bool, tens: bool) -> Table[str]:
     """A d10 with rows for 1s and 10s only where they matter: the fewer rows, the fewer branches `odds` follows."""
     rows = {face: "success" if face >= target else "miss" for face in range(1, 11)}

@@ -191,7 +191,7 @@ STANDARD = structure(_SHIPPED, Ruleset)
 
 
 def load_rules(path: Path, *, rules: Ruleset | None = None) -> Ruleset:
-    """The standard rules, or `rules`, with a TOML file laid over them, key by key."""
+    """Read a TOML file of house rules, and apply it key by key to the standard rules or to `rules`."""
     return load_over(rules_for(rules, STANDARD), path)
 
 

@@ -64,9 +64,9 @@ Defences = Callable[[Situation], str | None]
 
 
 def engage(situation: Situation) -> Order | None:
-    """The default tactics: attack the enemy nearest to falling, with the weapon and called shot that promise most.
+    """The default tactics: attack the enemy with the least health left, with the best weapon and called shot.
 
-    Those who cannot be hurt are passed over. The last action is kept for a defence that may yet be needed.
+    Enemies who cannot be hurt are skipped. The last action is kept if it may be needed for defence.
     """
     character, rules = instance("situation", situation, Situation).character, situation.rules
     last = situation.actions_left == 1 and character.condition.actions > 0

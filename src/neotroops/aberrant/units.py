@@ -39,7 +39,7 @@ def _or_own_name(side: str, unit: "Unit") -> str:
 class Unit(Value):
     """A body of troops. Its `side` is its name unless given, and `ruleset` names the house rules it was built under.
 
-    `mobility` and `power` are kept for the caller: the text gives them no rule.
+    `mobility` and `power` have no effect, because the source gives no rule for them.
     """
 
     name: Name
@@ -68,7 +68,7 @@ class Unit(Value):
 
     @property
     def state(self) -> Literal["fighting", "routed", "destroyed"]:
-        """Whether it fights on, or why not."""
+        """Whether the unit is in action, routed or destroyed."""
         return "fighting" if self.in_action else "destroyed" if self.condition.losses == TENTHS else "routed"
 
 
