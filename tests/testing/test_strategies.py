@@ -110,3 +110,36 @@ def test_another_games_rules_are_refused_at_once(name):
 def test_damaged_must_be_a_flag():
     with pytest.raises(nt.InvalidValueError, match="damaged"):
         testing.entities(damaged="no")
+
+
+TAGGED = nt.STANDARD.updated(
+    weapons={"stake": {"melee": True, "hit": {"power": 3, "damage": 1}, "tags": ["wooden"]}},
+    warheads={"holy": {"missile": {"power": 3, "damage": 1}, "tags": ["blessed"]}},
+    armors={"mirror": {"save": 3, "tags": ["shiny"]}},
+    boost_ups={"rage": {"melee": 2, "tags": ["angry"]}},
+    entities={"vampire": {"tags": ["undead"]}},
+)
+
+
+@pytest.mark.parametrize("strategy", [testing.entities, testing.hits, testing.explosions, testing.weapons])
+def test_every_tag_of_the_rules_is_drawn(strategy):
+    assert not never_reached(
+        strategy(rules=TAGGED), lambda it: it.tags, ["wooden", "blessed", "shiny", "angry", "undead"]
+    )
+
+
+def test_a_bug_that_needs_a_tag_and_a_counter_is_found_in_200_examples():
+    def breaks(entity):
+        return "undead" in entity.tags and entity.counter("thirst") > 2 and entity.max_hit_points > 1
+
+    assert find(
+        testing.entities(rules=TAGGED, counters=["Thirst"]),
+        breaks,
+        settings=settings(max_examples=200, phases=[Phase.generate]),
+    )
+
+
+@pytest.mark.parametrize("counters", ["thirst", [""], [3]])
+def test_counters_must_be_a_list_of_names(counters):
+    with pytest.raises(nt.InvalidValueError, match="counters: must be"):
+        testing.varans(counters=counters)

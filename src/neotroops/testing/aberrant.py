@@ -8,8 +8,7 @@ from neotroops.aberrant.traits import ATTRIBUTES, DAMAGE_TYPES
 from neotroops.aberrant.units import TENTHS
 from neotroops.common.names import normal
 from neotroops.files.house_rules import rules_for
-from neotroops.testing.basics import fresh_or_hurt, names
-from neotroops.testing.sides import sides_of
+from neotroops.testing.basics import fresh_or_hurt, names, sides_of
 
 _DOTS = st.integers(0, 5)
 

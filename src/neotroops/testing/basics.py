@@ -31,6 +31,11 @@ def some_of(**options: st.SearchStrategy[Any]) -> st.SearchStrategy[dict[str, An
     return st.fixed_dictionaries({}, optional=options)
 
 
+def sides_of(fighters: st.SearchStrategy[T]) -> st.SearchStrategy[dict[str, list[T]]]:
+    side = st.lists(fighters, min_size=1, max_size=3)
+    return st.fixed_dictionaries({"blue": side, "red": side}, optional={"green": side})
+
+
 def fresh_or_hurt(
     fresh: st.SearchStrategy[T], hurt: Callable[[T], st.SearchStrategy[T]], damaged: bool
 ) -> st.SearchStrategy[T]:

@@ -51,6 +51,6 @@ def _dice(draw: st.DrawFn) -> Dice:
 def dice() -> st.SearchStrategy[Dice]:
     """Dice for any rule of any game, inside a Hypothesis test. Each face is drawn when the rule asks for it.
 
-    A failure shrinks to few and low faces, and its report shows them as `ScriptedDice([...])`, ready to paste.
+    A failure shrinks to few and low faces, which the report prints as `ScriptedDice([...])`.
     """
     return _dice()

@@ -1,9 +1,11 @@
 """Hypothesis strategies for entities and varans."""
 
+from collections.abc import Sequence
 from typing import Any, get_args
 
 from hypothesis import strategies as st
 
+from neotroops.common.checks import label, several
 from neotroops.common.names import normal
 from neotroops.files.house_rules import rules_for
 from neotroops.model.catalogue import UNARMORED, Armor
@@ -16,10 +18,11 @@ from neotroops.model.stowing import items_for, with_hands
 from neotroops.model.tables import DAMAGE_TABLES
 from neotroops.rules.varans.building import build_varan
 from neotroops.rules.varans.loadout import ARMS
-from neotroops.testing.arms import TAGS, invented_weapons, warheads_of
+from neotroops.testing.arms import Tags, invented_weapons, tags_of, warheads_of
 from neotroops.testing.basics import fresh_or_hurt, names, one_of_these, some_of, with_what_fits
 from neotroops.testing.conditions import hurt
 
+_COUNT = st.integers(0, 5) | st.integers(0, 100)
 _BONUS = st.integers(-2, 4)
 _ARMOR = st.builds(Armor, save=st.integers(-2, 4), points=st.integers(0, 4)) | st.just(UNARMORED)
 _STATS = some_of(
@@ -31,25 +34,42 @@ _STATS = some_of(
     target=st.integers(1, 6),
     weight=st.sampled_from([20, 149, 150, 2_000]),
     weapons_per_turn=st.just(2),
-    tags=TAGS,
+    width=st.sampled_from([0.3, 1, 2, 3]),
 )
 
 
-def entities(*, rules: Ruleset | None = None, damaged: bool = False) -> st.SearchStrategy[Entity]:
-    """Entities for use with these rules: their stat lines, invented creatures and vehicles, and `varans`.
+def entities(
+    *, rules: Ruleset | None = None, damaged: bool = False, counters: Sequence[str] = ()
+) -> st.SearchStrategy[Entity]:
+    """Entities for use with these rules: those of the catalogue, invented ones with the rules' tags, and `varans`.
 
     With `damaged` they may be in any condition: hurt, burning, short of ammo, with broken gear, or dead.
+    `counters` names the counters that your mechanics use. Each is drawn from 0 to 100, even without `damaged`.
     """
     rules = rules_for(rules, STANDARD)
-    return fresh_or_hurt(one_of_these(rules.entities.values()) | _invented(rules) | _varans(rules), hurt, damaged)
+    fresh = one_of_these(rules.entities.values()) | _invented(rules, tags_of(rules)) | _varans(rules)
+    return _with_counters(fresh_or_hurt(fresh, hurt, damaged), counters)
 
 
-def varans(*, rules: Ruleset | None = None, damaged: bool = False) -> st.SearchStrategy[Entity]:
-    """Legal varans under these rules, from empty-handed to fully loaded, veterans too. `damaged` is as in `entities`.
+def varans(
+    *, rules: Ruleset | None = None, damaged: bool = False, counters: Sequence[str] = ()
+) -> st.SearchStrategy[Entity]:
+    """Legal varans under these rules, from empty-handed to fully loaded. The options are as in `entities`.
 
     They carry anything in the catalogue that fits, whether or not a table of `random_varan` lists it.
     """
-    return fresh_or_hurt(_varans(rules_for(rules, STANDARD)), hurt, damaged)
+    return _with_counters(fresh_or_hurt(_varans(rules_for(rules, STANDARD)), hurt, damaged), counters)
+
+
+def _with_counters(drawn: st.SearchStrategy[Entity], counters: Sequence[str]) -> st.SearchStrategy[Entity]:
+    counts = {label("counters", name): _COUNT for name in several("counters", counters, str)}
+
+    def counted(entity: Entity, values: dict[str, int]) -> Entity:
+        for name, value in values.items():
+            entity = entity.with_counter(name, value)
+        return entity
+
+    return st.builds(counted, drawn, st.fixed_dictionaries(counts)) if counts else drawn
 
 
 def _weapons(rules: Ruleset, *mounts: str) -> st.SearchStrategy[Gear]:
@@ -79,18 +99,18 @@ def _spares_for(carried: list[Gear], rules: Ruleset) -> st.SearchStrategy[Gear]:
 
 
 @st.composite
-def _invented(draw: st.DrawFn, rules: Ruleset) -> Entity:
+def _invented(draw: st.DrawFn, rules: Ruleset, tags: Tags) -> Entity:
     kind = draw(st.sampled_from(["creature", "vehicle", "varan"]))
     carried = draw(st.lists(_weapons(rules, "slot", "tool", "npc", "natural"), max_size=3))
     packs = draw(st.lists(_packs(rules) | _spares_for(carried, rules), max_size=2))
     arms = st.sampled_from([None, *ARMS])
     gear = [each.updated(arm=draw(arms)) for each in carried] + packs
     items = [item for each in gear for item in items_for(each, rules)]
-    odd = draw(st.none() | invented_weapons(rules))
+    odd = draw(st.none() | invented_weapons(rules, tags))
     if odd and normal(odd.name) not in rules.weapons:
         items += as_it_comes(odd)
     tables = [*filter(None, DAMAGE_TABLES.values()), *filter(None, (it.damage_table for it in rules.entities.values()))]
-    stats: dict[str, Any] = {"kind": kind, **draw(_STATS)}
+    stats: dict[str, Any] = {"kind": kind, "tags": draw(tags), **draw(_STATS)}
     return Entity(
         draw(names(kind.title())),
         max_hit_points=draw(st.integers(1, 10)),

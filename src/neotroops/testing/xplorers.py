@@ -5,8 +5,7 @@ from hypothesis import strategies as st
 from neotroops.common.checks import flag
 from neotroops.common.names import choose
 from neotroops.common.sides import everybody, in_name_order, regrouped, side_of_each, told_apart
-from neotroops.testing.basics import fresh_or_hurt, with_what_fits
-from neotroops.testing.sides import sides_of
+from neotroops.testing.basics import fresh_or_hurt, sides_of, with_what_fits
 from neotroops.xplorers import Area, Fight, Ruleset, Unit, Weapon, build
 from neotroops.xplorers.terrain import Spot, can_be, surface
 from neotroops.xplorers.unit import rules_of
