@@ -2,8 +2,9 @@
 
 # ruff: noqa: SLF001 - the functions below are the parts of Field that users do not see
 
+import copy
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, partial
 from itertools import pairwise, repeat
 from math import inf
@@ -25,6 +26,7 @@ from neotroops.skirmish.world import geometry
 from neotroops.skirmish.world.geometry import (
     Neighbours,
     Point,
+    Segment,
     beside,
     closest,
     distance,
@@ -152,7 +154,9 @@ class Field(Value):
             if (instance("doors", door, Door).start, door.end) != (was.start, was.end):
                 raise InvalidValueError(f"the door {name!r} must stay where it is")
         given = Catalog(doors.items())
-        return self.updated(doors={name: given.get(name, door) for name, door in self.doors.items()}) if doors else self
+        now = Catalog((name, given.get(name, door)) for name, door in self.doors.items())
+        # A plain copy has no cached properties, most of which depend on the doors.
+        return unchecked_copy(copy.copy(self), doors=now, _names=self._names, _layout=self._layout) if doors else self
 
     def in_sight(self, a: Point, b: Point) -> bool:
         """Whether there is a line of sight: no closed door lies between two points, and no wall but a low one."""
@@ -209,17 +213,10 @@ class Field(Value):
         if distance(start, goal) <= number("within", within, 0):
             return start
         radius = within - min(_WELL_INSIDE, within / 10)
-        entry = rounded(toward(goal, start, radius)) if within else goal
-        if self.distance(start, entry, by=by, opening=opening) <= distance(start, entry) + 1e-9:
-            return entry
-
-        def best(places: Iterable[Point]) -> Point | None:
-            return next((it for _, it in self.nearest(start, places, by=by, opening=opening)), None)
-
-        # The best place faces the last corner of its route, or else lies where a wall cuts the circle.
-        found = best([entry, goal, *_round(self, goal, start, radius)] if within else [goal])
-        way = found and within and self.route(start, found, by=by, opening=opening)
-        return best([way[-1], *(rounded(toward(goal, it, radius)) for it in way[-4:-1])]) if way else found
+        if not within:
+            return goal if self.distance(start, goal, by=by, opening=opening) < inf else None
+        rim = partial(_round, self, goal, start, radius)
+        return _entered(self, start, lambda it: toward(goal, it, radius), rim, by, opening)
 
     def walk(
         self, start: Point, goal: Point, metres: float, *, by: Mover | None = None, opening: bool = False
@@ -267,12 +264,59 @@ def _plain(point: Point) -> Point:
     return float(point[0]) + 0.0, float(point[1]) + 0.0
 
 
+def _entered(
+    field: Field,
+    start: Point,
+    facing: Callable[[Point], Point],
+    rim: Callable[[], Iterable[Point]],
+    by: Mover | None,
+    opening: bool,
+) -> Point | None:
+    """The nearest place of an area. It is `facing` the last corner of its route, or else a given point of the `rim`."""
+    entry = rounded(facing(start))
+    if field.distance(start, entry, by=by, opening=opening) <= distance(start, entry) + 1e-9:
+        return entry
+
+    def best(places: Iterable[Point]) -> Point | None:
+        return next((it for _, it in field.nearest(start, map(rounded, places), by=by, opening=opening)), None)
+
+    found = best([entry, *rim()])
+    way = found and field.route(start, found, by=by, opening=opening)
+    return best([way[-1], *map(facing, way[-4:-1])]) if way else None
+
+
+def _cutting(field: Field, centre: Point, radius: float) -> list[Segment]:
+    return [*layout(field).barriers.around(centre, radius), *(edges(field.bounds) if field.bounds else ())]
+
+
 def _round(field: Field, centre: Point, facing: Point, radius: float) -> Iterator[Point]:
-    """Points of a circle: at its four quarters, and on both sides of each wall that cuts it."""
-    yield from map(rounded, (toward(centre, facing, -radius), *beside(centre, facing, radius)))
-    cutting = [*layout(field).barriers.around(centre, radius), *(edges(field.bounds) if field.bounds else ())]
-    for point in (it for a, b in cutting for it in geometry.on_circle(centre, radius, a, b)):
-        yield from (rounded(toward(centre, it, radius)) for it in beside(point, centre, _WELL_INSIDE))
+    """A circle's centre, and points of it: at its quarters, and on both sides of each wall that cuts it."""
+    yield from (centre, toward(centre, facing, -radius), *beside(centre, facing, radius))
+    for point in (it for a, b in _cutting(field, centre, radius) for it in geometry.on_circle(centre, radius, a, b)):
+        yield from (toward(centre, it, radius) for it in beside(point, centre, _WELL_INSIDE))
+
+
+def way_into(field: Field, start: Point, zone: Zone, *, by: Mover | None = None, opening: bool = False) -> Point | None:
+    """The place of a zone that is nearest by route, or None if no part of it can be reached."""
+    if zone.contains(start):
+        return start
+    if not zone.corners:
+        return field.approach(start, zone.at, zone.radius, by=by, opening=opening)
+    sides = zone._inner_edges
+
+    def facing(point: Point) -> Point:
+        return min((closest(point, a, b) for a, b in sides), key=partial(distance, point), default=zone.at)
+
+    def rim() -> Iterator[Point]:
+        yield zone.at
+        for a, b in sides:
+            length = distance(a, b)
+            shares = (geometry.crossing(a, b, *it) for it in _cutting(field, toward(a, b, length / 2), length / 2))
+            for low, high in pairwise(sorted({0, length, *(it * length for it in shares if it)})):
+                inset = min(CLEARANCE, (high - low) / 2)
+                yield from (toward(a, b, it) for it in (low + inset, (low + high) / 2, high - inset))
+
+    return _entered(field, start, facing, rim, by, opening)
 
 
 def has_key(door: Door, unit: Mover) -> bool:
@@ -343,11 +387,18 @@ def as_far_as(field: Field, start: Point, goal: Point) -> Point:
     return _stopped(field._sight, start, on_the_plane(goal))
 
 
-def hurled_to(field: Field, start: Point, goal: Point) -> Point:
-    """Where a body hurled in a straight line ends up. Any wall stops it, and so do the bounds."""
+def hurled_to(field: Field, start: Point, goal: Point, width: float = PERSON) -> Point:
+    """Where a body hurled in a straight line ends up. Any wall stops it, and so do the bounds.
+
+    It is never thrown through a narrow gap into a place that it could not walk out of.
+    """
     if field.bounds and not inside(field.bounds, goal):
         goal = _stopped(Barriers(edges(field.bounds)), start, goal)
-    return _stopped(field._solid, start, on_the_plane(goal))
+    stop = _stopped(field._solid, start, on_the_plane(goal))
+    ways = Routes(floor_for(field._layout, 0, width), field._tolls, field._layout.bearings)
+    while stop != start and not ways.joins(_plain(start), _plain(stop)):
+        stop = rounded(toward(stop, start, CLEARANCE)) if distance(start, stop) > CLEARANCE else start
+    return stop
 
 
 def door_face(field: Field, point: Point, door: str) -> Point | None:

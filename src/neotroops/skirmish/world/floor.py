@@ -5,23 +5,26 @@ floor serves every state of them. A shortest route bends only at corners that ju
 that are tangent to them. A corner is linked to the others when a search first reaches it.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator
 from functools import cached_property, lru_cache
-from itertools import pairwise
-from math import sqrt
 from typing import Any, NamedTuple
 
 import numpy as np
 import shapely
 
 from neotroops.common.value import Record, frozen
-from neotroops.skirmish.world.geometry import Point, Segment, beside, closest, distance, rounded, toward
-from neotroops.skirmish.world.sight import NEAREST, Array, Barriers, as_array, crossed, nearest_few
+from neotroops.skirmish.world.geometry import TIE, Point, Segment, beside, closest, distance, rounded, toward
+from neotroops.skirmish.world.outlines import PLAY, Outlines, directions, grown, rectangles
+from neotroops.skirmish.world.sight import NEAREST, Array, Barriers, as_array, as_segments, crossed, nearest_few
 from neotroops.skirmish.world.terrain import OVERLAP, Bounds, edges, inside
 
-# Metres by which walls grow less than routes keep clear of them, so that a gap of just the unit's width is open.
-_PLAY = 0.0005
 _MARGIN = 10
+# A link passes no more doors than this, or a row of doors would have as many links as its length squared.
+_MOST_DOORS_ON_A_LINK = 6
+# In widths: how far from the floor a unit can step onto a place by a wall, and step back from one.
+_STEP_IN, _STEP_OUT = 0.75, 4
+# Up to so many edges, a plain loop is quicker than a call to Shapely.
+_FEW_EDGES = 100
 
 # For each corner in a straight line: its number, the metres to it, and the mask of the gates on the way.
 Links = list[tuple[int, float, int]]
@@ -35,6 +38,14 @@ class _Corners(NamedTuple):
     faces: Array
 
 
+class Passage(NamedTuple):
+    """A stretch of floor that some gates cross: their mask, the rooms that meet there, and a point to either side."""
+
+    gates: int
+    rooms: list[int]
+    sides: tuple[Point, Point]
+
+
 @frozen
 class Floor(Record):
     """A gate is a line that a closed door blocks. The first are the `doors`; the rest close the gaps beside them."""
@@ -46,30 +57,52 @@ class Floor(Record):
 
     @cached_property
     def _walls(self) -> Array:
-        return as_array(self.walls)
+        """With one more across each gap that is too narrow between a wall and the bounds."""
+        ends = sorted({end for wall in self.walls for end in wall if inside(self.bounds, end)})
+        gaps = ((end, closest(end, *edge)) for edge in (edges(self.bounds) if self.bounds else ()) for end in ends)
+        return as_array((*self.walls, *(it for it in gaps if OVERLAP < distance(*it) < self.width - PLAY)))
+
+    @cached_property
+    def _outlines(self) -> Outlines:
+        return grown(np.concatenate([self._walls, as_array(self.doors)]), self.width)
 
     @cached_property
     def solid(self) -> Any:
         """The grown walls."""
-        boxes = shapely.polygons(_boxes(self._walls, self.width / 2 - _PLAY)[0])
-        solid = shapely.simplify(shapely.union_all(boxes), 1e-9, preserve_topology=False)
+        polygons = self._outlines.polygons(self.width / 2 - PLAY)[: len(self._walls)]
+        solid = shapely.simplify(shapely.union_all(polygons), 1e-9, preserve_topology=False)
         shapely.prepare(solid)
         return solid
 
     @cached_property
-    def _outline(self) -> Any:
-        outline = shapely.multilinestrings(shapely.get_rings(shapely.get_parts(self.solid)))
-        shapely.prepare(outline)
-        return outline
+    def _rim(self) -> Any:
+        rim = self.solid if self.solid.is_empty else self.solid.boundary
+        shapely.prepare(rim)
+        return rim
 
     @cached_property
-    def edges(self) -> Barriers:
-        rings = (shapely.get_coordinates(ring).tolist() for ring in shapely.get_parts(self._outline))
-        return Barriers(((a[0], a[1]), (b[0], b[1])) for ring in rings for a, b in pairwise(ring) if a != b)
+    def _edges(self) -> Array:
+        points, rings = shapely.get_coordinates(shapely.get_parts(self._rim), return_index=True)
+        pairs = np.stack([points[:-1], points[1:]], 1)
+        kept: Array = pairs[(rings[:-1] == rings[1:]) & (np.abs(points[:-1] - points[1:]).max(1, initial=0) > 1e-9)]
+        return kept
+
+    @cached_property
+    def _few_edges(self) -> Barriers | None:
+        return Barriers(as_segments(self._edges)) if len(self._edges) <= _FEW_EDGES else None
+
+    def clear(self, a: Point, b: Point) -> bool:
+        """Whether the line between two points of the floor stays on it."""
+        if (few := self._few_edges) is not None:
+            return few.clear(a, b)
+        return a == b or not shapely.intersects(self._rim, shapely.linestrings((a, b)))
+
+    def holds(self, point: Point) -> bool:
+        return inside(self.bounds, point) and not shapely.intersects_xy(self.solid, *point)
 
     @cached_property
     def built(self) -> Barriers:
-        return Barriers((*self.doors, *self.walls))
+        return Barriers(self.walls)
 
     @cached_property
     def gaps(self) -> list[tuple[int, Segment]]:
@@ -77,13 +110,11 @@ class Floor(Record):
         if not self.doors:
             return []
         others = shapely.linestrings(as_array((*self.doors, *self.walls, *(edges(self.bounds) if self.bounds else ()))))
-        doors, near = shapely.STRtree(others).query(others[: len(self.doors)], "dwithin", self.width - 2 * _PLAY)
+        doors, near = shapely.STRtree(others).query(others[: len(self.doors)], "dwithin", self.width - PLAY)
         lines = shapely.shortest_line(others[doors], others[near])
         live = (shapely.length(lines) > OVERLAP / 2) & ~shapely.covers(self.solid, lines)
-        ends = shapely.get_coordinates(lines[live]).reshape(-1, 2, 2).tolist()
-        return sorted(
-            {(door, (rounded(a), rounded(b))) for door, (a, b) in zip(doors[live].tolist(), ends, strict=True)}
-        )
+        ends = as_segments(shapely.get_coordinates(lines[live]).reshape(-1, 2, 2))
+        return sorted({(it, (rounded(a), rounded(b))) for it, (a, b) in zip(doors[live].tolist(), ends, strict=True)})
 
     @cached_property
     def _gates(self) -> Array:
@@ -92,27 +123,27 @@ class Floor(Record):
 
     @cached_property
     def gates(self) -> Barriers:
-        return Barriers(((a[0], a[1]), (b[0], b[1])) for a, b in self._gates.tolist())
+        return Barriers(as_segments(self._gates))
 
     @cached_property
     def corners(self) -> _Corners:
-        half, found = self.width / 2, dict[Point, Any]()
-        for lines, of_walls in ((self._walls, True), (as_array(self.doors), False)):
-            points, faces = (it.reshape(-1, *it.shape[2:]) for it in _boxes(lines, half))
-            # It juts out unless another wall covers it, or continues one of its two edges.
-            probes = [points + 2 * _PLAY * faces[:, it] - (_PLAY + 1e-7) * faces[:, 1 - it] for it in (0, 1)]
-            juts = ~np.any([shapely.intersects_xy(self.solid, it) for it in (points, *probes)], 0)
-            for point, pair in zip(points[juts].tolist(), faces[juts] * of_walls, strict=True):
-                found.setdefault(rounded(point), pair)
-        for a, b in (self.doors[door] for door, _ in self.gaps):
-            found |= dict.fromkeys(map(rounded, beside(toward(a, b, distance(a, b) / 2), b, half)), np.zeros((2, 2)))
-        points = sorted(it for it in found if self.holds(it))
-        return _Corners(
-            points, np.array(points).reshape(-1, 2), np.array([found[it] for it in points]).reshape(-1, 2, 2)
-        )
-
-    def holds(self, point: Point) -> bool:
-        return inside(self.bounds, point) and not shapely.intersects_xy(self.solid, *point)
+        outlines, half = self._outlines, self.width / 2
+        of_walls = outlines.owners < len(self._walls)
+        free_ends = ~shapely.intersects_xy(self.solid, outlines.ends)
+        kept = np.where(of_walls, outlines.jutting(half - PLAY, self.solid), free_ends)
+        at, faces = outlines.corners(half)[kept], (outlines.faces * of_walls[:, None, None])[kept]
+        if self.gaps or len(self.doors) > _MOST_DOORS_ON_A_LINK:  # Then a route may have to bend in a doorway.
+            sides = np.array([it.sides for it in self.passages]).reshape(-1, 2)
+            at, faces = np.concatenate([at, sides]), np.concatenate([faces, np.zeros((len(sides), 2, 2))])
+        free = ~shapely.intersects_xy(self.solid, at)
+        found: dict[Point, Any] = {}
+        for point, pair in zip(map(rounded, at[free].tolist()), faces[free], strict=True):
+            if inside(self.bounds, point):
+                shared = point in found and np.abs(found[point] - pair).max() > TIE
+                found[point] = np.zeros((2, 2)) if shared else pair
+        points = sorted(found)
+        faces = np.array([found[it] for it in points]).reshape(-1, 2, 2)
+        return _Corners(points, np.array(points).reshape(-1, 2), faces)
 
     @cached_property
     def _links(self) -> list[Links | None]:
@@ -120,43 +151,45 @@ class Floor(Record):
 
     def links(self, corner: int) -> Links:
         if (links := self._links[corner]) is None:
-            links = self._links[corner] = self.lines_from(self.corners.points[corner], self.corners.faces[corner])
+            found = self.lines_from(self.corners.points[corner], self.corners.faces[corner])
+            links = self._links[corner] = [it for it in found if it[1] > TIE]
         return links
 
     def lines_from(self, point: Point, faces: Array | None = None) -> Links:
         """The links from a point of the floor. A corner's own `faces` leave out the lines that cannot be taut."""
         _, at, theirs = self.corners
-        rays = at - point
+        rays, doors = at - point, self._gates[: len(self.doors)]
         taut = _tangent(rays, theirs) if faces is None else _tangent(rays, theirs) & _tangent(rays, faces[None])
         near = np.flatnonzero(taut)
+        # What is close by rules out most lines, at less cost than the exact tests.
         if len(near) > NEAREST:
             near = near[~crossed(point, at[near], nearest_few(point, self._walls)).any(1)]
+        if len(near) > NEAREST < len(doors):
+            near = near[crossed(point, at[near], nearest_few(point, doors)).sum(1) <= _MOST_DOORS_ON_A_LINK]
         ends = np.empty((len(near), 2, 2))
         ends[:, 0], ends[:, 1] = point, at[near]
-        near = near[~shapely.intersects(self._outline, shapely.linestrings(ends))]
+        near = near[~shapely.intersects(self._rim, shapely.linestrings(ends))]
         masks = [0] * len(near)
         if self.doors:
-            bits = np.packbits(crossed(point, at[near], self._gates), axis=1, bitorder="little")
+            met = crossed(point, at[near], self._gates)
+            short = met[:, : len(doors)].sum(1) <= _MOST_DOORS_ON_A_LINK
+            near, bits = near[short], np.packbits(met[short], axis=1, bitorder="little")
             masks = [int.from_bytes(row, "little") for row in bits.tolist()]
-        lengths = [sqrt(x * x + y * y) for x, y in rays[near].tolist()]
-        return list(zip(near.tolist(), lengths, masks, strict=True))
+        x, y = rays[near].T
+        return list(zip(near.tolist(), np.sqrt(x * x + y * y).tolist(), masks, strict=True))
 
     @cached_property
     def extent(self) -> Bounds:
         """The bounds, or else a rectangle round everything that is built."""
-        ends = as_array((*self.walls, *self.doors, ((0, 0), (0, 0)))).reshape(-1, 2)
+        ends = as_array((*self.walls, *self.doors) or [((0, 0), (0, 0))]).reshape(-1, 2)
         return self.bounds or (rounded(ends.min(0) - _MARGIN - self.width), rounded(ends.max(0) + _MARGIN + self.width))
-
-    @cached_property
-    def _thresholds(self) -> Any:
-        return shapely.polygons(_boxes(self._gates, 1e-5)[0])
 
     @cached_property
     def rooms(self) -> Any:
         """The pieces into which the gates cut the floor, as polygons."""
         (left, bottom), (right, top) = self.extent
-        floor = shapely.box(left, bottom, right, top) - self.solid - shapely.union_all(self._thresholds)
-        rooms = shapely.get_parts(floor)
+        thresholds = shapely.union_all(rectangles(self._gates).polygons(1e-5))
+        rooms = shapely.get_parts(shapely.box(left, bottom, right, top) - self.solid - thresholds)
         shapely.prepare(rooms)
         return rooms
 
@@ -165,56 +198,69 @@ class Floor(Record):
         return shapely.STRtree(self.rooms)
 
     @cached_property
-    def beside_doors(self) -> list[list[int]]:
-        """For each door, the rooms that it joins."""
-        joined: list[list[int]] = [[] for _ in self.doors]
-        inner = shapely.linestrings(as_array((toward(a, b, 4 * _PLAY), toward(b, a, 4 * _PLAY)) for a, b in self.doors))
-        for door, room in self.room_index.query(inner, "dwithin", 1e-4).T.tolist():
-            joined[door].append(room)
-        return joined
+    def passages(self) -> list[Passage]:
+        if not self.doors:
+            return []
+        gates = shapely.linestrings(self._gates)
+        pieces = shapely.get_parts(shapely.union_all(gates) - self.solid)
+        pieces = pieces[shapely.length(pieces) > PLAY / 2]
+        ends = np.stack([shapely.get_coordinates(shapely.get_point(pieces, it)) for it in (0, -1)], 1)
+        middles = ends.mean(1)
+        masks, rooms, spots = [0] * len(pieces), [list[int]() for _ in pieces], shapely.points(middles)
+        for piece, gate in shapely.STRtree(gates).query(spots, "dwithin", 5e-5).T.tolist():
+            masks[piece] |= 1 << gate
+        for piece, room in self.room_index.query(shapely.buffer(spots, 5e-5, quad_segs=2), "intersects").T.tolist():
+            rooms[piece].append(room)
+        sides = (beside(a, b, 2 * OVERLAP) for a, b in as_segments(np.stack([middles, middles + directions(ends)], 1)))
+        return [*map(Passage, masks, rooms, sides)]
+
+    def steps_from(self, point: Point, metres: float) -> Iterator[Point]:
+        """The point of each edge of the floor that is nearest to a point off it, up to so far away. Nearest first."""
+        offsets = self._edges - point
+        near = self._edges[(offsets.min(1) <= metres).all(1) & (offsets.max(1) >= -metres).all(1)]
+        steps = set()
+        for a, b in as_segments(near):
+            spot = closest(point, a, b)
+            aside = beside(spot, (spot[0] + b[0] - a[0], spot[1] + b[1] - a[1]), PLAY)
+            # Straight on is the way out at a corner, and a step aside for a point on the very edge.
+            spots = [toward(spot, point, -PLAY)] if distance(point, spot) > TIE else aside
+            steps |= {(round(distance(point, it), 7), rounded(it)) for it in spots}
+        return (step for length, step in sorted(steps) if length <= metres and self.holds(step))
 
 
 floor_of = lru_cache(maxsize=32)(Floor)
 
 
-def _boxes(segments: Array, metres: float) -> tuple[Array, Array]:
-    """The four corners of the rectangle so far round each segment, and the normals of the edges at each corner."""
-    along = segments[:, 1] - segments[:, 0]
-    along /= np.sqrt(along[:, :1] * along[:, :1] + along[:, 1:] * along[:, 1:])
-    across = along[:, ::-1] * (-1, 1)
-    faces = np.stack([np.stack([u * along, v * across], 1) for u, v in ((-1, -1), (1, -1), (1, 1), (-1, 1))], 1)
-    return segments[:, [0, 1, 1, 0]] + metres * (faces[:, :, 0] + faces[:, :, 1]), faces
-
-
 def _tangent(rays: Array, faces: Array) -> Any:
     """Whether each line only grazes its corner, and does not point into the wall or out of it."""
     one, other = (rays[:, 0] * faces[:, it, 0] + rays[:, 1] * faces[:, it, 1] for it in (0, 1))
-    return (np.minimum(one, other) <= 2 * _PLAY) & (np.maximum(one, other) >= -2 * _PLAY)
+    return (np.minimum(one, other) <= 2 * PLAY) & (np.maximum(one, other) >= -2 * PLAY)
 
 
 @lru_cache(maxsize=8192)
 def foothold(floor: Floor, point: Point) -> Point | None:
-    """The point itself or, if it is close to a wall, the nearest point of the floor in a clear line from it.
+    """The point itself or, if it is close to a wall, the nearest point of the floor that it can step to.
 
-    A point has only one, so that nobody passes a narrow gap by stopping in it.
+    The step never leads nearer to a wall, and a point has only one. So nobody passes a narrow gap by stopping in it.
     """
-    reach = floor.width * 0.75
-    if not floor.built.around(point, reach) or floor.holds(point):
+    if not floor.walls or not shapely.intersects_xy(floor.solid, *point):
         return point
-    nearby = [closest(point, a, b) for a, b in floor.edges.around(point, reach) if distance(a, b) > 1e-9]
-    for metres, edge in sorted((round(distance(point, it), 9), rounded(it)) for it in nearby):
-        step = rounded(toward(point, edge, metres + _PLAY))
-        crosses = any(share or place >= len(floor.doors) for share, place in floor.built.met(point, step))
-        if metres <= reach and not crosses and floor.holds(step):
-            return step
-    # It is on the very edge of the floor.
-    return next((it for a, b in floor.edges.around(point, _PLAY) for it in _off(point, a, b) if floor.holds(it)), None)
+    for reach in (_STEP_IN * floor.width, _STEP_OUT * floor.width):
+        if not (walls := floor.built.around(point, reach + floor.width)):
+            break
+        lines = shapely.multilinestrings(as_array(walls))
+        room = min(shapely.distance(lines, shapely.points(point)), floor.width / 2 - PLAY)
+        for step in floor.steps_from(point, reach):
+            squeezes = shapely.distance(lines, shapely.linestrings((point, step))) < max(room - PLAY, TIE)
+            if not squeezes and not any(share for share, _ in floor.gates.met(point, step)):
+                return step
+    return None
 
 
-def _off(point: Point, a: Point, b: Point) -> Sequence[Point]:
-    if distance(point, closest(point, a, b)) > _PLAY:
-        return ()
-    return [*map(rounded, beside(point, (point[0] + b[0] - a[0], point[1] + b[1] - a[1]), _PLAY))]
+def landing(floor: Floor, goal: Point) -> Point | None:
+    """The foothold of a goal. A unit can get out of a tighter place than it can get into."""
+    step = foothold(floor, goal) if inside(floor.bounds, goal) else None
+    return step if step is None or step == goal or distance(step, goal) <= _STEP_IN * floor.width else None
 
 
 @lru_cache(maxsize=8192)

@@ -1,5 +1,6 @@
 """The rooms of a field, what an eye sees of it, and what is left of it without its secrets."""
 
+import copy
 from bisect import bisect_left
 from collections.abc import Collection, Sequence
 from functools import lru_cache
@@ -8,6 +9,7 @@ from typing import Any
 import numpy as np
 import shapely
 
+from neotroops.common.catalog import Catalog
 from neotroops.common.value import unchecked_copy
 from neotroops.skirmish.world.field import PERSON, Field, door_names, layout, sight
 from neotroops.skirmish.world.floor import Floor, rooms_at
@@ -35,18 +37,25 @@ def _glimpses(plan: Layout) -> list[tuple[int | None, int, Point]]:
     return found
 
 
+@lru_cache(maxsize=256)
+def _unseen(field: Field, known: tuple[Point, ...]) -> tuple[set[int], list[tuple[int, Point]]]:
+    """The rooms that hold some points, and the glimpses of other rooms through windows and open doors."""
+    seen = {room for point in known for room in rooms_at(floor_plan(layout(field)), point)}
+    closed = [field.doors[name].closed for name in door_names(field)]
+    glimpses = (it[1:] for it in _glimpses(layout(field)) if it[0] is None or not closed[it[0]])
+    return seen, [it for it in glimpses if it[0] not in seen]
+
+
 def rooms_seen(field: Field, eyes: Sequence[Point], known: Sequence[Point]) -> Sequence[Point]:
     """The `known` points, and one more in each further room that an eye is in or can see into."""
-    floor = floor_plan(layout(field))
-    if known and (not (floor.walls or floor.doors) or len(floor.rooms) == 1):
+    floor, (seen, glimpses) = floor_plan(layout(field)), _unseen(field, tuple(known))
+    if len(seen) == len(floor.rooms):
         return known
-    seen, new = {room for point in known for room in rooms_at(floor, point)}, {}
+    new: dict[int, Point] = {}
     for eye in sorted(eyes):
         new |= {room: eye for room in rooms_at(floor, eye) if room not in seen and room not in new}
-    closed = [field.doors[name].closed for name in door_names(field)]
-    for door, room, point in _glimpses(layout(field)):
-        unseen = room not in seen and room not in new and (door is None or not closed[door])
-        if unseen and any(field.in_sight(eye, point) for eye in eyes):
+    for room, point in glimpses:
+        if room not in new and any(field.in_sight(eye, point) for eye in eyes):
             new[room] = point
     return tuple(sorted({*known, *new.values()})) if new else known
 
@@ -83,12 +92,13 @@ def without_secrets(field: Field, doors: Collection[str], zones: Collection[str]
     walls = [*field.walls, *(wall for name in zones for wall in field.zones[name].walls)]
     kept = {name: zone for name, zone in field.zones.items() if name not in zones}
     for door in (field.doors[name] for name in doors):
-        built = [(it.start, it.end) for it in (*walls, *(wall for zone in kept.values() for wall in zone.walls))]
+        standing = (*walls, *(wall for zone in kept.values() for wall in zone.walls))
+        built = [(it.start, it.end) for it in standing if not (it.height or it.window)]
         for gap in cut([Wall(door.start, door.end)], built):
             walls = _joined(walls, gap)
-    return field.updated(
-        walls=walls, zones=kept, doors={key: it for key, it in field.doors.items() if key not in doors}
-    )
+    # It is not checked again: the walls that stand in for doors may take it past the limit.
+    left = Catalog(it for it in field.doors.items() if it[0] not in doors)
+    return unchecked_copy(copy.copy(field), walls=tuple(walls), zones=Catalog(kept.items()), doors=left)
 
 
 def _joined(walls: list[Wall], gap: Wall) -> list[Wall]:

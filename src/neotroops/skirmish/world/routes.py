@@ -7,10 +7,9 @@ from math import inf
 from threading import Lock
 from typing import NamedTuple
 
-from neotroops.skirmish.world.floor import Floor, Links, foothold, rooms_at
+from neotroops.skirmish.world.floor import Floor, Links, foothold, landing, rooms_at
 from neotroops.skirmish.world.geometry import TIE, Point, distance
 from neotroops.skirmish.world.layout import Bearings
-from neotroops.skirmish.world.terrain import inside
 
 
 class Tolls(NamedTuple):
@@ -49,11 +48,12 @@ def _regions(floor: Floor, barred: int) -> list[int]:
 
     def root(room: int) -> int:
         while region[room] != room:
-            room = region[room] = region[region[room]]
+            region[room] = region[region[room]]
+            room = region[room]
         return room
 
-    for door, rooms in enumerate(floor.beside_doors):
-        roots = [] if barred >> door & 1 else [*map(root, rooms)]
+    for gates, rooms, _ in floor.passages:
+        roots = [] if gates & barred else [*map(root, rooms)]
         for each in roots:
             region[each] = min(roots)
     return [*map(root, range(len(region)))]
@@ -99,15 +99,19 @@ class Routes(NamedTuple):
     def straight(self, a: Point, b: Point) -> float:
         """Metres and tolls in a straight line between two points of the floor."""
         floor, tolls = self.floor, self.tolls
-        if not floor.edges.clear(a, b):
+        if not floor.clear(a, b):
             return inf
         gates = sum(1 << gate for _, gate in floor.gates.met(a, b)) if tolls.closed else 0
         return _paid([(0, distance(a, b), gates)], floor, tolls).get(0, inf) if gates else distance(a, b)
 
     def regions(self, point: Point) -> set[int]:
         """Two points can be reached from each other if they have one of these in common."""
-        region = _regions(self.floor, self.tolls.barred)
+        region = _regions(self.floor, _barred(self.floor, self.tolls))
         return {region[room] for room in rooms_at(self.floor, point)}
+
+    def joins(self, start: Point, goal: Point) -> bool:
+        """Whether there is any route. This needs no search."""
+        return landing(self.floor, goal) is not None and not self.regions(start).isdisjoint(self.regions(goal))
 
     def _between(self, a: Point, b: Point) -> float:
         direct = self.straight(a, b)
@@ -116,22 +120,19 @@ class Routes(NamedTuple):
         floor, tolls = self.floor, self.tolls
         return _search(floor, tolls, b).cost(a, _paid(_lines_from(floor, a), floor, tolls), direct)
 
-    def cost(self, start: Point, goal: Point) -> float:
-        """Metres and tolls by the best route."""
-        if start == goal or not inside(self.floor.bounds, goal):
-            return 0 if start == goal else inf
-        a, b = foothold(self.floor, start), foothold(self.floor, goal)
+    def cost(self, start: Point, goal: Point, *, backwards: bool = False) -> float:
+        """Metres and tolls by the best route. Searching `backwards` lets one search serve many goals."""
+        if start == goal:
+            return 0
+        a, b = foothold(self.floor, start), landing(self.floor, goal)
         if a is None or b is None:
             return inf
-        return (
-            self._between(a, b)
-            if (a, b) == (start, goal)
-            else distance(start, a) + self._between(a, b) + distance(b, goal)
-        )
+        between = self._between(b, a) if backwards else self._between(a, b)
+        return between if (a, b) == (start, goal) else distance(start, a) + between + distance(b, goal)
 
     def way(self, start: Point, goal: Point) -> tuple[Point, ...] | None:
         """The corners of the best route, and then the goal."""
-        here, end = foothold(self.floor, start), foothold(self.floor, goal)
+        here, end = foothold(self.floor, start), landing(self.floor, goal)
         if start == goal or here is None or end is None or (total := self._between(here, end)) == inf:
             return (goal,) if start == goal else None
         way = [start, here]
@@ -160,8 +161,7 @@ class Routes(NamedTuple):
         while untried or found:
             while untried and (not found or untried[-1][0] <= found[0][0] + TIE):
                 place = untried.pop()[1]
-                # Backwards, so that one search serves them all.
-                if (cost := self.cost(place, start)) < inf:
+                if (cost := self.cost(start, place, backwards=True)) < inf:
                     heapq.heappush(found, (cost, place))
             if found:
                 tied = {place: cost for cost, place in found if cost <= found[0][0] + TIE}

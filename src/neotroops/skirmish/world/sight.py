@@ -104,12 +104,22 @@ def as_array(segments: Iterable[Segment]) -> Array:
     return np.array(list(segments), float).reshape(-1, 2, 2)
 
 
+def as_segments(array: Array) -> list[Segment]:
+    return [((ax, ay), (bx, by)) for (ax, ay), (bx, by) in array.tolist()]
+
+
 def crossed(eye: Point, points: Array, segments: Array) -> NDArray[np.bool_]:
     """For each point and each segment, whether the line from the eye to the point meets the segment."""
     (x, y), ((ax, ay), (bx, by)) = (points - eye).T[:, :, None], (segments - eye).transpose(1, 2, 0)
     of_a, of_b, turn = x * ay - y * ax, x * by - y * bx, ax * by - ay * bx
     # The ends lie on both sides of the line, and the point is not on the eye's side of the segment.
-    return (of_a * of_b <= 0) & (turn * (turn + of_a - of_b) <= _SLACK**2) & (np.abs(of_a - of_b) > _SLACK**2)
+    met = (of_a * of_b <= 0) & (turn * (turn + of_a - of_b) <= _SLACK**2)
+    rows, columns = np.nonzero(np.abs(of_a - of_b) <= _SLACK)
+    if len(rows):  # A parallel segment is met only if it lies along the line.
+        x, y, off = x[rows, 0], y[rows, 0], of_a[rows, columns]
+        a, b, length = x * ax[columns] + y * ay[columns], x * bx[columns] + y * by[columns], x * x + y * y
+        met[rows, columns] = (np.abs(off) <= _SLACK) & (np.maximum(a, b) > 0) & (np.minimum(a, b) <= length)
+    return met
 
 
 def nearest_few(eye: Point, segments: Array) -> Array:

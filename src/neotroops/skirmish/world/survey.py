@@ -1,14 +1,16 @@
 """Where a side has yet to look for the enemy.
 
 A search goes in passes. An odd pass needs only a glimpse, from any distance, of both faces of every wall, which finds
-whoever is not cloaked. An even pass combs those places and the open ground from close by. On a field without bounds,
-each even pass reaches further out. After the last, the search starts again.
+whoever is not cloaked. An even pass combs those places and a grid over the open ground from close by. On a large field
+each even pass takes another share of the grid, and on a field without bounds, one more ring round it as well.
 """
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
+from itertools import product
 from math import ceil, floor
+from typing import NamedTuple
 
 import numpy as np
 
@@ -25,11 +27,10 @@ from neotroops.skirmish.world.units import Unit
 _OFF_THE_WALL, _ALONG_THE_WALL, _MOST_STRETCHES = 0.4, 10, 4
 _MOST_ROWS = 24
 _ROUNDING, _MARGIN = 50, 10
-# The metres by which each pass reaches beyond the terrain and the side's own units, where there are no bounds.
-_BEYOND = {2: 0, 4: 60, 6: 180, 8: 420}
+_MOST_RINGS = 1000
 
 # A record is the pass, and a bit in hexadecimal for each place that it has dealt with.
-_RECORD = re.compile(r"([1-8]:[0-9a-f]{1,10000})?")
+_RECORD = re.compile(r"([1-9][0-9]{0,7}:[0-9a-f]{1,100000})?")
 
 
 def is_record(looked: str) -> bool:
@@ -37,7 +38,7 @@ def is_record(looked: str) -> bool:
 
 
 def places_done(looked: str) -> int:
-    return int(looked[2:] or "0", 16).bit_count()
+    return int(looked.partition(":")[2] or "0", 16).bit_count()
 
 
 def rounded_bounds(points: Iterable[Point]) -> Bounds:
@@ -56,6 +57,18 @@ def survey_of(field: Field, starts: tuple[Point, ...]) -> "Survey":
     """The search of a side whose units start at these places. No secret of the field moves a place."""
     doors, zones = ([name for name, it in things.items() if it.secret] for things in (field.doors, field.zones))
     return Survey(without_secrets(field, doors, zones), () if field.bounds else starts)
+
+
+class _Axis(NamedTuple):
+    """The `rows` of a grid, one way. A pass takes only each `stride`-th of them."""
+
+    low: float
+    spacing: float
+    rows: int
+    stride: int
+
+    def at(self, row: int) -> float:
+        return self.low + self.spacing * (row + 0.5)
 
 
 @frozen
@@ -85,33 +98,56 @@ class Survey(Record):
                 places += beside(spot, b, _OFF_THE_WALL)
         return self._sifted(places)
 
-    def places(self, stage: int) -> list[Point]:
-        return self._glimpsed if stage % 2 else self._sifted([*self._glimpsed, *self._in_the_open(_BEYOND[stage])])
+    @cached_property
+    def _frame(self) -> tuple[Point, Point]:
+        """The origin and the first axis of the grid."""
+        bearings = layout(self.field).bearings
+        return ((0, 0), (1, 0)) if self.field.bounds else (bearings.middle, bearings.axis)
 
-    def _in_the_open(self, beyond: float) -> Iterator[Point]:
-        field, bearings = self.field, layout(self.field).bearings
-        (x0, y0), (cos, sin) = ((0, 0), (1, 0)) if field.bounds else (bearings.middle, bearings.axis)
-        points = [*self.starts, *(end for wall in self._built for end in wall), *(it.at for it in field.zones.values())]
+    @cached_property
+    def _axes(self) -> list[_Axis]:
+        (x0, y0), (cos, sin) = self._frame
+        points = [
+            *self.starts,
+            *(end for it in self._built for end in it),
+            *(it.at for it in self.field.zones.values()),
+        ]
         turned = [((x - x0) * cos + (y - y0) * sin, (y - y0) * cos - (x - x0) * sin) for x, y in points]
-        rows = []
-        bounds = field.bounds or rounded_bounds([(round(x, 6), round(y, 6)) for x, y in turned] or [(0, 0)])
-        for low, high in zip(*bounds, strict=True):
-            low, high = (low, high) if field.bounds else (low - beyond, high + beyond)
-            count = min(ceil((high - low) / (2 * self._near)), _MOST_ROWS)
-            rows.append([low + (high - low) * (row + 0.5) / count for row in range(count)])
-        return (on_the_plane((x0 + x * cos - y * sin, y0 + x * sin + y * cos)) for x in rows[0] for y in rows[1])
+        bounds = self.field.bounds or rounded_bounds([(round(x, 6), round(y, 6)) for x, y in turned] or [(0, 0)])
+        spans = [(low, high, ceil((high - low) / (2 * self._near))) for low, high in zip(*bounds, strict=True)]
+        return [_Axis(low, (high - low) / rows, rows, ceil(rows / _MOST_ROWS)) for low, high, rows in spans]
+
+    def places(self, stage: int) -> list[Point]:
+        return self._glimpsed if stage % 2 else self._sifted([*self._glimpsed, *self._in_the_open(stage // 2 - 1)])
+
+    def _in_the_open(self, before: int) -> Iterator[Point]:
+        """The part of the grid that is combed after so many even passes."""
+        across, along = self._axes
+        shift, first = divmod(before, across.stride)
+        cells = [
+            *product(range(first, across.rows, across.stride), range(shift % along.stride, along.rows, along.stride))
+        ]
+        if not self.field.bounds and (ring := before % _MOST_RINGS):
+            xs, ys = (range(-ring, it.rows + ring) for it in self._axes)
+            cells += [*product(xs[:: across.stride], (ys[0], ys[-1])), *product((xs[0], xs[-1]), ys[:: along.stride])]
+        (x0, y0), (cos, sin) = self._frame
+        spots = ((across.at(x), along.at(y)) for x, y in cells)
+        return (on_the_plane((x0 + x * cos - y * sin, y0 + x * sin + y * cos)) for x, y in spots)
+
+    def _after(self, stage: int) -> int:
+        across, along = self._axes
+        return stage % min(2 * across.stride * along.stride * (1 if self.field.bounds else _MOST_RINGS), 10**7) + 1
 
     def _sifted(self, places: Iterable[Point]) -> list[Point]:
         return sorted(filter(self.field.can_stand, {(round(x, 8) + 0.0, round(y, 8) + 0.0) for x, y in places}))
 
     def _read(self, looked: str) -> tuple[int, int]:
-        return (int(looked[0]), int(looked[2:], 16)) if looked else (1 if self._glimpsed else 2, 0)
+        stage, _, done = looked.partition(":")
+        return (int(stage), int(done, 16)) if looked else (1 if self._glimpsed else 2, 0)
 
     def unsearched(self, looked: str) -> tuple[Point, ...]:
         """The places that the pass has yet to deal with. Some may be out of anybody's reach."""
-        stage, done = self._read(looked)
-        bits = f"{done:b}"[::-1].ljust(len(places := _pass(self, stage)[0]), "0")
-        return tuple([place for place, bit in zip(places, bits, strict=False) if bit == "0"])
+        return _unsearched(self, *self._read(looked))
 
     def after_looking(self, looked: str, field: Field, units: Sequence[Unit]) -> str:
         """A side's record once its active units have looked round the field as it knows it."""
@@ -120,9 +156,9 @@ class Survey(Record):
             for unit in units:
                 done |= _seen(self, stage, field, unit.at, None if stage % 2 else self._near + 1e-6)
             looked = f"{stage}:{done:x}"
-            if _any_in_reach(field, units, self.unsearched(looked)):
+            if _any_in_reach(field, units, _unsearched(self, stage, done)):
                 break
-            stage, done = stage % (2 if self.field.bounds else 8) + 1, 0
+            stage, done = self._after(stage), 0
         return looked
 
 
@@ -130,6 +166,12 @@ class Survey(Record):
 def _pass(survey: Survey, stage: int) -> tuple[list[Point], Array]:
     places = survey.places(stage)
     return places, np.array(places, float).reshape(-1, 2)
+
+
+@lru_cache(maxsize=256)
+def _unsearched(survey: Survey, stage: int, done: int) -> tuple[Point, ...]:
+    bits = f"{done:b}"[::-1].ljust(len(places := _pass(survey, stage)[0]), "0")
+    return tuple([place for place, bit in zip(places, bits, strict=False) if bit == "0"])
 
 
 @lru_cache(maxsize=4096)
@@ -147,8 +189,8 @@ def _any_in_reach(field: Field, units: Iterable[Unit], places: Sequence[Point]) 
         if unit.entity.move or unit.entity.run:
             ways = routes(field, unit, opening=True)
             # Those who move alike in one region reach the same places.
-            if (standing := (ways, regions := frozenset(ways.regions(unit.at)))) not in tried:
+            if (standing := (ways, frozenset(ways.regions(unit.at)))) not in tried:
                 tried.add(standing)
-                if any(regions & ways.regions(place) for place in places):
+                if any(ways.joins(unit.at, place) for place in places):
                     return True
     return False

@@ -6,8 +6,8 @@ from itertools import pairwise
 from typing import Annotated, Any, Literal, Self
 
 import attrs
+import numpy as np
 import shapely
-import shapely.ops
 
 from neotroops.common.checks import Between, Count, Measure, Name, Positive
 from neotroops.common.errors import Fault, InvalidValueError
@@ -27,7 +27,30 @@ DoorState = Literal["open", "shut", "locked", "blown"]
 
 
 @frozen
-class Wall(Value):
+class _Line(Value):
+    start: Point = attrs.field(alias="from_")
+    end: Point = attrs.field(alias="to")
+
+    @property
+    def from_(self) -> Point:
+        """The same as `start`."""
+        return self.start
+
+    @property
+    def to(self) -> Point:
+        """The same as `end`."""
+        return self.end
+
+    def updated(self, /, **changes: Any) -> Self:
+        """A checked copy with some fields changed. The ends are `start` and `end`, or `from_` and `to`."""
+        given = {{"start": "from_", "end": "to"}.get(key, key): value for key, value in changes.items()}
+        if len(given) < len(changes):
+            raise InvalidValueError("an end is given twice: `start` is `from_`, and `end` is `to`")
+        return Value.updated(self, **given)
+
+
+@frozen
+class Wall(_Line):
     """A straight wall. With no `height` it blocks sight, movement and blasts, for what flies too.
 
     Flyers pass one that has a height, and so does a jump of three times that height. Under 1.5 m it blocks neither
@@ -35,8 +58,6 @@ class Wall(Value):
     lies on.
     """
 
-    start: Point = attrs.field(alias="from_")
-    end: Point = attrs.field(alias="to")
     height: Annotated[float, Between(OVERLAP)] | None = None
     window: bool = False
 
@@ -46,7 +67,7 @@ class Wall(Value):
 
 
 @frozen
-class Door(Value):
+class Door(_Line):
     """A wall of full height, unless it is `open` or `blown`. It cuts any wall that it lies on.
 
     Anybody opens one that is only shut. A `locked` one opens for the sides and units named in `keys`, and if it is
@@ -55,8 +76,6 @@ class Door(Value):
     until that side sees it open.
     """
 
-    start: Point = attrs.field(alias="from_")
-    end: Point = attrs.field(alias="to")
     locked: bool = False
     open: bool = False
     keys: Sequence[Name] = ()
@@ -99,6 +118,20 @@ def _polygon(corners: Sequence[Point]) -> Sequence[Point]:
     return corners
 
 
+def _middle(shape: shapely.Polygon) -> Point:
+    """The centroid or, if that is outside, the deepest of some points straight in from the middles of the edges."""
+    if shape.contains(centroid := shape.centroid):
+        return rounded(centroid.coords[0])
+    # Shapely's own deepest point differs between its versions, and so would the battle.
+    ring = shapely.get_coordinates(shape)
+    along, middles = ring[1:] - ring[:-1], (ring[1:] + ring[:-1]) / 2
+    shares = [sign * 2.0**power for power in range(-24, 4) for sign in (1, -1)]
+    points = np.concatenate([middles + along[:, ::-1] * (share, -share) for share in shares])
+    spots = shapely.points(points[shapely.contains_xy(shape, points)])
+    depth, remoteness = (shapely.distance(it, spots).round(6) for it in (shape.boundary, centroid))
+    return rounded(spots[np.lexsort((remoteness, -depth))[0]].coords[0])
+
+
 @frozen
 class Zone(Value):
     """An area of ground: a circle, `Zone(at, radius)`, or a rectangle or polygon, `Zone(corners=[...])`.
@@ -120,9 +153,7 @@ class Zone(Value):
     def __attrs_post_init__(self) -> None:
         if is_sound(self) and self.corners:
             if self.at is _WORKED_OUT:
-                shape = self._shape
-                middle = shape.centroid if shape.contains(shape.centroid) else shapely.ops.polylabel(shape, OVERLAP)
-                object.__setattr__(self, "at", rounded(middle.coords[0]))
+                object.__setattr__(self, "at", _middle(shapely.Polygon(self.corners)))
             if self.radius is _WORKED_OUT:
                 object.__setattr__(self, "radius", round(self._to_an_edge(self.at), 9))
         super().__attrs_post_init__()
@@ -141,11 +172,21 @@ class Zone(Value):
 
     @cached_property
     def _shape(self) -> shapely.Polygon:
-        return shapely.Polygon(self.corners)
+        """A hair larger than its corners, so that rounding leaves no point of an edge outside."""
+        shape = shapely.Polygon(self.corners).buffer(1e-8, join_style="mitre")
+        shapely.prepare(shape)
+        return shape
 
     @cached_property
     def _edges(self) -> list[tuple[Point, Point]]:
         return [(a, b) for a, b in pairwise((*self.corners, *self.corners[:1])) if a != b]
+
+    @cached_property
+    def _inner_edges(self) -> list[tuple[Point, Point]]:
+        """The edges of a polygon, moved in a little: a route into it ends on one of these."""
+        inner = self._shape.buffer(-min(0.05, self.radius / 2), join_style="mitre")
+        rings = (map(rounded, ring.coords) for ring in shapely.get_rings(shapely.get_parts(inner)))
+        return sorted((min(it), max(it)) for ring in rings for it in pairwise(ring) if it[0] != it[1])
 
     def _to_an_edge(self, point: Point) -> float:
         return min(distance(point, closest(point, a, b)) for a, b in self._edges)
@@ -160,6 +201,12 @@ class Zone(Value):
         if not self.corners:
             return distance(self.at, point) <= self.radius + 1e-9
         return bool(shapely.intersects_xy(self._shape, point[0], point[1]))
+
+    def crossed_by(self, a: Point, b: Point) -> bool:
+        """Whether any part of the straight line between two points is inside."""
+        if distance(a, b) == 0 or not self.corners:
+            return self.contains(closest(self.at, a, b) if distance(a, b) else a)
+        return bool(shapely.intersects(self._shape, shapely.linestrings((a, b))))
 
 
 def lowest_first(bounds: Bounds | None) -> Bounds | None:
