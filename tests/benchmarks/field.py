@@ -34,7 +34,9 @@ def corridor(doors):
     shut = {f"door {x}": sk.Door((x, -1), (x, 1)) for x in xs}
     units = squads(*([(x, 3 * n - 7) for n in range(6)] for x in (5, xs[-1] + 15)))
     bounds = (0, -20), (xs[-1] + 20, 20)
-    return lambda: next(sk.turns(sk.start(sk.Scenario(units, walls=walls, doors=shut, bounds=bounds, alarm=True)), dice=nt.Dice(1)))
+    return lambda: next(
+        sk.turns(sk.start(sk.Scenario(units, walls=walls, doors=shut, bounds=bounds, alarm=True)), dice=nt.Dice(1))
+    )
 
 
 def maze():
