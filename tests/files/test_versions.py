@@ -17,11 +17,19 @@ V1 = TESTS / "files" / "samples" / "v1"
 SAVES = sorted([*TESTS.rglob("*[-_]v1.json"), *V1.glob("*.json")])
 
 
+def kept(data):
+    """Saved data without what a migration adds or starts again."""
+    if isinstance(data, dict):
+        migrated = ("width", "purpose", "rooms", "wrecks", "looked", "searched")
+        return {key: kept(value) for key, value in data.items() if key not in migrated}
+    return [*map(kept, data)] if isinstance(data, list) else data
+
+
 @pytest.mark.parametrize("path", SAVES, ids=lambda path: f"{path.parent.name}/{path.stem}")
 def test_nothing_in_a_version_1_save_is_lost(path):
     saved = json.loads(path.read_bytes())
     assert saved["version"] == 1
-    assert nt.to_dict(nt.from_dict(saved)) == saved | {"version": 2}
+    assert kept(nt.to_dict(nt.from_dict(saved))) == kept(saved) | {"version": 3}
 
 
 def test_every_kind_of_version_1_has_a_sample():
@@ -89,11 +97,54 @@ CODE = {
 
 
 @pytest.mark.parametrize(
-    "path", sorted([*TESTS.rglob("*[-_]v2.json"), *V2.glob("*.json")]), ids=lambda it: f"{it.parent.name}/{it.stem}"
+    "path",
+    sorted([*TESTS.rglob("*[-_]v2.json"), *V2.glob("[!r]*.json"), V2 / "ruleset.json"]),
+    ids=lambda it: f"{it.parent.name}/{it.stem}",
 )
 def test_nothing_in_a_version_2_save_is_lost(path):
     saved = json.loads(path.read_bytes())
-    assert nt.to_dict(nt.from_dict(saved, **CODE)) == saved
+    assert kept(nt.to_dict(nt.from_dict(saved, **CODE))) == kept(saved) | {"version": 3}
+
+
+def test_old_catalogue_entities_and_stat_lines_get_their_width():
+    jeep, rules = (nt.from_json((V2 / f"{name}.json").read_bytes()) for name in ("jeep", "ruleset"))
+    assert (jeep.name, jeep.move, jeep.width) == ("Mine", 9, 2)
+    assert [rules.entities[name].width for name in ("trooper", "ed", "apc")] == [0.5, 1, 3]
+    own = {"format": "neotroops", "version": 2, "kind": "entity", "data": {"name": "Cart", "kind": "vehicle"}}
+    assert nt.from_dict(own).width == 0.5
+
+
+def test_no_new_refusal_stops_an_old_paused_turn_from_opening():
+    # The tank was ordered through a gap of 1 m, the objective lay outside the bounds, and both varans were built under
+    # the standard rules. The scenario's rules give the chain gun a rate of fire of 1, and leave a rail gun no room.
+    turn = nt.from_json((V2 / "refused-now.json").read_bytes())
+    battle = turn.battle
+    assert turn.orders == (sk.Order("A1", "attack", "chain gun", to=(5, 0)), sk.Order("Tank"))
+    assert battle.scenario.bounds == ((-40, -10), (40, 10))
+    assert [battle.unit(name).entity.width for name in ("Tank", "Car")] == [3, 2]
+    assert [battle.unit(name).entity.weapons[0].name for name in ("A1", "A2")] == ["Chain Gun", "Rail Gun"]
+    assert battle.unit("A1").entity.weapons[0].rate_of_fire == 1
+    assert nt.from_json(nt.to_json(turn)) == turn
+    assert sk.play(sk.resolve(turn, dice=nt.Dice(1)), dice=nt.Dice(1)).finished
+
+
+def test_an_old_search_starts_again_and_the_rooms_in_sight_are_seen():
+    battle = nt.from_json((V2 / "turn.json").read_bytes(), **CODE).battle
+    assert [(side.looked, side.searched, bool(side.rooms)) for side in battle.sides] == [("", 0, True)] * 2
+
+
+def test_an_old_log_gets_its_purposes():
+    log = nt.from_json((V1 / "battle-log.json").read_bytes())
+    purposes = {(it.reason[:13], it.purpose) for it in log if it.kind == "roll"}
+    assert {("the attack", "attack"), ("an armor save", "save")} <= purposes
+    assert "other" not in dict(purposes).values()
+
+
+def test_a_scenario_saves_its_house_rules_once():
+    house = nt.STANDARD.updated(weapons={"chain gun": {"rate_of_fire": 1}})
+    scenario = sk.load_scenario("lab-raid", rules=house)
+    assert "amendments" not in nt.to_json(scenario) and "amendments" in nt.to_json(scenario.units[0].entity)
+    assert nt.from_json(nt.to_json(scenario)) == scenario
 
 
 def test_a_version_2_turn_plays_on():
