@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from neotroops.common.catalog import Catalog
 from neotroops.common.names import normal, unknown
-from neotroops.skirmish.world.field import Field, up_to_a_door
+from neotroops.skirmish.world.field import Field, up_to_a_door, way_into
 from neotroops.skirmish.world.geometry import Point, beside, distance, toward
 from neotroops.skirmish.world.sides import field_with
 from neotroops.skirmish.world.units import Contact, Unit
@@ -41,7 +41,7 @@ def destination(
         return Destination([unit.at], 0, name)
     if field.distance(unit.at, zone.at, by=unit, opening=True) < float("inf"):
         return Destination([zone.at], 0, name)
-    return Destination([field.approach(unit.at, zone.at, zone.radius, by=unit, opening=True) or zone.at], 0, name)
+    return Destination([way_into(field, unit.at, zone, by=unit, opening=True) or zone.at], 0, name)
 
 
 def path_to(field: Field, unit: Unit, goal: Destination, metres: float) -> tuple[Point, ...] | None:

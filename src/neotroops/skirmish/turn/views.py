@@ -23,7 +23,7 @@ from neotroops.skirmish.turn.destinations import next_door, path_to
 from neotroops.skirmish.turn.legality import Known, checked, keeps_to, route_of
 from neotroops.skirmish.turn.prospects import Prospect, estimates_under
 from neotroops.skirmish.world.battle import Strike
-from neotroops.skirmish.world.field import Field
+from neotroops.skirmish.world.field import Field, routes
 from neotroops.skirmish.world.geometry import Neighbours, Point, distance, middle_of
 from neotroops.skirmish.world.objectives import Objective
 from neotroops.skirmish.world.orders import Order
@@ -199,7 +199,7 @@ def _landmark(view: View) -> Point:
     middle = middle_of(posts)
     start = min(posts, key=lambda post: (distance(post, middle), post))
     places = sorted(view.unsearched, key=partial(distance, start))
-    return next((it for it in places if view.field.distance(start, it) < inf), (*places, start)[0])
+    return next((it for it in places if routes(view.field, None, opening=False).joins(start, it)), (*places, start)[0])
 
 
 def scratch_of(view: View) -> "Scratch":
