@@ -1,13 +1,16 @@
 """Every kind of objective. A class holds one kind's keys, wording, test, and when it is out of reach."""
 
-from typing import ClassVar
+from collections.abc import Callable, Iterator
+from typing import Any, ClassVar
 
 from neotroops.common.errors import InvalidValueError
 from neotroops.common.names import counted, shown
-from neotroops.common.value import unchecked_copy
 from neotroops.skirmish.turn.board import Board
+from neotroops.skirmish.turn.reserves import sides_in_action
 from neotroops.skirmish.world.battle import place_of
 from neotroops.skirmish.world.objectives import KEYS, WORDING, Objective
+from neotroops.skirmish.world.references import chosen
+from neotroops.skirmish.world.scenario import index_of
 from neotroops.skirmish.world.units import Unit
 
 GOALS: dict[str, "Goal"] = {}
@@ -17,7 +20,7 @@ class Goal:
     kind: ClassVar[str]
     keys: ClassVar[tuple[str, ...]]
     # Whether it takes a turn of its own, or can be found met as soon as the one before it is.
-    takes_time = True
+    takes_time = False
 
     def __init_subclass__(cls) -> None:
         GOALS[cls.kind] = goal = cls()
@@ -27,8 +30,12 @@ class Goal:
         return f"{objective.kind} {objective.zone}{_with(objective)}"
 
     def met(self, board: Board, objective: Objective) -> bool:
-        """Count this turn's progress, and say whether that completes it."""
+        """For a kind that takes no time: whether it is met as things stand."""
         raise NotImplementedError
+
+    def work(self, board: Board, objective: Objective, progress: int) -> tuple[bool, int]:
+        """Whether it is met as this turn closes, and if not, the turns of progress on it."""
+        return self.met(board, objective), 0
 
     def obstacle(self, board: Board, objective: Objective) -> str:
         """Why it can never be met now, or "" while there is hope."""
@@ -40,25 +47,29 @@ class Goal:
 
 class Hack(Goal):
     kind, keys = "hack", ("zone", "target", "turns", "units")
+    takes_time = True
 
     def wording(self, objective: Objective) -> str:
         return f"hack {objective.zone}{_with(objective, 'or')}"
 
-    def met(self, board: Board, objective: Objective) -> bool:
-        hacker = next((unit for unit in board.hackers if unit.side == objective.side), None)
-        progress, turns = _in_a_row(board, objective, kept_up=hacker is not None), objective.turns
+    def work(self, board: Board, objective: Objective, progress: int) -> tuple[bool, int]:
+        hacker = next((it for it in board.hackers if _works_on(board, it, objective)), None)
         if hacker is None:
-            return False
+            return False, 0
+        board.hackers.remove(hacker)  # One turn's work serves one objective.
+        progress, turns = progress + 1, objective.turns
         text = "hacks {zone}: turn {progress} of {turns}"
         board.tell(hacker.side, "hack", text, hacker.name, zone=objective.zone, progress=progress, turns=turns)
-        if progress < turns:
-            return False
-        _in_a_row(board, objective, kept_up=False)
-        return roll_hack(board, hacker, objective.target)
+        return (False, progress) if progress < turns else (roll_hack(board, hacker, objective.target), 0)
 
     def obstacle(self, board: Board, objective: Objective) -> str:
         hackers = (it for it in _able(board, objective) if it.name in objective.units or not objective.units)
         return "" if any(it.can_hack or _could_mend_computer(board, it) for it in hackers) else "it takes a computer"
+
+
+def _works_on(board: Board, hacker: Unit, objective: Objective) -> bool:
+    named = hacker.name in objective.units or not objective.units
+    return named and hacker.side == objective.side and board.scenario.zones[objective.zone or ""].contains(hacker.at)
 
 
 def roll_hack(board: Board, hacker: Unit, target: int) -> bool:
@@ -75,7 +86,6 @@ def roll_hack(board: Board, hacker: Unit, target: int) -> bool:
 
 class Reach(Goal):
     kind, keys = "reach", ("zone", "count", "units")
-    takes_time = False
 
     def met(self, board: Board, objective: Objective) -> bool:
         return _enough([unit for unit in _in_zone(board, objective) if unit.side == objective.side], objective)
@@ -83,14 +93,16 @@ class Reach(Goal):
 
 class Hold(Goal):
     kind, keys = "hold", ("zone", "turns", "units")
+    takes_time = True
 
-    def met(self, board: Board, objective: Objective) -> bool:
-        side, turns, there = objective.side, objective.turns, _in_zone(board, objective)
-        held = all(unit.side == side for unit in there) and _enough(there, objective)
-        if progress := _in_a_row(board, objective, kept_up=held):
-            text = "The {zone} zone is held by {side}: turn {progress} of {turns}"
-            board.tell(side, "hold", text, zone=objective.zone, side=side, progress=progress, turns=turns)
-        return progress >= turns
+    def work(self, board: Board, objective: Objective, progress: int) -> tuple[bool, int]:
+        side, turns = objective.side, objective.turns
+        there = [unit for unit in _in_zone(board, objective) if unit.side not in board.neutral]
+        if not (all(unit.side == side for unit in there) and _enough(there, objective)):
+            return False, 0
+        text = "The {zone} zone is held by {side}: turn {progress} of {turns}"
+        board.tell(side, "hold", text, zone=objective.zone, side=side, progress=progress + 1, turns=turns)
+        return progress + 1 >= turns, progress + 1
 
     def obstacle(self, board: Board, objective: Objective) -> str:
         return super().obstacle(board, objective) if objective.units else ""
@@ -98,30 +110,36 @@ class Hold(Goal):
 
 class Eliminate(Goal):
     kind, keys = "eliminate", ("units",)
-    takes_time = False
 
     def wording(self, objective: Objective) -> str:
         return f"eliminate {', '.join(objective.units) or 'the enemy'}"
 
     def met(self, board: Board, objective: Objective) -> bool:
-        enemies = (unit for unit in board.units if unit.side != objective.side and unit.status != "extracted")
-        return not any(unit.entity.in_action for unit in _named(board, objective) or enemies)
+        if objective.units:
+            return not any(unit.entity.in_action for unit in _named(board, objective))
+        return sides_in_action(board) <= {objective.side}
 
     def obstacle(self, board: Board, objective: Objective) -> str:
-        return next((f"{unit.name} has left" for unit in _named(board, objective) if unit.status == "extracted"), "")
+        gone = (it for it in _named(board, objective) if it.status in ("extracted", "removed") and it.entity.in_action)
+        return next((f"{unit.name} has left" for unit in gone), "")
 
 
 class Survive(Goal):
     kind, keys = "survive", ("turns", "units")
+    takes_time = True
 
     def wording(self, objective: Objective) -> str:
         return f"survive {counted(objective.turns, 'turn')}{_with(objective)}"
 
-    def met(self, board: Board, objective: Objective) -> bool:
-        return _in_a_row(board, objective, kept_up=_enough(_in_action(board, objective), objective)) >= objective.turns
+    def work(self, board: Board, objective: Objective, progress: int) -> tuple[bool, int]:
+        alive = _enough(_in_action(board, objective), objective)
+        if not (alive and (objective.units or objective.side in sides_in_action(board))):
+            return False, 0
+        return progress + 1 >= objective.turns, progress + 1
 
     def obstacle(self, board: Board, objective: Objective) -> str:
-        return next((f"it takes {unit.name}" for unit in _named(board, objective) if not unit.entity.in_action), "")
+        alive = {unit.name for unit in _in_action(board, objective, hoped_for=True)}
+        return next((f"it takes {name}" for name in objective.units if name not in alive), "")
 
 
 class Extract(Goal):
@@ -134,41 +152,49 @@ class Extract(Goal):
         zone, own = board.scenario.zones[objective.zone or ""], _in_action(board, objective)
         if not objective.units and any(it.active and (_moves(it) or zone.contains(it.at)) for it in own):
             return False
-        return _enough([unit for unit in own if unit.status == "extracted"], objective)
+        return _enough([unit for unit in own if unit.status == "extracted" and zone.contains(unit.at)], objective)
+
+
+class Open(Goal):
+    kind, keys = "open", ("door",)
+
+    def wording(self, objective: Objective) -> str:
+        return f"open the door {objective.door}"
+
+    def met(self, board: Board, objective: Objective) -> bool:
+        return not board.field.doors[objective.door or ""].closed
+
+    def obstacle(self, board: Board, objective: Objective) -> str:
+        return ""
 
 
 class Custom(Goal):
     kind, keys = "custom", ("name", "met")
-    takes_time = False
 
     def wording(self, objective: Objective) -> str:
         return objective.name or ""
 
     def met(self, board: Board, objective: Objective) -> bool:
         assert objective.met is not None
-        subject = f"the objective {objective.name!r}"
-        try:
-            answer = objective.met(board.frozen(turn=board.turn))
-        except Exception as error:
-            raise InvalidValueError(f"raised {error!r}", subject) from error
-        if not isinstance(answer, bool):
-            raise InvalidValueError(f"must return True or False, not {shown(answer)}", subject)
-        return answer
+        return ask(objective.met, board, f"the objective {objective.name!r}")
 
     def obstacle(self, board: Board, objective: Objective) -> str:
         return ""
 
 
+def ask(test: Callable[[Any], object], board: Board, subject: str) -> bool:
+    """The answer of a user's function about the battle as the turn closes."""
+    try:
+        answer = test(board.frozen(turn=board.turn))
+    except Exception as error:
+        raise InvalidValueError(f"raised {error!r}", subject) from error
+    if not isinstance(answer, bool):
+        raise InvalidValueError(f"must return True or False, not {shown(answer)}", subject)
+    return answer
+
+
 def _with(objective: Objective, joined_by: str = "and") -> str:
     return " with " + f" {joined_by} ".join(objective.units) if objective.units else ""
-
-
-def _in_a_row(board: Board, objective: Objective, *, kept_up: bool) -> int:
-    """Count one more turn of the side's work, or start it over."""
-    side = board.sides[objective.side]
-    if kept_up or side.progress:
-        board.sides[side.name] = unchecked_copy(side, progress=side.progress + 1 if kept_up else 0)
-    return board.sides[side.name].progress
 
 
 def _enough(units: list[Unit], objective: Objective) -> bool:
@@ -179,8 +205,19 @@ def _named(board: Board, objective: Objective) -> list[Unit]:
     return [board.units[place_of(board.battle, name)] for name in objective.units]
 
 
-def _in_action(board: Board, objective: Objective) -> list[Unit]:
-    return [unit for unit in board.units if unit.side == objective.side and unit.entity.in_action]
+def _in_action(board: Board, objective: Objective, *, hoped_for: bool = False) -> list[Unit]:
+    """The side's units that are in action anywhere, and if asked those that a trigger may yet have join it."""
+    side, joining = objective.side, set(_in_store(board, objective.side)) if hoped_for else ()
+    own = [unit for unit in board.units if unit.side == side or unit.name in joining]
+    return [unit for unit in own if unit.entity.in_action and unit.status != "removed"]
+
+
+def _in_store(board: Board, side: str | None) -> Iterator[str]:
+    """The units that a trigger may yet have join a side, or with None may yet teleport."""
+    index = index_of(board.scenario)
+    for trigger, effect in index.lifelines:
+        if effect.join == side and (trigger.repeat or trigger.name not in board.script.fired):
+            yield from (board.units[place].name for place in chosen(effect.units, board.units, index.groups))
 
 
 def _in_zone(board: Board, objective: Objective) -> list[Unit]:
@@ -189,9 +226,15 @@ def _in_zone(board: Board, objective: Objective) -> list[Unit]:
 
 
 def _able(board: Board, objective: Objective) -> list[Unit]:
-    """Those of the side who are in the zone, or may yet go there."""
-    zone, own = board.scenario.zones[objective.zone or ""], _in_action(board, objective)
-    return [unit for unit in own if _moves(unit) or zone.contains(unit.at) or _could_regrow_legs(board, unit)]
+    """Those of the side who are in the zone, or may yet go there. One who has left counts only for that extraction."""
+    zone, carried = board.scenario.zones[objective.zone or ""], set(_in_store(board, None))
+
+    def able(unit: Unit) -> bool:
+        if unit.status == "extracted":
+            return objective.kind == "extract" and zone.contains(unit.at)
+        return _moves(unit) or unit.name in carried or zone.contains(unit.at) or _could_regrow_legs(board, unit)
+
+    return [unit for unit in _in_action(board, objective, hoped_for=True) if able(unit)]
 
 
 def _moves(unit: Unit) -> bool:

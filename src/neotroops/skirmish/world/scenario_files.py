@@ -6,9 +6,9 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path as FilePath
 from typing import Annotated, Any
 
-from neotroops.common.catalog import look_up
+from neotroops.common.catalog import GIVEN_TWICE, look_up
 from neotroops.common.checks import MOST_FAULTS, Between, Measure, Name, refusal
-from neotroops.common.errors import Fault, Faults, FileError, InvalidValueError
+from neotroops.common.errors import Fault, Faults, InvalidValueError
 from neotroops.common.names import normal, unknown
 from neotroops.common.value import Value, frozen
 from neotroops.files.house_rules import rules_for
@@ -23,9 +23,14 @@ from neotroops.model.tags import Tags
 from neotroops.rules.varans.building import build_varan
 from neotroops.skirmish.world.field import Field
 from neotroops.skirmish.world.geometry import Point
-from neotroops.skirmish.world.objectives import KEYS, Objective
-from neotroops.skirmish.world.scenario import Scenario, dangling, misplaced, too_many, unheld_keys
+from neotroops.skirmish.world.objectives import KEYS, OF_ANY_KIND, Objective
+from neotroops.skirmish.world.plan_files import linked_file, read_plan
+from neotroops.skirmish.world.references import Names, Parts
+from neotroops.skirmish.world.scenario import Scenario
+from neotroops.skirmish.world.scenario_checks import checked_parts, too_many
+from neotroops.skirmish.world.tasks import read_task
 from neotroops.skirmish.world.terrain import inside
+from neotroops.skirmish.world.triggers import Trigger, When, read_effects, read_when
 from neotroops.skirmish.world.units import MOST_UNITS, SPACING, Arrival, TacticsName, Unit, squad_places
 
 SHIPPED = shipped_names("scenarios")
@@ -59,6 +64,13 @@ class _Entry(Value):
     prepared: bool = False
     computer: bool = False
     tags: Tags = ()
+    task: object = None
+    spread: Measure | None = None
+    captive: bool = False
+
+
+_UNIT_DETAILS = ("tactics", "arrives", "prepared", "computer", "task", "spread", "captive")
+_LISTS = ("units", "objectives", "triggers")
 
 
 def load_scenario(source: Path, *, rules: Ruleset | None = None) -> Scenario:
@@ -74,44 +86,71 @@ def load_scenario(source: Path, *, rules: Ruleset | None = None) -> Scenario:
             if name is None:
                 raise InvalidValueError(f"there is no such file, and it is an {unknown('scenario', source, SHIPPED)}")
             return _scenario(shipped_data(f"scenarios/{name}.toml"), FilePath(), rules)
-        # A pipe is in no folder, so a rules file that it names is looked for in the current one.
+        # A pipe is in no folder, so a file that it names is looked for in the current one.
         return _scenario(read_toml(source), FilePath(source).parent if os.path.isfile(source) else FilePath(), rules)
 
 
 def _scenario(raw: Mapping[str, Any], folder: FilePath, base: Ruleset) -> Scenario:
     """Two passes: the shape of every key, and then what the sound ones refer to."""
     faults, keyed = Faults(), by_normal_key(raw)
-    counted = ("walls", "zones", "doors", "objectives")
-    sizes = {key: len(it) for key in counted if isinstance(it := keyed.get(key), list | dict)}
-    Faults(too_many(**sizes)).raise_any()
+    counted = ("walls", "zones", "doors", "objectives", "triggers")
+    Faults(too_many(**{key: len(it) for key in counted if isinstance(it := keyed.get(key), list | dict)})).raise_any()
     # These are read apart, so that a fault in one entry does not hide those of the others.
-    apart: dict[str, Any] = {"units": (), "objectives": (), "rules": None}
-    settings = sound_fields({key: apart.get(normal(key), value) for key, value in raw.items()}, Scenario, faults)
-    rules = None
+    apart: dict[str, Any] = {**dict.fromkeys((*_LISTS, "walls"), ()), "zones": {}, "doors": {}, "rules": None}
+    plain = {key: apart.get(normal(key), value) for key, value in raw.items() if normal(key) != "map"}
+    faults += [Fault(("map",), GIVEN_TWICE)] * (len(raw) - len(plain) > 1)
+    settings, rules = sound_fields(plain, Scenario, faults), None
     with faults.at("rules"):
         rules = _rules(keyed.get("rules"), folder, base)
-    field = Field(**{key: settings[key] for key in ("walls", "zones", "doors") if key in settings}, rules=rules)
-    with faults.at():
-        field = field.updated(bounds=settings.get("bounds"))
-    raw_units = _listed(keyed, "units", faults)
-    units = _units(raw_units, rules, field, faults)
-    objectives = {}
-    for index, entry in enumerate(_listed(keyed, "objectives", faults)):
-        with faults.at("objectives", index):
-            objectives[index] = _objective(entry)
-    # Scenario checks these too, but only when all else is sound, and numbers units, not entries.
-    faults += misplaced(units, field, rules) if rules else ()
-    sides = [side for entry in raw_units if isinstance(side := by_normal_key(entry).get("side"), str)]
-    names = [unit.name for _, unit in units]
-    if len({index for index, _ in units}) < len(raw_units):
-        names += [name for objective in objectives.values() for name in objective.units]  # They may be the faulty ones.
-    else:
-        faults += unheld_keys(field.doors, [*sides, *names])
-    zones = keyed["zones"] if isinstance(keyed.get("zones"), Mapping) else ()
-    faults += dangling(objectives, settings.get("winner_on_timeout"), sides, zones, names)
-    faults.raise_any()
-    settings.update(units=[unit for _, unit in units], objectives=list(objectives.values()), rules=rules)
-    return Scenario(**settings)
+    field = read_plan(keyed, settings.get("bounds"), folder, rules, faults)
+    entries = {key: _listed(keyed, key, faults) for key in _LISTS}
+    found: dict[str, list[tuple[int, Any]]] = {"units": _units(entries["units"], rules, field, faults)}
+    for key, read in (("objectives", _objective), ("triggers", _trigger)):
+        found[key] = []
+        for index, entry in enumerate(entries[key]):
+            if len(faults) <= MOST_FAULTS:
+                with faults.at(key, index) as inner:
+                    found[key].append((index, read(entry, inner)))
+    lists: dict[str, Any] = {key: tuple(it for _, it in found[key]) for key in _LISTS}
+    parts = Parts(
+        **lists,
+        doors=field.doors,
+        neutral=settings.get("neutral", ()),
+        winner_on_timeout=settings.get("winner_on_timeout"),
+    )
+    # Scenario checks these too, but only when all else is sound, and it numbers units, not entries.
+    checked_parts(
+        parts, _names(parts, keyed, entries, {index for index, _ in found["units"]}), field, between := Faults()
+    )
+    for path, message in between:
+        entry = (
+            (path[0], found[path[0]][path[1]][0], *path[2:]) if path[0] in found and isinstance(path[1], int) else path
+        )
+        faults.append(Fault(entry, message))
+    Faults(dict.fromkeys(faults)).raise_any()
+    ground = {key: getattr(field, key) for key in ("walls", "zones", "doors", "bounds", "rules")}
+    return Scenario(**settings | ground | lists)
+
+
+def _names(parts: Parts, keyed: Mapping[str, Any], entries: Mapping[str, list[Any]], sound_units: set[int]) -> Names:
+    """The names of faulty entries count too, or every reference to one would be a second fault."""
+
+    def given(tables: Sequence[Any], key: str) -> list[str]:
+        return [name for table in tables if isinstance(name := by_normal_key(table).get(key), str)]
+
+    faulty = [entry for index, entry in enumerate(entries["units"]) if index not in sound_units]
+    unsure = [(given([entry], "name") or given([entry], "entity") or ["Varan"])[0] for entry in faulty]
+    zones, doors = (list(it) if isinstance(it := keyed.get(key), Mapping) else [] for key in ("zones", "doors"))
+    details = [it for entry in entries["objectives"] for it in (entry, *by_normal_key(entry).values())]
+    return Names(
+        parts,
+        zones,
+        unsure,
+        side=given(entries["units"], "side"),
+        door=doors,
+        objective=given(details, "name"),
+        trigger=given(entries["triggers"], "name"),
+    )
 
 
 def _listed(keyed: Mapping[str, Any], key: str, faults: Faults) -> list[Any]:
@@ -129,10 +168,8 @@ def _rules(given: object, folder: FilePath, base: Ruleset) -> Ruleset:
         return base.updated(**given)
     if not isinstance(given, str):
         raise refusal("", "the path of a rules file, or a table of house rules", given)
-    try:
-        return load_rules(folder / given.replace("\\", "/"), rules=base)
-    except FileError as error:
-        raise InvalidValueError(f"{error.subject}: {fault}" for fault in error.faults) from None
+    with linked_file(folder, given) as path:
+        return load_rules(path, rules=base)
 
 
 def _units(raw: list[Any], rules: Ruleset | None, field: Field, faults: Faults) -> list[tuple[int, Unit]]:
@@ -142,6 +179,9 @@ def _units(raw: list[Any], rules: Ruleset | None, field: Field, faults: Faults) 
     for index, each in enumerate(raw):
         with faults.at("units", index) as inner:
             sound = sound_fields(each, _Entry, inner)
+            if (task := sound.pop("task", None)) is not None:
+                with inner.at("task"):
+                    sound["task"] = read_task(task)
             faulty = by_normal_key(each).keys() - by_normal_key(sound).keys()
             entity = _entity(sound, faulty, rules, inner) if isinstance(each, Mapping) else None
             # Without a sound name and count, its units' names are not known.
@@ -159,7 +199,7 @@ def _units(raw: list[Any], rules: Ruleset | None, field: Field, faults: Faults) 
     for index, (entry, entity) in entries.items():
         name = entry.name or entity.name
         alone = entry.count == 1 and (entry.name or totals[normal(name)] == 1)
-        details = {key: getattr(entry, key) for key in ("tactics", "arrives", "prepared", "computer")}
+        details = {key: getattr(entry, key) for key in _UNIT_DETAILS}
         with faults.at("units", index):
             if not field.can_stand(entry.at):
                 where = "in a wall or a door" if inside(field.bounds, entry.at) else "out of bounds"
@@ -188,27 +228,38 @@ def _entity(entry: Mapping[str, Any], faulty: set[str], rules: Ruleset | None, f
     return None
 
 
-def _objective(raw: object) -> Objective:
+def _objective(raw: object, _: Faults) -> Objective:
     """A file says `hack = { zone = ... }` where Python says `Objective(side, "hack", zone=...)`."""
     if not isinstance(raw, Mapping):
         raise refusal("", "a table", raw)
-    faults, keyed = Faults(), by_normal_key(raw)
+    wrong, keyed = Faults(), by_normal_key(raw)
     known = [kind for kind in KEYS if kind != "custom"]
     for key in raw:
         if normal(key) == "custom":
-            faults.add("is code, which a file cannot hold: add it with scenario.updated(objectives=...)", key)
-        elif normal(key) not in ("side", *known):
-            faults.add(str(unknown("key", key, ("side", *known))), key)
+            wrong.add("is code, which a file cannot hold: add it with scenario.updated(objectives=...)", key)
+        elif normal(key) not in (*OF_ANY_KIND, *known):
+            wrong.add(str(unknown("key", key, (*OF_ANY_KIND, *known))), key)
     kinds = [kind for kind in known if kind in keyed]
-    if len(keyed) < len(raw) or (len(kinds) != 1 and not faults):
-        faults.add(f"give `side` and exactly one of: {', '.join(known)}")
-    faults.raise_any()
-    details = keyed[kinds[0]]
-    if not isinstance(details, Mapping) or {"side", "kind"} & by_normal_key(details).keys():
+    if len(keyed) < len(raw) or (len(kinds) != 1 and not wrong):
+        wrong.add(f"give `side` and exactly one of: {', '.join(known)}")
+    wrong.raise_any()
+    details, outer = keyed[kinds[0]], {key: keyed[key] for key in OF_ANY_KIND if key in keyed}
+    if not isinstance(details, Mapping) or {"side", "kind", *outer} & by_normal_key(details).keys():
         raise refusal(kinds[0], f"a table of {', '.join(KEYS[kinds[0]])}", details)
     try:
-        return structure(
-            {**details, "kind": kinds[0], **({"side": keyed["side"]} if "side" in keyed else {})}, Objective
-        )
+        return structure({**details, "kind": kinds[0], **outer}, Objective)
     except InvalidValueError as error:
-        raise InvalidValueError(it if it.path[:1] == ("side",) else it.under(kinds[0]) for it in error.faults) from None
+        placed = (it if it.path and it.path[0] in ("side", *outer) else it.under(kinds[0]) for it in error.faults)
+        raise InvalidValueError(placed) from None
+
+
+def _trigger(raw: object, faults: Faults) -> Trigger:
+    """It keeps the sound keys of its condition and effects, so that the names in them can be checked too."""
+    sound = sound_fields(raw, Trigger, faults)
+    for key, read in (("when", read_when), ("do", read_effects)):
+        if key in sound:
+            with faults.at(key) as inner:
+                sound[key] = read(sound[key], inner)
+    if "name" not in sound:
+        raise InvalidValueError(())  # Its faults are listed already.
+    return Trigger(**{"when": When()} | sound)

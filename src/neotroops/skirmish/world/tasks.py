@@ -1,17 +1,20 @@
 """What a unit is to do, when the scenario says so."""
 
-from collections.abc import Iterator, Sequence
-from typing import Any, Literal
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, Literal, get_args
 
 import attrs
 
 from neotroops.common.annotations import check_for
-from neotroops.common.checks import Name
-from neotroops.common.errors import Fault
+from neotroops.common.checks import Name, refusal
+from neotroops.common.errors import Fault, InvalidValueError
+from neotroops.common.names import choose
 from neotroops.common.value import Value, frozen
+from neotroops.files.structuring import by_normal_key, structure
 from neotroops.skirmish.world.geometry import Point
 
 Place = Name | Point
+_Kind = Literal["go", "patrol", "guard", "flee"]
 
 _place, _places = check_for(Place), check_for(Sequence[Place])
 
@@ -31,7 +34,7 @@ class Task(Value):
     - "flee": go to a zone, and leave the field there.
     """
 
-    kind: Literal["go", "patrol", "guard", "flee"]
+    kind: _Kind
     goal: object = attrs.field(converter=_goal)
 
     def _faults(self) -> Iterator[str | Fault]:
@@ -42,8 +45,26 @@ class Task(Value):
         elif self.kind != "patrol" and self.places != (self.goal,):
             yield Fault(("goal",), f"must be one place to {self.kind}, not a list of them")
 
+    def __str__(self) -> str:
+        places = ", ".join(it if isinstance(it, str) else f"({it[0]:g}, {it[1]:g})" for it in self.places)
+        return f"{self.kind}{ {'go': ' to', 'flee': ' through'}.get(self.kind, '') } {places}"
+
     @property
     def places(self) -> tuple[Place, ...]:
         """The names and points in the `goal`, in order."""
         goal: Any = self.goal
         return (goal,) if isinstance(goal, str) or (goal and isinstance(goal[0], int | float)) else goal
+
+
+def read_task(raw: object) -> Task:
+    """A file says `{ flee = "gate" }` where Python says `Task("flee", "gate")`."""
+    if isinstance(raw, Task) or "kind" in by_normal_key(raw):
+        return structure(raw, Task)
+    if not isinstance(raw, Mapping) or len(raw) != 1:
+        raise refusal("", f"a table with exactly one of the keys {', '.join(get_args(_Kind))}", raw)
+    ((key, goal),) = raw.items()
+    kind: Any = choose("task", key, get_args(_Kind))
+    try:
+        return Task(kind, goal)
+    except InvalidValueError as error:
+        raise InvalidValueError(Fault((key, *it.path[1:]), it.message) for it in error.faults) from None

@@ -6,12 +6,13 @@ from neotroops.skirmish.turn.actions.base import Action, Choices, Offers, Propos
 from neotroops.skirmish.turn.actions.doors import door_at_hand
 from neotroops.skirmish.turn.board import Board
 from neotroops.skirmish.turn.goals import roll_hack
-from neotroops.skirmish.world.objectives import Objective
-from neotroops.skirmish.world.units import Job
+from neotroops.skirmish.world.objectives import Objective, at_hand
+from neotroops.skirmish.world.progress import unmet_objectives
+from neotroops.skirmish.world.units import Job, Unit
 
 
 class Hack(Work):
-    """A locked `door`, or else the side's next objective, whose progress is the side's."""
+    """A locked `door`, or else one of the side's objectives, whose progress is the side's."""
 
     name = "hack"
     takes = ("door",)
@@ -21,10 +22,9 @@ class Hack(Work):
 
     def check(self, it: Proposal) -> None:
         if it.order.door is None:
-            hackers = _objective(it).units
-            if hackers and it.unit.name not in hackers:
-                raise it.refusal(f"that is for {' or '.join(hackers)} to do")
-        elif (door := door_at_hand(it)).state != "locked":
+            _check_hack(it)
+        # Until a side has tried a shut door, it does not know whether there is a lock.
+        elif not (door := door_at_hand(it)).closed or (it.settled and not door.locked):
             raise it.refusal(f"the door {it.order.door} is {door.state}, not locked")
         elif not door.hackable:
             raise it.refusal(f"the lock of the door {it.order.door} is not one that a computer opens")
@@ -54,26 +54,44 @@ class Hack(Work):
             board.note(index, "door", "hacks the door {door} open", door=job.what, state="open")
 
 
+def _check_hack(it: Proposal) -> None:
+    if not (hacks := [each for each in at_hand(it.objectives) if each.kind == "hack"]):
+        if any(each.kind == "hack" for each in it.objectives):
+            raise it.refusal(f"its side must first {it.objectives[0]}")
+        raise it.refusal("its side has no objective to hack; to hack a lock, name the `door`")
+    _check_in_one_of(it, [each.zone or "" for each in hacks])
+    here = [each for each in hacks if it.field.zones[each.zone or ""].contains(it.end)]
+    if all(each.units and it.unit.name not in each.units for each in here):
+        raise it.refusal(f"that is for {' or '.join(here[0].units)} to do")
+
+
 class Extract(Action):
+    """A unit may leave before its side's other objectives are met, so that a beaten team can save itself."""
+
     name = "extract"
     takes = ("to",)
 
     def check(self, it: Proposal) -> None:
-        _objective(it)
+        if not (exits := _exits(it.unit, it.objectives)):
+            raise it.refusal("its side has no objective to extract, and it has no task to flee")
+        _check_in_one_of(it, exits)
 
     def at_close(self, board: Board, index: int) -> None:
         unit = board.units[index]
-        objective = board.battle.objective(unit.side)
         # A blast may have hurled it off the pad.
-        if objective and objective.zone and board.scenario.zones[objective.zone].contains(unit.at):
-            board.note(index, "extracted", "is extracted")
+        exits = _exits(unit, unmet_objectives(board.battle, unit.side))
+        if any(board.scenario.zones[name].contains(unit.at) for name in exits):
+            flees = unit.task is not None and unit.task.kind == "flee"
+            board.note(index, "extracted", "flees the field" if flees else "is extracted")
             board.change(index, status="extracted")
 
 
-def _objective(it: Proposal) -> Objective:
-    objective = next(iter(it.objectives), None)
-    if objective is None or objective.kind != it.order.action or objective.zone is None:
-        raise it.refusal(f"its side's next objective is {objective or 'none'}")
-    if not it.field.zones[objective.zone].contains(it.end):
-        raise it.refusal(f"it will not be in the zone {objective.zone}")
-    return objective
+def _exits(unit: Unit, objectives: Sequence[Objective]) -> list[str]:
+    """The zones through which a unit may leave the field."""
+    own = [str(unit.task.goal)] if unit.task and unit.task.kind == "flee" else []
+    return own + [each.zone or "" for each in objectives if each.kind == "extract"]
+
+
+def _check_in_one_of(it: Proposal, zones: Sequence[str]) -> None:
+    if not any(it.field.zones[name].contains(it.end) for name in zones):
+        raise it.refusal(f"it will not be in the zone {' or '.join(dict.fromkeys(zones))}")
