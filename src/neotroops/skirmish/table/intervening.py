@@ -17,9 +17,9 @@ from neotroops.skirmish.world.triggers import read_effects
 
 
 def intervene(battle: Battle, *effects: Mapping[str, object], dice: Dice) -> Battle:
-    """Apply a trigger's effects between turns: `intervene(battle, {"open": "vault"}, {"remove": "Guard 2"}, dice=dice)`.
+    """Apply effects between turns: `intervene(battle, {"open": "vault"}, {"remove": "Guard 2"}, dice=dice)`.
 
-    Each effect has one of these keys:
+    They are the effects of a trigger. Each has one of these keys:
 
     - `say` a text, optionally `to` one side;
     - `open`, `shut` or `lock` a door;

@@ -72,12 +72,9 @@ def read_plan(
                 doors.pop(spelled, None)
                 walls.append(found)
     Faults(too_many(walls=len(walls), doors=len(doors))).raise_any()
-    field = Field(rules=rules)
     with faults.at():
-        field = Field(walls, zones, doors, rules=rules)
-    with faults.at():
-        field = field.updated(bounds=bounds or (plan and plan.bounds))
-    return field
+        return Field(walls, zones, doors, bounds or (plan.bounds if plan else None), rules)
+    return Field(walls, zones, doors, rules=rules)
 
 
 def _map(given: object, folder: Path) -> Field:
