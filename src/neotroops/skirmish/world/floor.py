@@ -185,11 +185,14 @@ class Floor(Record):
         return self.bounds or (rounded(ends.min(0) - _MARGIN - self.width), rounded(ends.max(0) + _MARGIN + self.width))
 
     @cached_property
+    def _box(self) -> Any:
+        return shapely.box(*self.extent[0], *self.extent[1])
+
+    @cached_property
     def rooms(self) -> Any:
         """The pieces into which the gates cut the floor, as polygons."""
-        (left, bottom), (right, top) = self.extent
         thresholds = shapely.union_all(rectangles(self._gates).polygons(1e-5))
-        rooms = shapely.get_parts(shapely.box(left, bottom, right, top) - self.solid - thresholds)
+        rooms = shapely.get_parts(self._box - self.solid - thresholds)
         shapely.prepare(rooms)
         return rooms
 
@@ -202,7 +205,7 @@ class Floor(Record):
         if not self.doors:
             return []
         gates = shapely.linestrings(self._gates)
-        pieces = shapely.get_parts(shapely.union_all(gates) - self.solid)
+        pieces = shapely.get_parts((shapely.union_all(gates) & self._box) - self.solid)
         pieces = pieces[shapely.length(pieces) > PLAY / 2]
         ends = np.stack([shapely.get_coordinates(shapely.get_point(pieces, it)) for it in (0, -1)], 1)
         middles = ends.mean(1)
