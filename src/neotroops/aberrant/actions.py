@@ -24,7 +24,7 @@ class ActionResult(PoolResult):
 def roll_initiative(character: Character, *, dice: Dice) -> int:
     """Dexterity + Wits + a die; the highest acts first. Dice: one d10."""
     instance("character", character, Character)
-    face = instance("dice", dice, Dice).total(1, 10, who=character.name, reason="initiative")
+    face = instance("dice", dice, Dice).total(1, 10, who=character.name, reason="initiative", purpose="initiative")
     initiative = fixed(character, "dexterity") + fixed(character, "wits") + face
     dice.note("has initiative {initiative}", who=character.name, kind="initiative", initiative=initiative)
     return initiative
