@@ -74,7 +74,7 @@ def test_every_request_in_the_source_gives_a_purpose():
         for file in (ROOT / "src").rglob("*.py")
         for node in ast.walk(ast.parse(file.read_text("utf-8")))
         if isinstance(node, ast.Call) and getattr(node.func, "attr", "") in requests
-        if "dice" in ast.unparse(node.func.value)
+        if re.search(r"\b_?dice\b", ast.unparse(node.func.value))
     ]
     assert len(calls) > 30
     assert [(name, call.lineno) for name, call in calls if "purpose" not in [it.arg for it in call.keywords]] == []
