@@ -9,6 +9,7 @@ from neotroops.skirmish.study.reports import Report, records, report
 from neotroops.skirmish.table.advice import can_order, legal_orders, preview, suggest
 from neotroops.skirmish.table.campaign import carry_over
 from neotroops.skirmish.table.fog import witnessed
+from neotroops.skirmish.table.intervening import intervene
 from neotroops.skirmish.table.parsing import parse_order
 from neotroops.skirmish.table.pausing import Turn, declare, resolve
 from neotroops.skirmish.table.playing import play, step, turns
@@ -27,6 +28,7 @@ from neotroops.skirmish.world.scenario_files import load_scenario
 from neotroops.skirmish.world.sides import Side
 from neotroops.skirmish.world.tasks import Task
 from neotroops.skirmish.world.terrain import Door, Wall, Zone
+from neotroops.skirmish.world.triggers import Trigger
 from neotroops.skirmish.world.units import Arrival, Contact, Job, Unit, squad
 
 __all__ = [
@@ -50,6 +52,7 @@ __all__ = [
     "Style",
     "Tactics",
     "Task",
+    "Trigger",
     "Turn",
     "Unit",
     "View",
@@ -64,6 +67,7 @@ __all__ = [
     "declare",
     "draw",
     "hold",
+    "intervene",
     "legal_orders",
     "load_map",
     "load_scenario",

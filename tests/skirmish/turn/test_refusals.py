@@ -144,7 +144,9 @@ def test_those_who_lose_at_a_door_are_told_why():
 
 
 def test_a_mission_order_says_what_stands_in_its_way():
-    assert why_not(begun(red(), FAR), Order("R", "extract")) == "R cannot extract: its side's next objective is none"
+    assert why_not(begun(red(), FAR), Order("R", "extract")).startswith(
+        "R cannot extract: its side has no objective to extract"
+    )
     units = red(computer=True), red(name="S"), red(name="T", computer=True), FAR
     door = {"lab": sk.Door((1, -1), (1, 1), locked=True, hackable=False)}
     battle = begun(*units, zones=PAD, doors=door, objectives=[Objective("red", "hack", "pad", units=["S", "T"])])

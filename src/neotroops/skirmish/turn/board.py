@@ -61,7 +61,7 @@ class Board:
         self.battle, self.scenario, self.field = battle, battle.scenario, battle.field
         self.rules, self.neutral = index_of(battle.scenario).rules, frozenset(battle.scenario.neutral)
         self.units, self.sides = list(battle.units), {side.name: side for side in battle.sides}
-        self.pending, self.doors = list(battle.pending), battle.doors
+        self.pending, self.doors, self.script = list(battle.pending), battle.doors, battle.script
         self.unhidden: dict[str, Neighbours[int]] = {}
         self._members: dict[str | None, Neighbours[int]] = {}
 
@@ -147,7 +147,7 @@ class Board:
     def frozen(self, **changes: Any) -> Battle:
         """The battle as it stands. Until the turn has closed, it counts as not yet played."""
         now: Mapping[str, Any] = {"units": tuple(self.units), "sides": tuple(self.sides.values()), "doors": self.doors}
-        return unchecked_copy(self.battle, **now, pending=tuple(self.pending), **changes)
+        return unchecked_copy(self.battle, **now, pending=tuple(self.pending), script=self.script, **changes)
 
 
 def reacts(unit: Unit) -> bool:

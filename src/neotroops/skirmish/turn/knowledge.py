@@ -19,6 +19,7 @@ from neotroops.skirmish.world.field import Field, seen_from_any
 from neotroops.skirmish.world.geometry import Neighbours
 from neotroops.skirmish.world.objectives import Objective
 from neotroops.skirmish.world.orders import Order
+from neotroops.skirmish.world.progress import unmet_objectives
 from neotroops.skirmish.world.scenario import index_of
 from neotroops.skirmish.world.sides import Side, known_field, survey_for
 from neotroops.skirmish.world.units import Contact, Unit, are_enemies, as_unit
@@ -41,7 +42,7 @@ def _view(battle: Battle, side: str) -> View:
         (it.name, it.post or was.at) for it, was in zip(units, scenario.units, strict=True) if it.side == side
     )
     alarms = [it.alarm for it in others if it.alarm is not None and it.name not in scenario.neutral]
-    raided = any(it.kind != "survive" for it in scenario.objectives if it.side != side)
+    raided = any(it.kind != "survive" for it in scenario.objectives if it.side != side and not it.secret)
     return View(
         turn=battle.turn + 1,
         side=side,
@@ -53,9 +54,9 @@ def _view(battle: Battle, side: str) -> View:
         objective=next_objective(scenario, state),
         alarm=state.alarm is not None,
         enemy_alarm=state.alarm is not None and any(turn < battle.turn or scenario.alarm for turn in alarms),
-        pending=tuple([strike for strike in battle.pending if strike.side == side]),
+        pending=tuple([strike for strike in battle.pending if strike.side == side and not strike.weapon]),
         objectives=(
-            *index.missions[side][state.met :],
+            *unmet_objectives(battle, side),
             *(it for other in others for it in _known_objectives(battle, other, state, field, own)),
         ),
         posts=posts,
@@ -115,8 +116,11 @@ def _known_objectives(battle: Battle, other: Side, side: Side, field: Field, own
     """Of another side's progress, only a hack is known to be done, and only once this side is alarmed."""
     mission = index_of(battle.scenario).missions[other.name]
     done = mission[: 0 if side.alarm is None else other.met]
-    first = max([place for place, it in enumerate(done, 1) if it.kind == "hack"], default=0)
-    for it in mission[first:]:
+    first = max([place for place, it in enumerate(done, 1) if it.kind == "hack" and not it.secret], default=0)
+    optional = [it for it in battle.scenario.objectives if it.side == other.name and it.optional]
+    for it in (*mission[first:], *optional):
+        if it.secret:
+            continue
         if it.kind in ("hack", "hold", "reach") and it.zone in field.zones:
             yield _bare(it.side, it.kind, it.zone, ())
         elif it.kind == "eliminate":

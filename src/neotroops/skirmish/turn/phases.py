@@ -13,6 +13,8 @@ from neotroops.skirmish.turn.actions import ACTIONS
 from neotroops.skirmish.turn.actions.doors import swing, try_handles
 from neotroops.skirmish.turn.board import Board, Intent
 from neotroops.skirmish.turn.moving import Reaction, move_all
+from neotroops.skirmish.turn.reserves import arrive
+from neotroops.skirmish.turn.script import run_triggers
 from neotroops.skirmish.turn.shooting import shoot_all
 from neotroops.skirmish.world.battle import Battle
 from neotroops.skirmish.world.scenario import Scenario
@@ -46,6 +48,7 @@ def play_turn(
             sightings.report()
         _act(board)
         sighting.take_stock(board)
+        run_triggers(board)
         return closed(board, sightings)
     finally:
         dice.set_witnesses(None)
@@ -102,7 +105,7 @@ def _close_turns(board: Board) -> list[strikes.Bang]:
 
 def closed(board: Board, sightings: sighting.Sightings | None = None) -> Battle:
     """Arrivals, and then the ending."""
-    if endings.arrive(board):
+    if arrive(board):
         sighting.take_stock(board)
     if sightings:
         sightings.report()

@@ -18,9 +18,12 @@ from neotroops.skirmish.world.field import Field, seen_from_any
 from neotroops.skirmish.world.geometry import Neighbours, Point
 from neotroops.skirmish.world.objectives import Objective
 from neotroops.skirmish.world.picture import Scene, picture
-from neotroops.skirmish.world.scenario import Scenario, check_place, index_of, spellings, swapped
+from neotroops.skirmish.world.references import spellings
+from neotroops.skirmish.world.scenario import Scenario, index_of, swapped
+from neotroops.skirmish.world.scenario_checks import check_place
 from neotroops.skirmish.world.sides import Side, field_with, looked_round, survey_for
 from neotroops.skirmish.world.terrain import DoorState
+from neotroops.skirmish.world.triggers import ScriptState
 from neotroops.skirmish.world.units import Unit, as_new, hidden_from
 
 Ending = Literal[
@@ -30,6 +33,7 @@ Ending = Literal[
     "last side in action",
     "no side left in action",
     "time ran out",
+    "scripted",
 ]
 
 
@@ -79,7 +83,7 @@ def _under_its_rules(units: Sequence[Unit], battle: "Battle") -> Sequence[Unit]:
     faults, governed = Faults(), []
     for index, unit in enumerate(units):
         with faults.at(index):
-            entity = in_force(battle.scenario.rules, unit.entity)[1]
+            entity = in_force(index_of(battle.scenario).rules, unit.entity)[1]
             governed.append(unit if entity is unit.entity else unchecked_copy(unit, entity=entity))
     faults.raise_any()
     return tuple(governed)
@@ -90,7 +94,7 @@ class Battle(Value):
     """A battle after `turn` turns. It is a frozen value: save it, branch from it, or draw it.
 
     `pending` holds projectiles in flight and planted charges. `outcome` is None until it is `finished`.
-    `doors` are those that stand otherwise than at the start.
+    `doors` are those that stand otherwise than at the start. `script` records the triggers that have fired.
     """
 
     scenario: Scenario
@@ -100,6 +104,7 @@ class Battle(Value):
     pending: Sequence[Strike] = ()
     outcome: Outcome | None = None
     doors: Mapping[str, DoorState] = attrs.field(default=Catalog())
+    script: ScriptState = ScriptState()
 
     def _faults(self) -> Iterator[str | Fault]:
         scenario, faults = self.scenario, Faults()
@@ -107,7 +112,7 @@ class Battle(Value):
             faults.add("must have the names of the scenario's units, in order", "units")
         if tuple(side.name for side in self.sides) != scenario.sides:
             faults.add("must be the scenario's sides, in order", "sides")
-        if self.turn > (last := scenario.max_turns - (self.outcome is None)):
+        if self.turn > (last := scenario.max_turns - (self.outcome is None and not self.script.firing)):
             faults.add(f"must be from 0 to {last:,}, not {self.turn:,}", "turn")
         for door in (door for doors in (self.doors, *(side.doors for side in self.sides)) for door in doors):
             with faults.at("doors"):
@@ -128,6 +133,7 @@ class Battle(Value):
                     faults.add(f"there is no unit {name!r}", "pending", index)
             if strike.cover > index_of(scenario).rules.attacks.most_cover:
                 faults.add("has more cover than the rules allow", "pending", index)
+        faults += [it.under("script") for it in self.script.faults_in(scenario.triggers, scenario.objectives)]
         return iter(faults)
 
     @property

@@ -12,7 +12,7 @@ from neotroops.skirmish.world.field import Field
 from neotroops.skirmish.world.geometry import Point, distance
 from neotroops.skirmish.world.objectives import Objective
 from neotroops.skirmish.world.orders import FORMS, Order
-from neotroops.skirmish.world.scenario import index_of
+from neotroops.skirmish.world.progress import unmet_objectives
 from neotroops.skirmish.world.units import Job, Unit
 
 ACTIONS: dict[str, "Action"] = {}
@@ -114,7 +114,7 @@ class Action:
         """The order as things now stand, or None if the turn has spoilt it."""
         unit, intent = board.units[index], board.intents[index]
         targets = [board.units[target] for target in intent.targets]
-        objectives = index_of(board.scenario).missions[unit.side][board.sides[unit.side].met :]
+        objectives = unmet_objectives(board.frozen(), unit.side)
         it = Proposal(objectives, board.field, board.rules, unit, intent.order, unit.at, targets, settled=True)
         try:
             if not unit.entity.can_act:
