@@ -107,6 +107,14 @@ def test_a_wreck_is_remembered_where_it_was_seen_and_an_unseen_one_is_not():
         battle = battle.updated(doors={"gate": "shut"})
 
 
+def test_the_outcome_tells_a_side_only_of_its_own_objectives():
+    zones = {"desk": sk.Zone((5, 5), 1), "pad": sk.Zone((25, 5), 1)}
+    objectives = [Objective("red", "reach", "desk"), Objective("blue", "extract", "pad")]
+    _, log = told(begun(red(), blue(), zones=zones, objectives=objectives, max_turns=1))
+    assert sk.account(log, side="red").endswith("A draw on turn 1: time ran out; red did not reach desk")
+    assert "pad" not in nt.to_json(sk.witnessed(log, "red"))
+
+
 def test_a_refusal_lists_enemies_for_an_attack_and_friends_for_care():
     battle = begun(red(varan("chain gun")), red(name="Torch", at=(1, 0)), blue(CLOAKED, (90, 0)))
     assert sk.can_order(battle, shoot(weapon="chain gun")).reason.endswith("any such unit (no enemy is in view)")

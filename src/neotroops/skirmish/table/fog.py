@@ -1,5 +1,8 @@
 """One side's part of a battle's log."""
 
+import re
+from collections.abc import Iterable
+
 from neotroops.chance.log import Log, Note, Roll
 from neotroops.common.checks import instance
 from neotroops.common.errors import InvalidValueError
@@ -10,7 +13,8 @@ from neotroops.common.value import unchecked_copy
 def witnessed(log: Log, side: str) -> Log:
     """What a side saw or heard of a battle that was played on RecordingDice.
 
-    Harm names who caused it (`by`) only if the side saw that attack made.
+    Harm names who caused it (`by`) only if the side saw that attack made. The outcome tells only of the side's own
+    objectives.
     """
     headings = [event for event in instance("log", log, Log) if event.kind == "turn"]
     if any(heading.witnesses is None for heading in headings):
@@ -27,6 +31,15 @@ def witnessed(log: Log, side: str) -> Log:
             continue
         if isinstance(event, Note) and event.details.get("by") and not seen_attacking.get(event.details["by"]):
             event = event.updated(details={**event.details, "by": None})
+        if isinstance(event, Note) and event.kind == "outcome":
+            told = {key: as_told_to(side, sides, str(event.details.get(key))) for key in ("outcome", "reason")}
+            event = event.updated(details={**event.details, **told})
         # Who else saw it would tell of their presence.
         events.append(unchecked_copy(event, witnesses=event.witnesses and (side,)))
     return Log(events)
+
+
+def as_told_to(side: str, sides: Iterable[str], outcome: str) -> str:
+    """The text of an outcome, or its reason, without what other sides failed to do."""
+    clauses = re.split(f"(?=; (?:{'|'.join(map(re.escape, sides))}) did not )", outcome)
+    return "".join([clauses[0], *(it for it in clauses[1:] if it.startswith(f"; {side} did not "))])
