@@ -2,7 +2,6 @@
 
 # ruff: noqa: SLF001 - the functions below are the parts of Field that users do not see
 
-import copy
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, partial
@@ -36,7 +35,7 @@ from neotroops.skirmish.world.geometry import (
 )
 from neotroops.skirmish.world.layout import Layout, floor_for, layout_of
 from neotroops.skirmish.world.routes import Routes, Tolls
-from neotroops.skirmish.world.sight import Array, Barriers, as_array
+from neotroops.skirmish.world.sight import Barriers, Screens, as_array
 from neotroops.skirmish.world.terrain import (
     MOST_DOORS,
     MOST_WALLS,
@@ -119,8 +118,8 @@ class Field(Value):
         return self._layout.barriers.only(self._layout.opaque | self._tolls.closed)
 
     @cached_property
-    def _sight_walls(self) -> Array:
-        return as_array(self._sight.segments())
+    def _sight_walls(self) -> Screens:
+        return Screens(as_array(self._sight.segments()))
 
     @cached_property
     def _solid(self) -> Barriers:
@@ -155,8 +154,7 @@ class Field(Value):
                 raise InvalidValueError(f"the door {name!r} must stay where it is")
         given = Catalog(doors.items())
         now = Catalog((name, given.get(name, door)) for name, door in self.doors.items())
-        # A plain copy has no cached properties, most of which depend on the doors.
-        return unchecked_copy(copy.copy(self), doors=now, _names=self._names, _layout=self._layout) if doors else self
+        return unchecked_copy(self, doors=now, _names=self._names, _layout=self._layout) if doors else self
 
     def in_sight(self, a: Point, b: Point) -> bool:
         """Whether there is a line of sight: no closed door lies between two points, and no wall but a low one."""
@@ -344,7 +342,7 @@ def sight(field: Field) -> Barriers:
     return field._sight
 
 
-def sight_walls(field: Field) -> Array:
+def sight_walls(field: Field) -> Screens:
     return field._sight_walls
 
 
@@ -387,14 +385,16 @@ def as_far_as(field: Field, start: Point, goal: Point) -> Point:
     return _stopped(field._sight, start, on_the_plane(goal))
 
 
-def hurled_to(field: Field, start: Point, goal: Point, width: float = PERSON) -> Point:
+def hurled_to(field: Field, start: Point, goal: Point, width: float | None = None) -> Point:
     """Where a body hurled in a straight line ends up. Any wall stops it, and so do the bounds.
 
-    It is never thrown through a narrow gap into a place that it could not walk out of.
+    A unit of some `width` is never thrown through a narrow gap into a place that it could not walk out of.
     """
     if field.bounds and not inside(field.bounds, goal):
         goal = _stopped(Barriers(edges(field.bounds)), start, goal)
     stop = _stopped(field._solid, start, on_the_plane(goal))
+    if width is None:
+        return stop
     ways = Routes(floor_for(field._layout, 0, width), field._tolls, field._layout.bearings)
     while stop != start and not ways.joins(_plain(start), _plain(stop)):
         stop = rounded(toward(stop, start, CLEARANCE)) if distance(start, stop) > CLEARANCE else start

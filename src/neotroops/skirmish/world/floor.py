@@ -15,7 +15,7 @@ import shapely
 from neotroops.common.value import Record, frozen
 from neotroops.skirmish.world.geometry import TIE, Point, Segment, beside, closest, distance, rounded, toward
 from neotroops.skirmish.world.outlines import PLAY, Outlines, directions, grown, rectangles
-from neotroops.skirmish.world.sight import NEAREST, Array, Barriers, as_array, as_segments, crossed, nearest_few
+from neotroops.skirmish.world.sight import Array, Barriers, Screens, as_array, as_segments
 from neotroops.skirmish.world.terrain import OVERLAP, Bounds, edges, inside
 
 _MARGIN = 10
@@ -143,7 +143,7 @@ class Floor(Record):
                 found[point] = np.zeros((2, 2)) if shared else pair
         points = sorted(found)
         faces = np.array([found[it] for it in points]).reshape(-1, 2, 2)
-        return _Corners(points, np.array(points).reshape(-1, 2), faces)
+        return _Corners(points, np.asfortranarray(np.array(points).reshape(-1, 2)), faces)
 
     @cached_property
     def _links(self) -> list[Links | None]:
@@ -157,26 +157,31 @@ class Floor(Record):
 
     def lines_from(self, point: Point, faces: Array | None = None) -> Links:
         """The links from a point of the floor. A corner's own `faces` leave out the lines that cannot be taut."""
-        _, at, theirs = self.corners
-        rays, doors = at - point, self._gates[: len(self.doors)]
-        taut = _tangent(rays, theirs) if faces is None else _tangent(rays, theirs) & _tangent(rays, faces[None])
-        near = np.flatnonzero(taut)
-        # What is close by rules out most lines, at less cost than the exact tests.
-        if len(near) > NEAREST:
-            near = near[~crossed(point, at[near], nearest_few(point, self._walls)).any(1)]
-        if len(near) > NEAREST < len(doors):
-            near = near[crossed(point, at[near], nearest_few(point, doors)).sum(1) <= _MOST_DOORS_ON_A_LINK]
+        (_, at, theirs), (walls, gates, doors) = self.corners, self._screens
+        near = walls.unhidden(point, at)
+        rays = at[near] - point
+        taut = _tangent(rays, theirs[near])
+        near = near[taut if faces is None else taut & _tangent(rays, faces)]
+        if len(near) > 16 * _MOST_DOORS_ON_A_LINK and len(self.doors) > 2 * _MOST_DOORS_ON_A_LINK:
+            near = near[doors.fewest_met(point, at[near]) <= _MOST_DOORS_ON_A_LINK]
         ends = np.empty((len(near), 2, 2))
         ends[:, 0], ends[:, 1] = point, at[near]
         near = near[~shapely.intersects(self._rim, shapely.linestrings(ends))]
-        masks = [0] * len(near)
+        masks, (x, y) = [0] * len(near), (at[near] - point).T
         if self.doors:
-            met = crossed(point, at[near], self._gates)
-            short = met[:, : len(doors)].sum(1) <= _MOST_DOORS_ON_A_LINK
-            near, bits = near[short], np.packbits(met[short], axis=1, bitorder="little")
-            masks = [int.from_bytes(row, "little") for row in bits.tolist()]
-        x, y = rays[near].T
-        return list(zip(near.tolist(), np.sqrt(x * x + y * y).tolist(), masks, strict=True))
+            for line, gate in zip(*(it.tolist() for it in gates.met(point, at[near])), strict=True):
+                masks[line] |= 1 << gate
+        links, of_doors = (
+            zip(near.tolist(), np.sqrt(x * x + y * y).tolist(), masks, strict=True),
+            (1 << len(self.doors)) - 1,
+        )
+        return [it for it in links if (it[2] & of_doors).bit_count() <= _MOST_DOORS_ON_A_LINK]
+
+    @cached_property
+    def _screens(self) -> tuple[Screens, Screens, Screens]:
+        """The walls, as long as they grow; the gates; and the doors alone."""
+        longer = directions(self._walls)[:, None] * [[-1], [1]] * (self.width / 2 - 2 * PLAY)
+        return Screens(self._walls + longer), Screens(self._gates), Screens(self._gates[: len(self.doors)])
 
     @cached_property
     def extent(self) -> Bounds:
@@ -236,7 +241,7 @@ floor_of = lru_cache(maxsize=32)(Floor)
 
 def _tangent(rays: Array, faces: Array) -> Any:
     """Whether each line only grazes its corner, and does not point into the wall or out of it."""
-    one, other = (rays[:, 0] * faces[:, it, 0] + rays[:, 1] * faces[:, it, 1] for it in (0, 1))
+    one, other = (faces @ rays[:, :, None])[:, :, 0].T
     return (np.minimum(one, other) <= 2 * PLAY) & (np.maximum(one, other) >= -2 * PLAY)
 
 

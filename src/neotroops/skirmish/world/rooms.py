@@ -1,6 +1,5 @@
 """The rooms of a field, what an eye sees of it, and what is left of it without its secrets."""
 
-import copy
 from bisect import bisect_left
 from collections.abc import Collection, Sequence
 from functools import lru_cache
@@ -98,7 +97,7 @@ def without_secrets(field: Field, doors: Collection[str], zones: Collection[str]
             walls = _joined(walls, gap)
     # It is not checked again: the walls that stand in for doors may take it past the limit.
     left = Catalog(it for it in field.doors.items() if it[0] not in doors)
-    return unchecked_copy(copy.copy(field), walls=tuple(walls), zones=Catalog(kept.items()), doors=left)
+    return unchecked_copy(field, walls=tuple(walls), zones=Catalog(kept.items()), doors=left)
 
 
 def _joined(walls: list[Wall], gap: Wall) -> list[Wall]:

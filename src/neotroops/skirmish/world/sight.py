@@ -14,12 +14,17 @@ from neotroops.skirmish.world.geometry import Point, Segment, crossing
 
 # Points have the shape (n, 2), and segments (n, 2, 2).
 Array = NDArray[np.float64]
+Indexes = NDArray[np.intp]
 
 _SLACK = 1e-6
 # Going through so few segments is quicker than asking the index.
 _FEW = 16
-# So many of the nearest walls hide nearly all that an eye cannot see.
-NEAREST = 40
+# So many of the nearest segments hide nearly all that an eye cannot see.
+_NEAREST = 64
+# The sectors round an eye, in each of which one distance is kept beyond which nothing is seen.
+_SECTORS = 1024
+# Up to so many pairs of a line and a segment, testing them all is quickest.
+_FEW_PAIRS = 4000
 
 # A segment's left, right, bottom and top, its ends, and its place in the order given.
 _Boxed = tuple[float, float, float, float, Point, Point, int]
@@ -108,33 +113,77 @@ def as_segments(array: Array) -> list[Segment]:
     return [((ax, ay), (bx, by)) for (ax, ay), (bx, by) in array.tolist()]
 
 
-def crossed(eye: Point, points: Array, segments: Array) -> NDArray[np.bool_]:
-    """For each point and each segment, whether the line from the eye to the point meets the segment."""
-    (x, y), ((ax, ay), (bx, by)) = (points - eye).T[:, :, None], (segments - eye).transpose(1, 2, 0)
-    of_a, of_b, turn = x * ay - y * ax, x * by - y * bx, ax * by - ay * bx
-    # The ends lie on both sides of the line, and the point is not on the eye's side of the segment.
-    met = (of_a * of_b <= 0) & (turn * (turn + of_a - of_b) <= _SLACK**2)
-    rows, columns = np.nonzero(np.abs(of_a - of_b) <= _SLACK)
-    if len(rows):  # A parallel segment is met only if it lies along the line.
-        x, y, off = x[rows, 0], y[rows, 0], of_a[rows, columns]
-        a, b, length = x * ax[columns] + y * ay[columns], x * bx[columns] + y * by[columns], x * x + y * y
-        met[rows, columns] = (np.abs(off) <= _SLACK) & (np.maximum(a, b) > 0) & (np.minimum(a, b) <= length)
-    return met
+class Screens:
+    """Some segments, and which of many lines from one eye they stop."""
+
+    def __init__(self, segments: Array) -> None:
+        self._count = len(segments)
+        # By coordinate, end and segment.
+        self._ends = np.ascontiguousarray(segments.transpose(2, 1, 0))
+        self._low, self._high = self._ends.min(1), self._ends.max(1)
+
+    def _nearest(self, eye: Point) -> Indexes:
+        if self._count <= _NEAREST:
+            return np.arange(self._count)
+        here = np.array(eye)[:, None]
+        x, y = np.maximum(np.maximum(self._low - here, here - self._high), 0)
+        return np.argpartition(x + y, _NEAREST)[:_NEAREST]
+
+    def _crossed(self, eye: Point, points: Array, segments: Indexes) -> NDArray[np.bool_]:
+        x, y = points[:, :1] - eye[0], points[:, 1:] - eye[1]
+        (ax, bx), (ay, by) = self._ends[0][:, segments] - eye[0], self._ends[1][:, segments] - eye[1]
+        of_a, of_b, turn = x * ay - y * ax, x * by - y * bx, ax * by - ay * bx
+        slant = of_a - of_b
+        # The ends lie on both sides of the line, and the point is not on the eye's side of the segment.
+        met: NDArray[np.bool_] = (of_a * of_b <= 0) & (turn * (turn + slant) <= _SLACK**2)
+        if (along := (np.abs(of_a) + np.abs(of_b)) <= _SLACK).any():
+            a, b = x * ax + y * ay, x * bx + y * by
+            met = np.where(along, (np.maximum(a, b) > 0) & (np.minimum(a, b) <= x * x + y * y), met)
+        return met
+
+    def met(self, eye: Point, points: Array) -> tuple[Indexes, Indexes]:
+        """Each meeting of a line from the eye with a segment: the index of its point, and that of the segment."""
+        some = np.arange(self._count)
+        if len(points) * self._count > _FEW_PAIRS / 4:
+            (left, bottom), (right, top) = np.minimum(points.min(0), eye), np.maximum(points.max(0), eye)
+            low, high = self._low, self._high
+            some = np.flatnonzero((low[0] <= right) & (low[1] <= top) & (high[0] >= left) & (high[1] >= bottom))
+        lines, segments = np.nonzero(self._crossed(eye, points, some))
+        return lines, some[segments]
+
+    def fewest_met(self, eye: Point, points: Array) -> Indexes:
+        """For each point, a number of segments that its line meets at least. It takes only those close by to tell."""
+        counts: Indexes = self._crossed(eye, points, self._nearest(eye)).sum(1)
+        return counts
+
+    def unhidden(self, eye: Point, points: Array) -> Indexes:
+        """The indexes of the points, less most of those that are hidden: a quick first step before an exact test."""
+        if len(points) * self._count <= _FEW_PAIRS:
+            return np.arange(len(points))
+        near = self._nearest(eye)
+        bearings, ranges = _polar(self._ends[0][:, near] - eye[0], self._ends[1][:, near] - eye[1])
+        first, span = bearings[0], (bearings[1] - bearings[0]) % _SECTORS
+        first, span = np.where(span > _SECTORS // 2, (bearings[1], _SECTORS - span), (first, span))
+        # A segment covers the sectors between those of its ends. From too close, its side cannot be told.
+        covered = np.where((span < _SECTORS // 2 - 1) & (ranges.min(0) > _SLACK), np.maximum(span - 1, 0), 0)
+        sectors = np.arange(covered.sum()) + np.repeat(first + 1 + covered - covered.cumsum(), covered)
+        horizon = np.full(_SECTORS, np.inf)
+        np.minimum.at(horizon, sectors % _SECTORS, np.repeat(ranges.max(0) + _SLACK, covered))
+        bearings, ranges = _polar(points[:, 0] - eye[0], points[:, 1] - eye[1])
+        return np.flatnonzero(ranges <= horizon[bearings])
+
+    def visible(self, eye: Point, points: Array) -> Indexes:
+        """The indexes of the points whose lines from the eye meet no segment."""
+        left = self.unhidden(eye, points)
+        if len(left) * self._count > _FEW_PAIRS and self._count > _NEAREST:
+            left = left[self.fewest_met(eye, points[left]) == 0]
+        # In batches, to bound the memory.
+        batches = [left[first : first + 256] for first in range(0, len(left), 256)]
+        return np.concatenate([left[:0], *(np.delete(it, self.met(eye, points[it])[0]) for it in batches)])
 
 
-def nearest_few(eye: Point, segments: Array) -> Array:
-    if len(segments) <= NEAREST:
-        return segments
-    (ax, ay), (bx, by) = (segments - eye).transpose(1, 2, 0)
-    # The distance to a segment's box is near enough.
-    across = np.maximum(np.maximum(np.minimum(ax, bx), -np.maximum(ax, bx)), 0)
-    along = np.maximum(np.maximum(np.minimum(ay, by), -np.maximum(ay, by)), 0)
-    return segments[np.argpartition(across + along, NEAREST)[:NEAREST]]
-
-
-def visible(eye: Point, points: Array, walls: Array) -> NDArray[np.intp]:
-    """The indexes of the points to which an eye has a line of sight."""
-    left = np.flatnonzero(~crossed(eye, points, nearest_few(eye, walls)).any(1))
-    for first in range(0, len(walls) if len(walls) > NEAREST else 0, 256):
-        left = left[~crossed(eye, points[left], walls[first : first + 256]).any(1)]
-    return left
+def _polar(x: Array, y: Array) -> tuple[Indexes, Array]:
+    """The sector and the range of each offset. Both are measured on a diamond, which is cheaper than on a circle."""
+    ranges = np.abs(x) + np.abs(y)
+    quarters = np.copysign(1 - x / (ranges + 1e-300), y)
+    return ((quarters + 2) * (_SECTORS / 4)).astype(np.intp) & _SECTORS - 1, ranges

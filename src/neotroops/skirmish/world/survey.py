@@ -19,7 +19,7 @@ from neotroops.model.standard import STANDARD
 from neotroops.skirmish.world.field import Field, layout, routes, sight_walls
 from neotroops.skirmish.world.geometry import Point, beside, distance, on_the_plane, toward
 from neotroops.skirmish.world.rooms import without_secrets
-from neotroops.skirmish.world.sight import Array, visible
+from neotroops.skirmish.world.sight import Array
 from neotroops.skirmish.world.terrain import Bounds
 from neotroops.skirmish.world.units import Unit
 
@@ -180,7 +180,7 @@ def _seen(survey: Survey, stage: int, field: Field, eye: Point, reach: float | N
     places = _pass(survey, stage)[1]
     x, y = (places - eye).T
     near = np.arange(len(places)) if reach is None else np.flatnonzero(x * x + y * y <= reach * reach)
-    return sum(1 << it for it in near[visible(eye, places[near], sight_walls(field))].tolist()) if len(near) else 0
+    return sum(1 << it for it in near[sight_walls(field).visible(eye, places[near])].tolist()) if len(near) else 0
 
 
 def _any_in_reach(field: Field, units: Iterable[Unit], places: Sequence[Point]) -> bool:

@@ -27,30 +27,7 @@ DoorState = Literal["open", "shut", "locked", "blown"]
 
 
 @frozen
-class _Line(Value):
-    start: Point = attrs.field(alias="from_")
-    end: Point = attrs.field(alias="to")
-
-    @property
-    def from_(self) -> Point:
-        """The same as `start`."""
-        return self.start
-
-    @property
-    def to(self) -> Point:
-        """The same as `end`."""
-        return self.end
-
-    def updated(self, /, **changes: Any) -> Self:
-        """A checked copy with some fields changed. The ends are `start` and `end`, or `from_` and `to`."""
-        given = {{"start": "from_", "end": "to"}.get(key, key): value for key, value in changes.items()}
-        if len(given) < len(changes):
-            raise InvalidValueError("an end is given twice: `start` is `from_`, and `end` is `to`")
-        return Value.updated(self, **given)
-
-
-@frozen
-class Wall(_Line):
+class Wall(Value):
     """A straight wall. With no `height` it blocks sight, movement and blasts, for what flies too.
 
     Flyers pass one that has a height, and so does a jump of three times that height. Under 1.5 m it blocks neither
@@ -58,6 +35,8 @@ class Wall(_Line):
     lies on.
     """
 
+    start: Point = attrs.field(alias="from_")
+    end: Point = attrs.field(alias="to")
     height: Annotated[float, Between(OVERLAP)] | None = None
     window: bool = False
 
@@ -67,7 +46,7 @@ class Wall(_Line):
 
 
 @frozen
-class Door(_Line):
+class Door(Value):
     """A wall of full height, unless it is `open` or `blown`. It cuts any wall that it lies on.
 
     Anybody opens one that is only shut. A `locked` one opens for the sides and units named in `keys`, and if it is
@@ -76,6 +55,8 @@ class Door(_Line):
     until that side sees it open.
     """
 
+    start: Point = attrs.field(alias="from_")
+    end: Point = attrs.field(alias="to")
     locked: bool = False
     open: bool = False
     keys: Sequence[Name] = ()
