@@ -276,6 +276,16 @@ def rescue(draft):
     draft.aim("extract", "home", units=["VIP"])
 
 
+def unlock(draft):
+    """Red must open a locked door, and may also visit the room behind it."""
+    door = draft.lock_up(keys=["blue"])
+    draft.forces()
+    draft.garrison()
+    draft.aim("open", door=door)
+    if draft.rng.random() < 0.5:
+        draft.aim("reach", "goal", optional=True, secret=True)
+
+
 def breach(draft):
     """Only explosives open the way. Two of red carry charges."""
     draft.lock_up(hackable=False)
@@ -306,7 +316,7 @@ def ambush(draft):
     draft.aim("reach", "goal", side="blue", units=["Lorry"])
 
 
-_KINDS = fight, eliminate, reach, hold, raid, custom, survive, defence, escort, rescue, breach, convoy, ambush
+_KINDS = fight, eliminate, reach, hold, raid, custom, survive, defence, escort, rescue, unlock, breach, convoy, ambush
 KINDS = {it.__name__: it for it in _KINDS}
 
 

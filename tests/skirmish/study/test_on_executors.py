@@ -9,6 +9,12 @@ from neotroops import skirmish as sk
 
 HOUSE = nt.STANDARD.updated(weapons={"nailer": {"rate_of_fire": 1}})
 AMBUSH = sk.Scenario([red(varan("nailer")), blue(), blue(at=(40, 9), name="C")], max_turns=3).updated(rules=HOUSE)
+SCRIPTED = sk.Scenario(
+    [red(), blue(), blue(at=(40, 9), name="C", arrives=sk.Arrival(trigger="call"))],
+    triggers=[sk.Trigger("call", when={"roll": 4}, do=[{"say": "Help is coming."}])],
+    max_turns=3,
+    spread=2,
+)
 SLOW = pytest.mark.slow
 
 
@@ -24,6 +30,8 @@ def studies(executor):
         "report": sk.report(AMBUSH, trials=21, **options),
         "records": list(sk.records(AMBUSH, trials=9, **options)),
         "comparison": (comparison, comparison.difference("aimed", "snap", side="red")),
+        "scripted": sk.report(SCRIPTED, trials=21, **options),
+        "playtest": sk.playtest(SCRIPTED.updated(max_turns=1), battles=100, **options),
         "best": sk.optimize(AMBUSH.updated(max_turns=1), "R", battles=50, **options),
     }
 
@@ -35,6 +43,7 @@ def serial():
 
 def test_every_executor_gives_the_same(executor, serial):
     assert studies(executor) == serial and len(serial["report"].endings) > 1
+    assert 0 < serial["scripted"].triggers["call"][True] < 1
 
 
 def test_an_illegal_order_names_the_unit_the_turn_and_the_trial(executor):

@@ -155,6 +155,28 @@ def test_each_trial_rolls_its_own_starting_places():
     assert twins.difference("one", "other", side="red").interval == pytest.approx((0, 0), abs=0.02)
 
 
+def test_triggers_and_objectives_are_counted():
+    # Red wins on turn 2. By then a roll of 4 has had two chances, and turn 3 never comes.
+    objectives = [
+        sk.Objective("red", "reach", "far", optional=True, name="loot"),
+        sk.Objective("red", "survive", turns=2),
+    ]
+    whens = {"coin": {"roll": 4}, "late": {"turn": 3}}
+    triggers = [sk.Trigger(name, when=when, do=[{"say": "Now."}]) for name, when in whens.items()]
+    scenario = ON_THE_LINE.updated(
+        zones={"far": sk.Zone((9, 9), 1)}, objectives=objectives, triggers=triggers, max_turns=5
+    )
+    report = sk.report(scenario, trials=200, seed=1)
+    assert [it[True] for it in report.objectives] == [0, 1] and report.triggers["LATE"][True] == 0
+    assert report.triggers["coin"][True] == pytest.approx(3 / 4, abs=0.1)
+    lines = [" ".join(line.split()[:5]) for line in str(report).splitlines()]
+    assert {"loot red 0.00% 0.00% to", "survive 2 turns red 100.00%"} <= set(lines)
+    assert "fired,,late,0," in report.render("csv")
+    records = list(sk.records(scenario, trials=200, seed=1))
+    assert sum(it["coin fired"] for it in records) == report.triggers["coin"].counts[True]
+    assert {(it["objective 1 met"], it["objective 2 met"]) for it in records} == {(False, True)}
+
+
 def test_notebooks_show_tables_in_which_names_stay_text():
     name = "<img src=x onerror=alert(1)> & co"
     scenario = massacre(name).updated(name=name)

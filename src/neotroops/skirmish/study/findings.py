@@ -9,9 +9,11 @@ import attrs
 from neotroops.chance.log import Log, Note
 from neotroops.common.names import counted
 from neotroops.model.catalogue import Weapon
-from neotroops.skirmish.world.field import Field
+from neotroops.skirmish.world.field import Field, turns_to_open
+from neotroops.skirmish.world.geometry import distance
 from neotroops.skirmish.world.objectives import Objective
 from neotroops.skirmish.world.scenario import Scenario
+from neotroops.skirmish.world.terrain import Zone
 from neotroops.skirmish.world.units import Unit
 
 # The notes whose `who` is a unit that did something of its own accord.
@@ -66,47 +68,53 @@ def deeds_in(log: Log) -> frozenset[Deed]:
     return frozenset(deeds)
 
 
-def unmet_objectives(scenario: Scenario, never: Sequence[Objective], deeds: Collection[Deed]) -> Iterator[Finding]:
-    """Objectives are met in order, so one that is never met explains those after it."""
+def missed_objectives(scenario: Scenario, never: Sequence[Objective], deeds: Collection[Deed]) -> Iterator[Finding]:
+    """Required objectives are met in order, so one that is never met explains those after it."""
     stuck = set()
     for objective in never:
-        why = _obstacle(scenario, objective, deeds)
-        if why or objective.side not in stuck:
-            text = f"No battle saw {objective.side} {objective}{why and ': '}{why}."
-            yield Finding("unreachable objective" if why else "unmet objective", str(objective), text)
-        stuck.add(objective.side)
+        why, name = _obstacle(scenario, objective, deeds), objective.name or str(objective)
+        if why or objective.optional or objective.side not in stuck:
+            text = f"The objective {name!r} of {objective.side} was never met{why and ': '}{why}."
+            yield Finding("unreachable objective" if why else "unmet objective", name, text)
+        if not objective.optional:
+            stuck.add(objective.side)
 
 
 def _obstacle(scenario: Scenario, objective: Objective, deeds: Collection[Deed]) -> str:
-    """Why the units cannot get to the objective's zone, or "" if they can."""
+    """Why the side cannot get to the objective's zone, or "" if it can."""
     if objective.zone is None:
         return ""
-    own = [unit for unit in scenario.units if unit.side == objective.side]
-    own = [unit for unit in own if unit.name in objective.units] or own
+    zone, side = objective.zone, [unit for unit in scenario.units if unit.side == objective.side]
+    going = [unit for unit in side if unit.name in objective.units] or side
     # One hacker is enough, but every unit that another kind of objective names must get there.
     pick = max if objective.units and objective.kind != "hack" else min
 
     def turns(doors: Collection[str]) -> float:
         field = scenario.field.with_doors({it: scenario.doors[it].updated(open=True, locked=False) for it in doors})
-        return pick(_turns_to(field, unit, objective.zone or "") for unit in own)
+        return pick(_turns_to(field, unit, field.zones[zone]) for unit in going)
 
-    closed = [name for name, door in scenario.doors.items() if not (door.open or door.blown)]
-    opened = [name for name in closed if Deed("opened", name) in deeds]
+    def gives_way(name: str) -> bool:
+        return Deed("opened", name) in deeds or any(turns_to_open(scenario.doors[name], it) < inf for it in side)
+
+    closed = [name for name, door in scenario.doors.items() if door.closed]
     if (fastest := turns(closed)) == inf:
-        return f"there is no way to {objective.zone}, even with every door open"
-    if turns(opened) == inf:
-        return f"every way to {objective.zone} has a locked door that they cannot unlock or hack, and never blew open"
+        return f"there is no way to {zone}, even with every door open"
+    if turns([*filter(gives_way, closed)]) == inf:
+        return f"the way to {zone} has a locked door that the side cannot unlock or hack, and that was never blown open"
     if fastest > scenario.max_turns:
-        return f"{objective.zone} is too far away to reach in {counted(scenario.max_turns, 'turn')}"
+        return f"{zone} is too far away to reach in {counted(scenario.max_turns, 'turn')}"
     return ""
 
 
-def _turns_to(field: Field, unit: Unit, zone: str) -> float:
-    goal = field.approach(unit.at, field.zones[zone].at, field.zones[zone].radius, by=unit, opening=True)
-    if goal == unit.at:
+def _turns_to(field: Field, unit: Unit, zone: Zone) -> float:
+    if zone.contains(unit.at):
         return 0
-    pace = max(unit.entity.move, unit.entity.run)
-    return field.distance(unit.at, goal, by=unit, opening=True) / pace if goal and pace else inf
+    pace, goal = max(unit.entity.move, unit.entity.run), field.approach(unit.at, zone.at, zone.radius, by=unit)
+    if not (pace and goal):
+        return inf
+    # A polygon's corners reach beyond its circle, so the way into it may be that much shorter.
+    beyond = max((distance(zone.at, corner) - zone.radius for corner in zone.corners), default=0)
+    return (field.distance(unit.at, goal, by=unit) - beyond) / pace
 
 
 def idle_units(scenario: Scenario, deeds: Collection[Deed]) -> Iterator[Finding]:

@@ -150,7 +150,7 @@ class Counts:
         endings, turns = next(figures), next(figures)
         losses = Catalog([(unit.name, next(figures)) for unit in scenario.units])
         objectives = tuple([next(figures) for _ in scenario.objectives])
-        triggers = Catalog([(trigger.name, next(figures)) for trigger in ()])
+        triggers = Catalog([(trigger.name, next(figures)) for trigger in scenario.triggers])
         winners = endings.map(lambda ending: ending[0])
         return Report(scenario, winners, endings, turns, losses, self.setup.turn, objectives, triggers)
 
@@ -208,4 +208,5 @@ def _record(scenario: Scenario, result: Result) -> dict[str, Any]:
     for unit, in_action, hit_points in zip(scenario.units, result.in_action, result.hit_points, strict=True):
         record[f"{unit.side} lost"] += not in_action
         record |= {f"{unit.name} in action": in_action, f"{unit.name} hit points": hit_points}
-    return record | {f"objective {number} met": met for number, met in enumerate(result.met, 1)}
+    record |= {f"objective {number} met": met for number, met in enumerate(result.met, 1)}
+    return record | {f"{it.name} fired": fired for it, fired in zip(scenario.triggers, result.fired, strict=True)}

@@ -15,6 +15,7 @@ from neotroops.skirmish.table.commanding import OwnTactics, own_tactics
 from neotroops.skirmish.table.pausing import Turn, reacting_by, resolve
 from neotroops.skirmish.table.playing import play
 from neotroops.skirmish.world.battle import Battle, Outcome
+from neotroops.skirmish.world.progress import objectives_met
 from neotroops.skirmish.world.scenario import Scenario
 
 Position = Scenario | Battle | Turn
@@ -112,15 +113,7 @@ def _result(setups: Sequence[Setup], seed: int | str, index: int) -> Result:
         battle.outcome,
         tuple(unit.entity.in_action for unit in battle.units),
         tuple(unit.entity.hit_points for unit in battle.units),
-        objectives_met(battle),
-        (),
+        tuple(objectives_met(battle)),
+        tuple(trigger.name in battle.script.fired for trigger in battle.scenario.triggers),
         deeds_in(dice.log) if isinstance(dice, RecordingDice) else frozenset(),
     )
-
-
-def objectives_met(battle: Battle) -> tuple[bool, ...]:
-    left, met = {side.name: side.met for side in battle.sides}, []
-    for objective in battle.scenario.objectives:
-        met.append(left[objective.side] > 0)
-        left[objective.side] -= 1
-    return tuple(met)
