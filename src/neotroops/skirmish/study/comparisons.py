@@ -19,7 +19,8 @@ from neotroops.skirmish.study.reports import Counts, Format, Report, Row, in_per
 from neotroops.skirmish.study.trials import Position, Result, Setup, Trials, set_up
 from neotroops.skirmish.table.commanding import OwnTactics
 from neotroops.skirmish.table.pausing import Turn
-from neotroops.skirmish.world.scenario import Scenario, spellings
+from neotroops.skirmish.world.references import spellings
+from neotroops.skirmish.world.scenario import Scenario
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
