@@ -2,7 +2,7 @@
 
 import pytest
 from skirmish.kit import blaze_away, blue, red, varan
-from skirmish.study.kit import shoot_nobody
+from skirmish.study.kit import ON_THE_LINE, shoot_nobody
 
 import neotroops as nt
 from neotroops import skirmish as sk
@@ -31,7 +31,7 @@ def studies(executor):
         "records": list(sk.records(AMBUSH, trials=9, **options)),
         "comparison": (comparison, comparison.difference("aimed", "snap", side="red")),
         "scripted": sk.report(SCRIPTED, trials=21, **options),
-        "playtest": sk.playtest(SCRIPTED.updated(max_turns=1), battles=100, **options),
+        "playtest": sk.playtest(ON_THE_LINE, battles=50, **options),
         "best": sk.optimize(AMBUSH.updated(max_turns=1), "R", battles=50, **options),
     }
 

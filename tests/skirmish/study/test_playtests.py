@@ -1,4 +1,4 @@
-"""Playtests of a sound mission, and of the same mission with one fault planted in it."""
+"""Playtests of sound missions, and of the same missions with one fault planted in each."""
 
 import csv
 import io
@@ -12,64 +12,65 @@ from skirmish.study.kit import ON_THE_LINE
 import neotroops as nt
 from neotroops import skirmish as sk
 
-HACK = sk.Objective("red", "hack", "console", target=2)
-SOUND = sk.Scenario(
-    [red(computer=True), red(at=(0, 4), name="R2", computer=True), blue(at=(16, 2))],
-    zones={"console": sk.Zone((24, 0), 2), "hut": sk.Zone(corners=[(20, -4), (28, 4)], walled=True)},
-    doors={"hut": sk.Door((20, -1), (20, 1))},
+HACK, DOOR = sk.Objective("red", "hack", "console", target=2), sk.Door((6, -1), (6, 1))
+ERRAND = sk.Scenario(
+    [red(GUARD.updated(weapons=[]), computer=True)],
+    zones={"console": sk.Zone((10, 0), 2), "hut": sk.Zone(corners=[(6, -4), (14, 4)], walled=True)},
+    doors={"hut": DOOR},
     objectives=[HACK],
-    bounds=((-10, -20), (300, 20)),
-    max_turns=10,
+    max_turns=4,
+    winner_on_timeout="red",
+)
+DUEL = sk.Scenario(
+    [red(), blue()],
+    zones={"box": sk.Zone(corners=[(20, 5), (24, 9)], walled=True)},
+    max_turns=1,
     winner_on_timeout="blue",
 )
-SEALED = {"box": sk.Zone(corners=[(200, 5), (204, 9)], walled=True)}
 DUD = nt.Weapon("Dud", range=1, hit=nt.Hit(1, 1))
+DAWN = sk.Trigger("dawn", when={"turn": 2}, do=[{"say": "The sun rises."}])
+UNREACHABLE = "unreachable objective", "hack console"
+FAULTS = {
+    "even with every door open": (ERRAND.updated(doors={}), *UNREACHABLE),
+    "a locked door": (ERRAND.updated(doors={"hut": DOOR.updated(locked=True, hackable=False)}), *UNREACHABLE),
+    "too far away to reach in 4 turns": (ERRAND.updated(zones={"console": sk.Zone((200, 0), 2)}), *UNREACHABLE),
+    "of red was never met.": (ERRAND.updated(objectives=[HACK.updated(turns=5)]), "unmet objective", "hack console"),
+    "did not hack console": (ERRAND.with_units(red()), "over at once", "Skirmish"),
+    "never moved": (DUEL.with_units(blue(at=(22, 7), name="Lost", task=sk.Task("guard", "box"))), "idle unit", "Lost"),
+    "never arrived": (DUEL.with_units(blue(name="Late", arrives=sk.Arrival(turn=40))), "absent unit", "Late"),
+    "R never used the Dud": (DUEL.with_units({"R": armed(GUN, DUD)}), "unused weapon", "Dud"),
+    "never fired": (DUEL.updated(triggers=[DAWN]), "unfired trigger", "dawn"),
+    "ran out of time": (sk.Scenario([red(POST), blue(POST)], max_turns=1), "stalemate", "Skirmish"),
+}
 
 
-def found(scenario, **options):
-    return [(it.kind, it.subject) for it in sk.playtest(scenario, battles=100, seed=1, **options).findings]
+def findings(scenario, battles_a_side=50):
+    return sk.playtest(scenario, battles=battles_a_side * len(scenario.sides), seed=1).findings
 
 
-def with_door(**state):
-    return SOUND.updated(doors={"hut": SOUND.doors["hut"].updated(**state)})
+def found(scenario, battles_a_side=50):
+    return [(it.kind, it.subject) for it in findings(scenario, battles_a_side)]
 
 
-@pytest.mark.slow
-def test_a_sound_mission_has_no_findings():
-    assert found(SOUND) == []
+@pytest.mark.parametrize("scenario", [ERRAND, DUEL])
+def test_a_sound_mission_has_no_findings(scenario):
+    assert found(scenario) == []
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize(
-    ("scenario", "kind", "subject", "words"),
-    [
-        (SOUND.updated(doors={}), "unreachable objective", "hack console", "even with every door open"),
-        (with_door(locked=True, hackable=False), "unreachable objective", "hack console", "a locked door"),
-        (
-            SOUND.updated(zones={"console": sk.Zone((290, 0), 2)}, max_turns=3),
-            "unreachable objective",
-            "hack console",
-            "too far away to reach in 3 turns",
-        ),
-        (SOUND.updated(objectives=[HACK.updated(turns=20)]), "unmet objective", "hack console", "red"),
-        (SOUND.with_units(red(), red(at=(0, 4), name="R2")), "over at once", "Skirmish", "did not hack console"),
-        (SOUND.updated(zones={**SOUND.zones, **SEALED}).with_units(blue(at=(202, 7), name="Lost", tactics="hold")),
-         "idle unit", "Lost", "never moved"),
-        (SOUND.with_units(blue(at=(50, 0), name="Late", arrives=sk.Arrival(turn=40))), "absent unit", "Late", "never"),
-        (SOUND.with_units({"R": armed(GUN, DUD)}), "unused weapon", "Dud", "R never used the Dud"),
-        (
-            SOUND.updated(triggers=[sk.Trigger("dawn", when={"turn": 11}, do=[{"say": "Dawn."}])]),
-            "unfired trigger",
-            "dawn",
-            "never fired",
-        ),
-        (sk.Scenario([red(POST), blue(POST)], max_turns=1), "stalemate", "Skirmish", "100"),
-        (ON_THE_LINE, "starting places", "red", "spread"),
-    ],
-)  # fmt: skip
-def test_a_planted_fault_is_named(scenario, kind, subject, words):
-    (finding,) = sk.playtest(scenario, battles=100, seed=1).findings
+@pytest.mark.parametrize("words", FAULTS)
+def test_a_planted_fault_is_named(words):
+    scenario, kind, subject = FAULTS[words]
+    (finding,) = findings(scenario)
     assert (finding.kind, finding.subject) == (kind, subject) and words in str(finding)
+
+
+def test_only_the_first_of_the_required_objectives_is_blamed():
+    objectives = [sk.Objective("red", "survive", turns=turns) for turns in (5, 6)]
+    objectives.append(sk.Objective("red", "survive", turns=7, optional=True, name="linger"))
+    assert [subject for _, subject in found(ERRAND.updated(objectives=objectives, max_turns=1))] == [
+        "survive 5 turns",
+        "linger",
+    ]
 
 
 def test_neutral_and_unarmed_units_may_stand_still():
@@ -97,6 +98,7 @@ def test_the_rate_as_written_is_the_report_with_that_seed():
 def test_shifted_starts_put_20_of_49_places_west_of_the_line():
     test = sk.playtest(ON_THE_LINE, battles=600, seed=1)
     assert test.report.winners["red"] == 1 and test.shift("red").value == pytest.approx(-20 / 49, abs=0.12)
+    assert ("starting places", "red") in [(it.kind, it.subject) for it in test.findings]
 
 
 @pytest.mark.parametrize(("sides", "budget"), [(1, 50), (1, 133), (2, 100), (5, 251)])
@@ -133,9 +135,9 @@ def test_the_page_in_every_format():
 @pytest.mark.parametrize(
     ("call", "message"),
     [
-        (lambda: sk.playtest(SOUND, battles=99), "battles: must be a whole number of 100 or more"),
-        (lambda: sk.playtest(sk.start(SOUND)), "must be a Scenario"),
-        (lambda: sk.playtest(SOUND, executor=4), "executor: must be"),
+        (lambda: sk.playtest(DUEL, battles=99), "battles: must be a whole number of 100 or more"),
+        (lambda: sk.playtest(sk.start(DUEL)), "must be a Scenario"),
+        (lambda: sk.playtest(DUEL, executor=4), "executor: must be"),
         (lambda: sk.playtest(ON_THE_LINE, battles=50).gain("blue"), "unknown side 'blue'"),
     ],
 )
