@@ -123,7 +123,7 @@ def test_forbidden_drugs(entity, message):
 
 
 def test_a_script_that_is_short_or_wrong_names_the_roll():
-    with pytest.raises(nt.NeedDice, match="1d6 more for Post: an armor save of a 4/1 hit$"):
+    with pytest.raises(nt.NeedDice, match="1d6 more for Post: an armor save of a 4/1 hit against 4$"):
         nt.attack(TROOPER, defender=POST, **AIM, dice=nt.ScriptedDice([6, 1, 1]))
     for face in (0, 7):
         with pytest.raises(nt.InvalidValueError, match="Trooper: the attack"):

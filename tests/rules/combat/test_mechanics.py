@@ -252,7 +252,7 @@ def test_every_kind_of_roll_is_open_to_a_mechanic_and_logged_under_its_name():
 
 def test_damaged_can_save_the_dying_but_end_turn_never_meets_the_dead():
     undying = rules_with(damaged=lambda entity, hit, *, dice: entity.with_condition(hit_points=1))
-    assert rolled([1], nt.take_hit, TROOPER, nt.Hit(), rules=undying).entity == TROOPER
+    assert rolled([1], nt.take_hit, TROOPER, nt.Hit(), rules=undying).entity == undying.entities["trooper"]
     twice = nt.STANDARD.updated(mechanics=[nt.Mechanic(name, end_turn=sicken) for name in "ab"])
     dead = rolled([], nt.end_turn, TROOPER.with_counter("poison", 3), rules=twice).entity
     assert (dead.alive, dead.counter("poison")) == (False, 2)

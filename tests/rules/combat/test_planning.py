@@ -245,7 +245,7 @@ def test_an_extinguisher_needs_its_arm_and_to_be_whole():
 
 def test_a_shared_burst_pays_for_the_range_of_all_its_shots():
     it, rules = varan(nt.Gear("rocket pack", warheads=["he", "frag", "emp", "inferno"])), nt.STANDARD
-    ready = ready_attack(it, "rocket pack", Situation())
+    ready = ready_attack(it, "rocket pack", Situation(), rules)
     plans = [plan_readied(it, share, [POST], 60, Situation(), rules) for share in shares(ready, 3)]
     assert [(each.shots, listed(each.modifiers)["long range"]) for each in plans] == [(2, -4), (1, -4), (1, -4)]
     fired = [[impact.explosion.kind for impact in nt.fire(each, dice=nt.Dice(1)).impacts] for each in plans]

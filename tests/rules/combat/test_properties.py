@@ -11,6 +11,8 @@ import neotroops as nt
 from neotroops import testing
 
 ANYONE = testing.entities(damaged=True)
+# A gunner may have a blade, which does not reach a flyer.
+GROUNDED = ANYONE.map(lambda entity: entity.updated(flies=False))
 DICE = testing.dice() | st.integers(0, 10**6).map(nt.Dice)
 FLAGS = ["switching", "reloading", "defender_running", "parrying", "can_react", "dense", "outclassed", "average"]
 LEGAL = {flag: st.booleans() for flag in FLAGS} | {
@@ -79,7 +81,7 @@ def test_any_damage_stays_within_bounds(entity, hits, blast, distance, cover, di
         check_worn(entity, recorded(rule, dice, entity).entity)
 
 
-@given(GUNNERS, st.lists(ANYONE, min_size=1, max_size=3), OPTIONS, DICE)
+@given(GUNNERS, st.lists(GROUNDED, min_size=1, max_size=3), OPTIONS, DICE)
 def test_any_burst_stays_within_bounds(attacker, group, options, dice):
     result = recorded(partial(nt.attack_group, attacker, attacker.weapons[0], group, **options), dice, group)
     for before, after in zip(group, result.defenders, strict=True):
@@ -87,7 +89,7 @@ def test_any_burst_stays_within_bounds(attacker, group, options, dice):
 
 
 @settings(max_examples=100)
-@given(GUNNERS, ANYONE, OPTIONS, st.integers(0, 10**6))
+@given(GUNNERS, GROUNDED, OPTIONS, st.integers(0, 10**6))
 def test_any_attack_equals_its_stages_recorded_or_not(attacker, defender, options, seed):
     weapon, dice, witness = attacker.weapons[0], nt.Dice(seed), nt.RecordingDice(nt.Dice(seed))
     whole = nt.attack(attacker, weapon, defender, dice=nt.Dice(seed), **options)
@@ -95,14 +97,14 @@ def test_any_attack_equals_its_stages_recorded_or_not(attacker, defender, option
 
     plan = nt.plan_attack(attacker, weapon, defender, **options)
     shot = nt.fire(plan, dice=dice)
-    after = nt.take_hits(defender, shot.hits, cover=plan.cover, dice=dice)
+    after = nt.take_hits(defender, shot.hits, dice=dice)
     explosions = after.explosions
     for miss in (impact for impact in shot.impacts if impact.distance):
         after = nt.take_blast(after.entity, miss.explosion, distance=miss.distance, cover=plan.cover, dice=dice)
         explosions += after.explosions
     assert whole == nt.AttackResult(shot.attacker, after.entity, shot.hits, explosions, whole.impacts)
     assert [it for it in whole.impacts if it.distance] == [it for it in shot.impacts if it.distance]
-    struck = tuple(it.explosion.direct_hit for it in whole.impacts if not it.distance)
+    struck = tuple(it.explosion.direct_hit.updated(cover=plan.cover) for it in whole.impacts if not it.distance)
     assert struck == (() if weapon.hit else shot.hits)
 
     rolls = [event for event in witness.log if isinstance(event, nt.Roll)]

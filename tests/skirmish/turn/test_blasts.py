@@ -52,11 +52,11 @@ def test_explosions_that_add_up_are_centred_on_a_unit_that_was_hit():
     assert clouds(log, "blast", "x", "y", "unit") == [("5/6 explosion", 30, 0, "B")]
 
 
-def test_explosions_that_meet_round_the_end_of_a_wall_are_centred_on_the_first():
-    # Each is in sight of the next. Their middle, (30.2, 0.2), is across the wall from the first.
+def test_explosions_do_not_chain_round_the_end_of_a_wall():
+    # Each is in sight of the next, but the third is across the wall from the first.
     battle = pair(red(bomber(HE), (60, 0), "T"), FAR, walls=[sk.Wall((30, -9), (30, 0.2))])
     _, log = told(battle, lob("R", (29.9, -0.1)), lob("S", (30, 0.6)), lob("T", (30.7, 0.1)), faces=[4] * 3)
-    assert clouds(log, "blast", "x", "y") == [("5/7 explosion", 29.9, -0.1)]
+    assert clouds(log, "blast", "x", "y") == [("5/6 explosion", 29.95, 0.25), ("5/4 explosion", 30.7, 0.1)]
 
 
 @pytest.mark.parametrize(("damage", "by"), [(2, "R"), (6, "S")])

@@ -33,7 +33,8 @@ def test_two_grenades_on_one_spot_are_one_whose_cloud_reaches_further():
     [
         ([(30, 0), (31, 0)], [("5/6 explosion", 30.5, 0)]),
         ([(30, 0), (31.1, 0)], [("5/4 explosion", 30, 0), ("5/4 explosion", 31.1, 0)]),
-        ([(29, 0), (31, 0), (30, 0)], [("5/7 explosion", 30, 0)]),
+        ([(29, 0), (31, 0), (30, 0)], [("5/6 explosion", 29.5, 0), ("5/4 explosion", 31, 0)]),
+        ([(30, 0), (29, 0), (31, 0)], [("5/7 explosion", 30, 0)]),
     ],
 )
 def test_one_place_is_within_a_metre(spots, expected):

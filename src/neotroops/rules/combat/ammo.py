@@ -3,11 +3,13 @@
 from typing import NamedTuple
 
 from neotroops.common.errors import IllegalActionError
-from neotroops.common.names import choose, counted
+from neotroops.common.names import choose, counted, normal
 from neotroops.model.catalogue import Weapon
 from neotroops.model.entity import Entity, inventory_of, with_item
 from neotroops.model.hit import Explosion, Hit, tagged
+from neotroops.model.ruleset import Ruleset
 
+UNARMED = "unarmed"
 _UNUSABLE = {
     "malfunctioning": "is malfunctioning, and needs a repair",
     "damaged": "is damaged, and needs a repair",
@@ -21,7 +23,8 @@ _UNUSABLE = {
 class Readied(NamedTuple):
     """A weapon that can fire now, with as many `shots` as it has unless fewer were chosen."""
 
-    item: int
+    # None for bare hands, which are not an item.
+    item: int | None
     weapon: Weapon
     shots: int
     # For a launcher, the stock that each of those shots comes from.
@@ -30,6 +33,19 @@ class Readied(NamedTuple):
     loaded: int = 1_000_000
     # Where this is one target's share of a burst, the shots of the whole.
     burst: int = 0
+
+
+def bare_hands(entity: Entity, rules: Ruleset) -> Readied | None:
+    """The catalogue's unarmed attack, which any creature can make without having it among its weapons."""
+    weapon = rules.weapons.get(UNARMED) if entity.kind == "creature" else None
+    if not (weapon and weapon.hit) or any(it.name == weapon.name for it in inventory_of(entity).weapons.values()):
+        return None
+    return Readied(None, weapon, weapon.rate_of_fire)
+
+
+def names_bare_hands(weapon: str | Weapon) -> bool:
+    name = weapon.name if isinstance(weapon, Weapon) else weapon
+    return isinstance(name, str) and normal(name) == UNARMED
 
 
 def ready_weapon(entity: Entity, weapon: str | Weapon, warhead: str | None = None) -> Readied:
@@ -131,8 +147,10 @@ def explosions_fired(entity: Entity, ready: Readied, shots: int) -> tuple[Explos
 
 
 def use_ammo(entity: Entity, ready: Readied) -> Entity:
-    """The entity with the ammo of these shots gone, and an energy weapon charged."""
+    """The entity after these shots: their ammo is used, and an energy weapon is charged."""
     index, weapon = ready.item, ready.weapon
+    if index is None:
+        return entity
     for stock in ready.stocks[: ready.shots]:
         entity = with_item(entity, stock, ready=entity.condition.items[stock].ready - 1)
     ammo = entity.condition.items[index].ammo

@@ -1,11 +1,85 @@
-"""What range, position and the handling of a weapon do to an attack."""
+"""The test of an attack, worked out from numbers alone. Plans and forecasts both come from `attack_test`."""
 
+from typing import Literal, NamedTuple
+
+from neotroops.chance.log import Modifier
+from neotroops.chance.modifiers import modifier_of
 from neotroops.common.errors import IllegalActionError
+from neotroops.model import attributes
 from neotroops.model.catalogue import Weapon
 from neotroops.model.entity import Entity
 from neotroops.model.ruleset import Ruleset
 from neotroops.rules.combat.ammo import Readied
+from neotroops.rules.combat.dodging import dodge_modifiers, reflexes
 from neotroops.rules.combat.situation import Situation
+
+Rapid = Literal["no", "rolled", "average"]
+
+
+class Skill(NamedTuple):
+    """All that a test takes from the attacker: its kind, and the parts of its skill as (value, reason)."""
+
+    kind: str
+    parts: tuple[tuple[int, str], ...]
+
+
+class Target(NamedTuple):
+    """All that a test takes from the defender. `reflexes` is None if it is not free to dodge."""
+
+    kind: str
+    value: int
+    reflexes: int | None
+    large: bool
+
+
+class AttackTest(NamedTuple):
+    """The fields of an AttackPlan that decide its dice."""
+
+    shots: int
+    target: int
+    modifiers: tuple[Modifier, ...]
+    cover: int
+    rapid: Rapid
+    dodge: tuple[Modifier, ...] | None
+
+
+def skill_for(weapon: Weapon) -> attributes.Skill:
+    return "melee" if weapon.melee else "thrown" if weapon.thrown else "ranged"
+
+
+def skill_of(attacker: Entity, skill: attributes.Skill, rules: Ruleset) -> Skill:
+    return Skill(attacker.kind, tuple(attributes.attack_modifiers(attacker, skill, rules.attributes)))
+
+
+def target_of(defender: Entity, situation: Situation, rules: Ruleset, *, melee: bool, slow: bool) -> Target:
+    running, parrying = situation.defender_running, situation.parrying
+    value = attributes.target_value(defender, rules.attributes, melee=melee, running=running, parrying=parrying)
+    return Target(defender.kind, value, reflexes(defender, rules) if slow else None, defender.large)
+
+
+def attack_test(
+    ready: Readied, skill: Skill, target: Target | None, distance: float, situation: Situation, rules: Ruleset
+) -> AttackTest:
+    """With no `target`, the attack is on a spot."""
+    weapon = ready.weapon
+    parts = (*skill.parts, *_modifiers(ready, skill, target, distance, situation, rules), *situation.modifiers)
+    modifiers = tuple([modifier_of(value, reason) for value, reason in parts if value])
+    rapid: Rapid = "no"
+    if situation.dense and target and is_rapid(weapon, large=target.large, outclassed=situation.outclassed):
+        rapid = "average" if situation.average else "rolled"
+    dodge = dodge_modifiers(target.reflexes, distance, situation, rules) if weapon.slow and target else None
+    value = target.value if target else rules.attacks.spot_target
+    return AttackTest(ready.shots, value, modifiers, 0 if weapon.melee else situation.cover, rapid, dodge)
+
+
+def is_rapid(weapon: Weapon, *, large: bool, outclassed: bool) -> bool:
+    """Whether a weapon's hits multiply on a member of a dense group."""
+    return weapon.rapid and not large and (outclassed or not weapon.melee)
+
+
+def flies_above(defender: Entity, attacker: Entity) -> bool:
+    """Whether the defender is out of the attacker's reach in melee, at any distance."""
+    return defender.flies and not attacker.flies
 
 
 def reach(weapon: Weapon, rules: Ruleset, *, aimed: bool) -> float:
@@ -28,8 +102,13 @@ def check_range(weapon: Weapon, distance: float, rules: Ruleset, *, aimed: bool)
         raise IllegalActionError(f"{distance:g} m is out of range: the {weapon.name} reaches {unaimed:g} m{aiming}")
 
 
-def modifiers_of(
-    attacker: Entity, ready: Readied, defender: Entity | None, distance: float, situation: Situation, rules: Ruleset
+def check_melee(weapon: Weapon, attacker: Entity, defender: Entity) -> None:
+    if weapon.melee and flies_above(defender, attacker):
+        raise IllegalActionError(f"{attacker.name} cannot reach {defender.name} in melee: it flies")
+
+
+def _modifiers(
+    ready: Readied, attacker: Skill, defender: Target | None, distance: float, situation: Situation, rules: Ruleset
 ) -> list[tuple[int, str]]:
     weapon, numbers, shots = ready.weapon, rules.attacks, ready.burst or ready.shots
     parts = [(numbers.aimed, "aimed")] if situation.aimed else []

@@ -15,17 +15,17 @@ from neotroops.common.value import Record, frozen
 from neotroops.model.entity import Entity
 from neotroops.model.hit import Explosion, Hit
 from neotroops.model.ruleset import Ruleset
-from neotroops.model.standard import rules_of
 from neotroops.rules.combat import burning, drugs, equipment, explosions, mechanics, saves, wounds
-from neotroops.rules.combat.blow import Blow
+from neotroops.rules.combat.blow import Blow, blow_of
+from neotroops.rules.converting import in_force
 
 
 @frozen
 class Aftermath(Record):
     """An `entity` after damage.
 
-    It has taken the `explosions` that were set off on it; their clouds are for those nearby, through `take_blast`.
-    `thrown` is how many metres a blast hurled it, straight away from the centre.
+    `explosions` were set off on the entity, which has already taken them. Use `take_blast` for anyone nearby.
+    `thrown` is how many metres a blast threw the entity, straight away from the centre.
     """
 
     entity: Entity
@@ -42,11 +42,11 @@ def take_hit(
     dice: Dice,
     rules: Ruleset | None = None,
 ) -> Aftermath:
-    """Take one hit. A fall or the like is `agility_enhanced`. The dead take no more.
+    """Apply one hit to an entity. Pass `agility_enhanced` for a fall or the like. A dead entity is unchanged.
 
-    Dice, in order: the save; the damage table for every point; the limb and its severing; where each equipment
-    damage strikes, then its effects; electronics; ignition; the forced dose; a wreck's explosion. Then, as further
-    hits, whatever exploded.
+    Dice, in order: `incoming` mechanics; the save; the damage table for every point; the limb and its severing; where
+    each equipment damage strikes, then its effects; electronics; ignition; `damaged` mechanics; the forced dose; a
+    wreck's explosion. Each explosion that was set off is then a further hit.
     """
     hits = (instance("hit", hit, Hit),)
     return take_hits(entity, hits, cover=cover, agility_enhanced=agility_enhanced, dice=dice, rules=rules)
@@ -61,10 +61,14 @@ def take_hits(
     dice: Dice,
     rules: Ruleset | None = None,
 ) -> Aftermath:
-    """Take hits one after another, each as in `take_hit`. A hit holds no cover: after `fire`, pass `plan.cover`."""
-    rules = rules_for_damage(rules, entity, dice)
+    """Apply hits in order, each as in `take_hit`. The better of `cover` and a hit's own cover counts."""
+    rules, entity = checked_defender(rules, entity)
+    instance("dice", dice, Dice)
     cover, agility_enhanced = saves.checked_cover(cover, rules), flag("agility_enhanced", agility_enhanced)
-    return take_blows(entity, [Blow(hit, cover, agility_enhanced) for hit in several("hits", hits, Hit)], dice, rules)
+    blows = [blow_of(hit, cover)._replace(agility_enhanced=agility_enhanced) for hit in several("hits", hits, Hit)]
+    for blow in blows:
+        saves.checked_cover(blow.cover, rules)
+    return take_blows(entity, blows, dice, rules)
 
 
 def take_blast(
@@ -77,22 +81,22 @@ def take_blast(
     dice: Dice,
     rules: Ruleset | None = None,
 ) -> Aftermath:
-    """Take what an explosion deals at a distance. For a direct hit, use `take_hit` with its `direct_hit`.
+    """Apply an explosion to an entity at a distance. For a direct hit, use `take_hit` with `blast.direct_hit`.
 
     Dice: between a shrapnel cloud and its danger radius, one d6 for a stray hit; then as `take_hit`.
     """
-    rules = rules_for_damage(rules, entity, dice)
+    rules, entity = checked_defender(rules, entity)
+    instance("dice", dice, Dice)
     distance, cover = number("distance", distance, 0), saves.checked_cover(cover, rules)
     cloud = explosions.Cloud(instance("blast", blast, Explosion), distance, cover, flag("tight", tight))
     return take_cloud(entity, cloud, dice, rules)
 
 
-def rules_for_damage(rules: Ruleset | None, entity: Entity, dice: Dice) -> Ruleset:
+def checked_defender(rules: Ruleset | None, entity: Entity, role: str = "entity") -> tuple[Ruleset, Entity]:
     """The checks of every public call that may hurt an entity. The functions below trust their arguments."""
-    rules = rules_of(rules, entity)
-    instance("dice", dice, Dice)
+    rules, entity = in_force(rules, entity, role)
     wounds.check_damage_table(entity, rules)
-    return rules
+    return rules, entity
 
 
 def take_cloud(entity: Entity, cloud: explosions.Cloud, dice: Dice, rules: Ruleset) -> Aftermath:
@@ -123,14 +127,32 @@ def take_next_blow(so_far: Aftermath, blow: Blow, rules: Ruleset, *, dice: Dice)
     entity = so_far.entity
     if not entity.condition.hit_points:
         return so_far
+    entity, set_off = _save_and_damage(entity, blow, dice, rules)
+    if set_off:
+        entity, _, set_off = dice.until(_explode_next, _Chain(entity, waiting=set_off), _is_over, (blow.by, rules))
+    return so_far if entity is so_far.entity and not set_off else Aftermath(entity, so_far.explosions + set_off)
+
+
+def past_mechanics(entity: Entity, blow: Blow, dice: Dice, rules: Ruleset) -> tuple[Entity, Blow | None]:
+    """The entity, and the blow that reaches its armor, after the `incoming` mechanics."""
+    entity, hit = mechanics.intercepted(rules, entity, blow.hit, blow.by, dice)
+    if hit is None or not entity.alive:
+        return entity, None
+    left = blow_of(hit, blow.cover)
+    return entity, blow._replace(hit=left.hit, cover=left.cover)
+
+
+def _save_and_damage(entity: Entity, blow: Blow, dice: Dice, rules: Ruleset) -> tuple[Entity, tuple[Explosion, ...]]:
+    if rules.mechanics:
+        entity, left = past_mechanics(entity, blow, dice, rules)
+        if left is None:
+            return (entity, ()) if entity.alive else _at_zero(entity, blow.by, dice, rules)
+        blow = left
     damage = saves.unsaved_damage(entity, blow, dice, rules)
     # Electricity, flame and a fire's harm to equipment act whether or not the hit was saved.
     if not damage and blow.hit.kind not in ("electric", "flame") and not blow.extra_equipment_damage:
-        return so_far
-    entity, set_off = _take_damage(entity, blow, damage, dice, rules)
-    if set_off:
-        entity, _, set_off = dice.until(_explode_next, _Chain(entity, waiting=set_off), _is_over, (blow.by, rules))
-    return Aftermath(entity, so_far.explosions + set_off)
+        return entity, ()
+    return _take_damage(entity, blow, damage, dice, rules)
 
 
 def _take_damage(
@@ -173,12 +195,16 @@ def _take_damage(
     return entity, set_off and explosions.gathered(set_off)
 
 
-def drop_to_zero(entity: Entity, dice: Dice, rules: Ruleset) -> Aftermath:
+def drop_to_zero(entity: Entity, dice: Dice, rules: Ruleset, by: str | None = None) -> Aftermath:
     """What follows when something other than a hit has taken the last hit point."""
+    entity, wreck = _at_zero(entity, by, dice, rules)
+    return Aftermath(entity, dice.until(_explode_next, _Chain(entity, wreck), _is_over, (by, rules)).exploded)
+
+
+def _at_zero(entity: Entity, by: str | None, dice: Dice, rules: Ruleset) -> tuple[Entity, tuple[Explosion, ...]]:
     if entity.kind == "varan":
         entity = drugs.forced_dose(entity, dice, rules)
-    wreck = () if entity.alive else _die(entity, None, dice, rules)
-    return Aftermath(entity, dice.until(_explode_next, _Chain(entity, wreck), _is_over, (None, rules)).exploded)
+    return entity, () if entity.alive else _die(entity, by, dice, rules)
 
 
 def _die(entity: Entity, by: str | None, dice: Dice, rules: Ruleset) -> tuple[Explosion, ...]:
@@ -199,8 +225,7 @@ def _explode_next(chain: _Chain, by: str | None, rules: Ruleset, *, dice: Dice) 
     entity, (blast, *waiting), exploded = chain
     dice.note("is the centre of a {blast}", who=entity.name, kind="explosion", blast=blast)
     if entity.alive:
-        blow = Blow(blast.direct_hit, by=by)
-        entity, set_off = _take_damage(entity, blow, saves.unsaved_damage(entity, blow, dice, rules), dice, rules)
+        entity, set_off = _save_and_damage(entity, Blow(blast.direct_hit, by=by), dice, rules)
         waiting += set_off
     return _Chain(entity, tuple(waiting), (*exploded, blast))
 

@@ -13,27 +13,28 @@ from neotroops.model.ruleset import Ruleset
 from neotroops.rules.combat.situation import Situation
 
 
+def reflexes(defender: Entity, rules: Ruleset) -> int | None:
+    """The lower of agility and sensors, or None if the defender is not free to dodge."""
+    numbers = rules.attributes
+    if not attributes.free_to_dodge(defender, numbers):
+        return None
+    return min(attributes.agility(defender, numbers), attributes.sensors(defender, numbers))
+
+
 def dodge_modifiers(
-    weapon: Weapon, defender: Entity | None, distance: float, situation: Situation, rules: Ruleset
+    reflexes: int | None, distance: float, situation: Situation, rules: Ruleset
 ) -> tuple[Modifier, ...] | None:
-    """The lower of agility and sensors, and more time to react to a far shot. None if there is no dodge."""
-    if situation.tracked:
-        check_tracking(weapon, defender)
+    """A distant shot gives more time to react. None if there is no dodge."""
+    if reflexes is None or situation.tracked or situation.defender_running or not situation.can_react:
         return None
-    numbers, reacts = rules.attributes, situation.can_react and not situation.defender_running
-    if not (weapon.slow and defender and reacts and attributes.free_to_dodge(defender, numbers)):
-        return None
-    reflexes = min(attributes.agility(defender, numbers), attributes.sensors(defender, numbers))
     warning = int(distance // rules.dodge.range_step)
     return tuple(modifier_of(*part) for part in ((reflexes, "reflexes"), (warning, "range")) if part[0])
 
 
-def dodges(defender: Entity, hits: int, modifiers: tuple[Modifier, ...], dice: Dice, rules: Ruleset) -> int:
+def dodges(who: str, hits: int, modifiers: tuple[Modifier, ...], dice: Dice, rules: Ruleset) -> int:
     """How many slow projectiles the defender avoids."""
     modifier = {part.reason: part.value for part in modifiers}
-    return dice.count_at_least(
-        hits, rules.dodge.target, modifier=modifier, who=defender.name, reason="a dodge", purpose="dodge"
-    )
+    return dice.count_at_least(hits, rules.dodge.target, modifier=modifier, who=who, reason="a dodge", purpose="dodge")
 
 
 def is_distinct(target: Entity) -> bool:

@@ -13,6 +13,8 @@ from neotroops.model.entity import Entity
 from neotroops.model.hit import Explosion, Hit, tagged
 from neotroops.model.ruleset import Ruleset
 
+_BY_WIDTH = ("shaped", "plain", "shrapnel")
+
 
 class Cloud(NamedTuple):
     """An explosion as it reaches somebody at a `distance` from its centre."""
@@ -26,16 +28,26 @@ class Cloud(NamedTuple):
 
 def hit_from(cloud: Cloud, entity: Entity, dice: Dice, rules: Ruleset) -> Hit | None:
     """All in the area are hit. Beyond it, shrapnel still causes random hits."""
-    blast, distance, numbers = cloud.blast, cloud.distance, rules.blasts
-    hit = blast.cloud_hit_at(distance, tight=cloud.tight, rules=rules)
+    blast, distance = cloud.blast, cloud.distance
+    hit, stray = hit_at(blast, distance, cloud.tight, rules)
+    if stray:
+        return hit if strays(entity.name, dice, rules) else None
     if hit is not None:
         dice.note("is {distance} m from a {blast}", who=entity.name, kind="blast", blast=blast, distance=distance)
-    elif blast.shape == "shrapnel" and distance <= blast.danger_radius_under(rules):
-        struck = dice.count_at_least(
-            1, numbers.stray_target, who=entity.name, reason="being hit by stray shrapnel", purpose="scatter"
-        )
-        hit = Hit(numbers.stray_power, numbers.stray_damage, tags=blast.tags) if struck else None
     return hit
+
+
+def hit_at(blast: Explosion, distance: float, tight: bool, rules: Ruleset) -> tuple[Hit | None, bool]:
+    """The hit at a distance, and whether it is stray shrapnel, which must be rolled for."""
+    hit = blast.cloud_hit_at(distance, tight=tight, rules=rules)
+    if hit is None and 0 < distance <= blast.danger_radius_under(rules):
+        return Hit(rules.blasts.stray_power, rules.blasts.stray_damage, tags=blast.tags), True
+    return hit, False
+
+
+def strays(who: str, dice: Dice, rules: Ruleset) -> int:
+    target, reason = rules.blasts.stray_target, "being hit by stray shrapnel"
+    return dice.count_at_least(1, target, who=who, reason=reason, purpose="scatter")
 
 
 def metres_thrown(cloud: Cloud, entity: Entity, rules: Ruleset) -> float:
@@ -58,10 +70,10 @@ def wreck_explosion(entity: Entity, dice: Dice, rules: Ruleset) -> tuple[Explosi
 
 
 def combine_explosions(explosions: Sequence[Explosion]) -> Explosion:
-    """One explosion for several in one place: the largest whole, half the second, a third of the third and so on.
+    """Add up explosions in one place: all the damage of the largest, half of the second, a third of the third, etc.
 
-    Power, shape and kind are the largest's, and it has the tags of all. Electric explosions do not add, so they are
-    refused among others.
+    The result has the power, shape and kind of the largest, and the tags of all. Electric explosions do not add up, so
+    a list that has one among others is refused.
     """
     # Kind and shape only break ties, so that the order given does not matter.
     ranked = sorted(several("explosions", explosions, Explosion), key=_size, reverse=True)
@@ -77,12 +89,21 @@ def combine_explosions(explosions: Sequence[Explosion]) -> Explosion:
     return unchecked_copy(largest, damage=damage) if damage <= MOST_DICE else largest.updated(damage=damage)
 
 
-# A salvo adds up the same few warheads over and over.
-_combined = lru_cache(maxsize=1024)(combine_explosions)
+@lru_cache(maxsize=1024)
+def _combined(explosions: tuple[Explosion, ...]) -> Explosion:
+    """The sum, with those of its parts whose clouds it may not contain. Adding an explosion never shrinks a cloud."""
+    whole = combine_explosions(explosions)
+    parts = {part for it in explosions for part in ((it.damage, it.shape, it.kind), *it.parts)}
+    wider = [
+        (damage, shape, kind)
+        for damage, shape, kind in sorted(parts, reverse=True)
+        if _BY_WIDTH.index(shape) > _BY_WIDTH.index(whole.shape) or kind == "flame" != whole.kind
+    ]
+    return unchecked_copy(whole, parts=tuple(wider))
 
 
 def gathered(explosions: tuple[Explosion, ...]) -> tuple[Explosion, ...]:
-    """What goes off together: one explosion, then each electric one."""
+    """The explosions in one place: the sum of those that add up, and then each electric one."""
     if len(explosions) < 2:
         return explosions
     plain = tuple([explosion for explosion in explosions if explosion.kind != "electric"])

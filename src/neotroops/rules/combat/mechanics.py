@@ -10,6 +10,7 @@ from neotroops.common.errors import InvalidValueError, LimitError, NeedDice, Neo
 from neotroops.common.names import shown
 from neotroops.common.value import arguments_of
 from neotroops.model.entity import Entity
+from neotroops.model.hit import Hit
 from neotroops.model.mechanic import Mechanic
 from neotroops.model.ruleset import Ruleset
 
@@ -32,28 +33,50 @@ def modifiers_from(rules: Ruleset, point: Literal["attack", "save"], *arguments:
 
 def affected(
     rules: Ruleset,
-    point: Literal["damaged", "end_turn"],
+    point: Literal["damaged", "attacked", "end_turn"],
     entity: Entity,
     *arguments: object,
     by: str | None,
     dice: Dice,
 ) -> Entity:
-    """The entity once every mechanic has had it in turn. The log says what each one changed."""
+    """The entity after each mechanic's function, in order. The log says what each one changed."""
     for mechanic in rules.mechanics:
         if getattr(mechanic, point) and (entity.alive or point == "damaged"):
-            after = _call(
-                mechanic, point, entity, *arguments, dice=signed(dice, entity.name, mechanic.name, "mechanic")
-            )
-            if not isinstance(after, Entity) or after.name != entity.name:
-                found = repr(after.name) if isinstance(after, Entity) else shown(after)
-                raise _blame(
-                    mechanic, point, f"must return the entity {entity.name!r}, changed or not, and not {found}"
-                )
-            if after != entity:
-                text, change = "is affected by {mechanic}: {change}", _Change(entity, after)
-                dice.note(text, who=entity.name, kind="mechanic", mechanic=mechanic.name, change=change, by=by)
-            entity = after
+            own = signed(dice, entity.name, mechanic.name, "mechanic")
+            entity = _changed(mechanic, point, entity, _call(mechanic, point, entity, *arguments, dice=own), by, dice)
     return entity
+
+
+def intercepted(rules: Ruleset, entity: Entity, hit: Hit, by: str | None, dice: Dice) -> tuple[Entity, Hit | None]:
+    """The entity, and what is left of a hit, after each `incoming` function."""
+    for mechanic in rules.mechanics:
+        if mechanic.incoming and entity.alive:
+            own = signed(dice, entity.name, mechanic.name, "mechanic")
+            returned = _call(mechanic, "incoming", entity, hit, dice=own)
+            if not (isinstance(returned, tuple) and len(returned) == 2 and isinstance(returned[1], Hit | None)):
+                raise _blame(mechanic, "incoming", f"must return (entity, Hit or None), not {shown(returned)}")
+            entity, left = _changed(mechanic, "incoming", entity, returned[0], by, dice), returned[1]
+            if left != hit:
+                change = f"a {hit} hit " + (f"becomes {left}" if left else "is stopped")
+                _note(mechanic, entity, change, by, dice)
+            if left is None:
+                return entity, None
+            hit = left
+    return entity, hit
+
+
+def _changed(mechanic: Mechanic, point: str, entity: Entity, after: object, by: str | None, dice: Dice) -> Entity:
+    if not isinstance(after, Entity) or after.name != entity.name:
+        found = repr(after.name) if isinstance(after, Entity) else shown(after)
+        raise _blame(mechanic, point, f"must return the entity {entity.name!r}, changed or not, and not {found}")
+    if after != entity:
+        _note(mechanic, entity, _Change(entity, after), by, dice)
+    return after
+
+
+def _note(mechanic: Mechanic, entity: Entity, change: object, by: str | None, dice: Dice) -> None:
+    text = "is affected by {mechanic}: {change}"
+    dice.note(text, who=entity.name, kind="mechanic", mechanic=mechanic.name, change=change, by=by)
 
 
 def _call(mechanic: Mechanic, point: str, *arguments: object, **dice: Dice) -> object:

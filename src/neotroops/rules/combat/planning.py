@@ -1,27 +1,24 @@
 """An attack before any dice: whether it is allowed, its target, and each modifier with its reason."""
 
 from collections.abc import Mapping, Sequence
-from functools import cached_property
 from typing import Literal, Unpack
 
 from neotroops.chance.log import Modifier
-from neotroops.chance.modifiers import modifier_of
 from neotroops.common.checks import number, several, whole
 from neotroops.common.errors import IllegalActionError, InvalidValueError, UnknownNameError
 from neotroops.common.names import counted
 from neotroops.common.value import Record, frozen
-from neotroops.model import attributes
 from neotroops.model.catalogue import Weapon
 from neotroops.model.entity import Entity, inventory_of, with_condition
 from neotroops.model.ruleset import Ruleset
-from neotroops.model.standard import rules_of
 from neotroops.rules.combat import circumstances, dodging
-from neotroops.rules.combat.ammo import Readied, readied, ready_weapon, use_ammo
+from neotroops.rules.combat.ammo import Readied, bare_hands, names_bare_hands, readied, ready_weapon, use_ammo
+from neotroops.rules.combat.damage import checked_defender
 from neotroops.rules.combat.mechanics import modifiers_from
 from neotroops.rules.combat.signatures import turns_to_cool
 from neotroops.rules.combat.situation import AttackOptions as AttackOptions
 from neotroops.rules.combat.situation import Position, Situation, situation_of
-from neotroops.rules.combat.wounds import check_damage_table
+from neotroops.rules.converting import in_force
 
 Defender = Entity | Sequence[Entity] | None
 
@@ -30,9 +27,9 @@ Defender = Entity | Sequence[Entity] | None
 class AttackPlan(Record):
     """A legal attack, ready to `fire`: a test of `shots` dice against `target`, with `modifiers`.
 
-    `defender` is the one whose target value counts, or None for a spot. `cover` is for the saves. `rapid` says how
-    hits multiply in a dense group, and `dodge` is the defender's modifiers against a slow projectile, if it may dodge.
-    `group_size` is how many share the hits, and a `tight` space makes the clouds of explosives worse.
+    `defender` is the entity whose target value counts, or None for a spot. `cover` is added to its saves. `rapid` says
+    how hits multiply in a dense group. `dodge` holds the defender's modifiers against a slow projectile, or is None if
+    there is no dodge. `group_size` is how many defenders share the hits. A `tight` space makes clouds worse.
     """
 
     attacker: Entity
@@ -54,7 +51,7 @@ class AttackPlan(Record):
         """The weapon used."""
         return self._ready.weapon
 
-    @cached_property
+    @property
     def modifier(self) -> int:
         """The sum of the modifiers."""
         return sum([modifier.value for modifier in self.modifiers])
@@ -63,10 +60,6 @@ class AttackPlan(Record):
     def flight_turns(self) -> int:
         """How many turns later a slow projectile lands. `attack` does not wait for it; a skirmish does."""
         return dodging.turns_in_flight(self.weapon, self.distance, self.rules)
-
-    @cached_property
-    def _spent(self) -> Entity:
-        return spend(self.attacker, self._ready, self.rules)
 
     def __str__(self) -> str:
         listed = f" ({', '.join(map(str, self.modifiers))})" if self.modifiers else ""
@@ -84,7 +77,7 @@ def readied_for(plan: AttackPlan) -> Readied:
 
 
 def after_firing(plan: AttackPlan) -> Entity:
-    return plan._spent  # noqa: SLF001
+    return spend(plan.attacker, readied_for(plan), plan.rules)
 
 
 @frozen
@@ -125,16 +118,16 @@ def plan_attack(
 ) -> AttackPlan:
     """Check an attack and work out its test, with no dice. `defender` is an entity, a group, or None for a spot.
 
-    - `shots`: the rate of fire used; by default all it has. `aimed` means one shot, without moving.
+    - `shots`: the rate of fire to use; by default, all of it. `aimed` means one shot, without moving.
     - `cover`: 1 or 2, added to saves against a ranged hit. `modifiers`: your own, as {reason: value}.
     - `warhead`: which to fire; a name such as "frag grenade" says it too. By default, the next one.
     - `position`: "superior", "even" or "inferior". A varan is superior in melee unless against another.
-    - `switching`, `reloading`: it did so this turn. A reload from its own spares is noticed without being told.
+    - `switching`, `reloading`: the attacker did so this turn. A reload from its own spare ammo is counted for you.
     - `tracked`: a tracking weapon had a whole extra turn of aim, so there is no dodge.
     - `running`: the attacker is at non-combat move, and may not attack.
-    - `defender_running`, `parrying`, `can_react`: the defender's side of it. One who runs does not dodge.
-    - `dense`: the group is packed tight enough for rapid fire, which in melee also needs it `outclassed`.
-      `average` takes 2 hits for each in place of d3.
+    - `defender_running`, `parrying`, `can_react`: what the defender is doing. A running defender does not dodge.
+    - `dense`: the group is packed closely enough for rapid fire. In melee, it must also be `outclassed`.
+      `average` turns each hit of rapid fire into 2 hits, in place of d3.
     - `tight`: the defender is in a tight space, where the cloud of an explosive is worse.
     """
     options = AttackOptions(
@@ -155,7 +148,7 @@ def can_attack(
     **options: Unpack[AttackOptions],
 ) -> Verdict:
     """Whether `plan_attack` would allow this, and if not, why. Malformed arguments still raise."""
-    situation_of(options, rules_of(rules, attacker, "attacker"))
+    situation_of(options, in_force(rules, attacker, "attacker")[0])
     try:
         checked_plan(attacker, weapon, defender, distance, options, rules)
     except (IllegalActionError, UnknownNameError) as error:
@@ -172,17 +165,31 @@ def checked_plan(
     given: Ruleset | None,
 ) -> AttackPlan:
     """The checks of every public call that attacks. The functions below trust their arguments."""
-    rules = rules_of(given, attacker, "attacker")
+    rules, armed = in_force(given, attacker, "attacker")
     situation, distance = situation_of(options, rules), number("distance", distance, 0)
-    group = () if defender is None else _group(defender)
-    for member in group:
-        check_damage_table(member, rules_of(given, member))
-    return plan(attacker, ready_attack(attacker, weapon, situation), group, distance, situation, rules)
+    group = () if defender is None else checked_group(defender, given)
+    ready = ready_attack(armed, weapon if armed is attacker else name_of(weapon, attacker), situation, rules)
+    return plan(armed, ready, group, distance, situation, rules)
 
 
-def ready_attack(attacker: Entity, weapon: str | Weapon, situation: Situation) -> Readied:
-    """The weapon and its shots, if the attacker can use it so at all: what needs no defender or distance."""
-    ready = ready_weapon(attacker, weapon, situation.warhead)
+def checked_group(defender: Entity | Sequence[Entity], given: Ruleset | None) -> list[Entity]:
+    if isinstance(defender, Entity):
+        return [checked_defender(given, defender)[1]]
+    group = several("defender", defender if isinstance(defender, list | tuple) else [defender], Entity)
+    if not group:
+        raise InvalidValueError("the group of defenders is empty")
+    return [checked_defender(given, member)[1] for member in group]
+
+
+def name_of(weapon: str | Weapon, bearer: Entity) -> str | Weapon:
+    """A carried weapon by its name, which still finds it after other rules have changed its numbers."""
+    return weapon.name if isinstance(weapon, Weapon) and weapon in bearer.weapons else weapon
+
+
+def ready_attack(attacker: Entity, weapon: str | Weapon, situation: Situation, rules: Ruleset) -> Readied:
+    """The weapon and its shots, after the checks that need no defender or distance."""
+    ready = bare_hands(attacker, rules) if situation.warhead is None and names_bare_hands(weapon) else None
+    ready = ready or ready_weapon(attacker, weapon, situation.warhead)
     if situation.running or not attacker.can_act:
         raise IllegalActionError(f"{attacker.name} cannot attack: {why_idle(attacker) or 'it is at non-combat move'}")
     if situation.shots is None and not situation.aimed:
@@ -195,7 +202,9 @@ def ready_attack(attacker: Entity, weapon: str | Weapon, situation: Situation) -
     return ready._replace(shots=shots)
 
 
-def ready_together(attacker: Entity, weapons: Sequence[str | Weapon], situation: Situation) -> list[Readied]:
+def ready_together(
+    attacker: Entity, weapons: Sequence[str | Weapon], situation: Situation, rules: Ruleset
+) -> list[Readied]:
     """One turn's weapons, one to an arm, each with the ammo that those before it leave."""
     if len(weapons) > attacker.weapons_per_turn:
         most = counted(attacker.weapons_per_turn, "weapon")
@@ -204,8 +213,9 @@ def ready_together(attacker: Entity, weapons: Sequence[str | Weapon], situation:
     for weapon in weapons:
         if so_far:
             attacker = use_ammo(attacker, so_far[-1])
-            weapon = _on_a_free_arm(attacker, weapon, [ready.item for ready in so_far])
-        so_far.append(ready_attack(attacker, weapon, situation))
+            if not (names_bare_hands(weapon) and bare_hands(attacker, rules)):
+                weapon = _on_a_free_arm(attacker, weapon, [it.item for it in so_far if it.item is not None])
+        so_far.append(ready_attack(attacker, weapon, situation, rules))
     return so_far
 
 
@@ -221,7 +231,7 @@ def _on_a_free_arm(attacker: Entity, weapon: str | Weapon, used: list[int]) -> s
 
 
 def spend(attacker: Entity, ready: Readied, rules: Ruleset) -> Entity:
-    """The attacker after an attack: its ammo used, itself hot, and any regeneration ended by the exercise."""
+    """The attacker after an attack: it has used ammo, is hot, and has stopped regenerating."""
     cooling, condition = turns_to_cool(attacker, ready, rules), attacker.condition
     attacker = use_ammo(attacker, ready)
     if cooling > condition.cooling or condition.regenerating:
@@ -237,34 +247,22 @@ def plan(
     if weapon.hit and not group:
         raise IllegalActionError(f"the {weapon.name} needs a defender; only an explosive can be aimed at a spot")
     circumstances.check_range(weapon, distance, rules, aimed=situation.aimed)
-    defender, target = None, 0 if group else rules.attacks.spot_target
+    defender, target = None, None
     for member in group:
-        value = attributes.target_value(
-            member,
-            rules.attributes,
-            melee=weapon.melee,
-            running=situation.defender_running,
-            parrying=situation.parrying,
-        )
-        if value > target:
-            defender, target = member, value
-
-    skill: attributes.Skill = "melee" if weapon.melee else "thrown" if weapon.thrown else "ranged"
-    parts = attributes.attack_modifiers(attacker, skill, rules.attributes)
-    parts += circumstances.modifiers_of(attacker, ready, defender, distance, situation, rules)
-    parts += situation.modifiers
+        circumstances.check_melee(weapon, attacker, member)
+        its = circumstances.target_of(member, situation, rules, melee=weapon.melee, slow=weapon.slow)
+        if target is None or its.value > target.value:
+            defender, target = member, its
+    if target and len(group) > 1:
+        target = target._replace(large=any(member.large for member in group))
+    if situation.tracked:
+        dodging.check_tracking(weapon, defender)
     if rules.mechanics:
-        parts += modifiers_from(rules, "attack", attacker, weapon, defender, distance)
-    modifiers = tuple([modifier_of(value, reason) for value, reason in parts if value])
-
-    rapid: Literal["no", "rolled", "average"] = "no"
-    multiplies = situation.dense and weapon.rapid and (situation.outclassed or not weapon.melee)
-    if multiplies and not any(member.large for member in group):
-        rapid = "average" if situation.average else "rolled"
-    dodge = dodging.dodge_modifiers(weapon, defender, distance, situation, rules)
-    cover = 0 if weapon.melee else situation.cover
-    test, tight = (ready.shots, target, modifiers), situation.tight
-    return AttackPlan(attacker, defender, distance, *test, cover, rapid, dodge, ready, rules, len(group), tight)
+        house = modifiers_from(rules, "attack", attacker, weapon, defender, distance)
+        situation = situation._replace(modifiers=(*situation.modifiers, *house))
+    skill = circumstances.skill_of(attacker, circumstances.skill_for(weapon), rules)
+    test = circumstances.attack_test(ready, skill, target, distance, situation, rules)
+    return AttackPlan(attacker, defender, distance, *test, ready, rules, len(group), situation.tight)
 
 
 def why_idle(entity: Entity) -> str:
@@ -274,10 +272,3 @@ def why_idle(entity: Entity) -> str:
     if not entity.in_action:
         return "it is out of action"
     return "" if entity.can_act else "it is on fire"
-
-
-def _group(defender: object) -> tuple[Entity, ...]:
-    group = several("defender", defender if isinstance(defender, list | tuple) else [defender], Entity)
-    if not group:
-        raise InvalidValueError("the group of defenders is empty")
-    return group

@@ -25,15 +25,16 @@ class Save(Record):
 def armor_save(
     hit: Hit, *, armor_bonus: int = 0, cover: int = 0, agility: int = 0, dice: Dice, rules: Ruleset | None = None
 ) -> Save:
-    """Save against one hit: a single test of its damage against its power.
+    """Roll the armor save against one hit: a test with a die for each point of damage, against the hit's power.
 
-    Partial `cover` is 1 or 2. Give `agility` for a fall or the like. Electricity ignores an armor bonus.
-    A mechanic of the `rules` sees a base entity with this armor as the defender.
+    Partial `cover` is 1 or 2; if the hit has cover too, the better counts. Give `agility` for a fall or the like.
+    Electricity ignores an armor bonus. The defender that a `save` mechanic sees is a base entity with this armor.
     """
     instance("hit", hit, Hit)
     armor_bonus, agility = whole("armor_bonus", armor_bonus), whole("agility", agility)
     rules = rules_for(rules, STANDARD)
-    modifier = {"armor": armor_bonus, "cover": checked_cover(cover, rules), "agility": agility}
+    cover = max(checked_cover(cover, rules), checked_cover(hit.cover, rules))
+    modifier = {"armor": armor_bonus, "cover": cover, "agility": agility}
     defender = Entity("Defender", armor=unchecked_copy(NO_BONUS, save=armor_bonus)) if rules.mechanics else None
     saved = _saved(defender, hit, modifier, "", instance("dice", dice, Dice), rules)
     return Save(saved, hit.damage - saved)

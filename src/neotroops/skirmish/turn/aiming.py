@@ -1,144 +1,214 @@
-"""Who can attack whom once all have moved, and the plan of each attack. A preview shows the same plans."""
+"""Who attacks whom once all have moved, and what positions add to each plan. Previews and forecasts use this too."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Sequence
+from itertools import islice
+from typing import NamedTuple, TypeVar
 
+from neotroops.common.value import unchecked_copy
 from neotroops.model.catalogue import Weapon
+from neotroops.model.entity import Entity
+from neotroops.model.ruleset import Ruleset
 from neotroops.rules.combat.ammo import Readied, explosions_fired, shares
-from neotroops.rules.combat.circumstances import reach
+from neotroops.rules.combat.circumstances import flies_above, is_rapid, reach, target_of
 from neotroops.rules.combat.dodging import is_distinct
 from neotroops.rules.combat.explosions import gathered
 from neotroops.rules.combat.planning import AttackPlan, plan, spend
 from neotroops.rules.combat.situation import Situation
 from neotroops.skirmish.turn.board import Armed, Board, reacts
+from neotroops.skirmish.world.field import Field, is_tight
 from neotroops.skirmish.world.geometry import Point, distance
-from neotroops.skirmish.world.units import Unit, hidden_from
+from neotroops.skirmish.world.units import Contact, Unit, hidden_from
+
+T = TypeVar("T")
 
 
 class Planned(NamedTuple):
     plan: AttackPlan
     at: Point
-    # Those who share the hits, the target first. Empty for a spot.
+    # The units that share the hits, the target first. Empty for a spot.
     group: tuple[int, ...]
+    # The attacker once the whole burst is paid for, of which this plan may be a share.
+    spent: Entity
 
 
-def is_alert(board: Board, index: int) -> bool:
-    """Whether it can answer an enemy who has only just shown itself."""
-    return board.action(index) == "prepare" or reacts(board.units[index])
+class Encounter(NamedTuple):
+    """What a battle adds to an attack, whichever weapon is used. `doing` is the target's action."""
+
+    last_weapon: str | None
+    tight: bool
+    cover: int = 0
+    doing: str = "wait"
+    tracked: bool = False
+    warned: bool = True
+
+    def situation(self, weapon: Weapon, given: Situation, *, dense: bool = False) -> Situation:
+        return _defending(given, self.doing, weapon)._replace(
+            switching=self.last_weapon not in (None, weapon.name),
+            tight=self.tight,
+            cover=max(self.cover, given.cover),
+            tracked=self.tracked and weapon.tracking,
+            can_react=self.warned,
+            dense=dense,
+            # A dense group holds only units that the weapon's rapid fire applies to.
+            outclassed=dense,
+        )
+
+
+def encounter(attacker: Unit | Contact, target: Unit | Contact, cover: int, doing: str, field: Field) -> Encounter:
+    """The `attacker` is as it was when the turn began. A side does not know what a contact last did."""
+    tight, cover = is_tight(field, target.at), 0 if target.entity.flies else cover
+    if isinstance(attacker, Contact):
+        return Encounter(None, tight, cover, doing)
+    tracked = attacker.tracking == target.name and is_distinct(target.entity)
+    warned = target.side in attacker.seen_by or is_alert(target, doing)
+    return Encounter(_last_weapon(attacker), tight, cover, doing, tracked, warned)
+
+
+def _last_weapon(unit: Unit) -> str | None:
+    """A vehicle's weapons are all mounted and ready, so it never has to switch."""
+    return None if unit.entity.kind == "vehicle" else unit.last_weapon
+
+
+def _defending(situation: Situation, doing: str, weapon: Weapon) -> Situation:
+    if doing not in ("run", "parry"):
+        return situation
+    return situation._replace(defender_running=doing == "run", parrying=doing == "parry" and weapon.melee)
+
+
+def is_alert(unit: Unit | Contact, doing: str) -> bool:
+    """Whether a unit can answer an enemy that has only just shown itself."""
+    return doing == "prepare" or reacts(unit)
+
+
+def dense_group(
+    attacker: Entity,
+    weapon: Weapon,
+    target: Entity,
+    doing: str,
+    near: Iterable[tuple[T, Entity, str]],
+    rules: Ruleset,
+) -> list[T]:
+    """Those who share a burst with its target: the `near` (key, entity, action) that are no harder to hit."""
+
+    def multiplies(entity: Entity) -> bool:
+        outclassed = entity.kind == "creature" != attacker.kind
+        reached = not (weapon.melee and flies_above(entity, attacker))
+        return reached and is_rapid(weapon, large=entity.large, outclassed=outclassed)
+
+    def value(entity: Entity, action: str) -> int:
+        return target_of(entity, _defending(Situation(), action, weapon), rules, melee=weapon.melee, slow=False).value
+
+    if not multiplies(target):
+        return []
+    members = (key for key, it, action in near if multiplies(it) and value(it, action) <= value(target, doing))
+    # Hits are dealt one to each member, so a larger group would change nothing.
+    return list(islice(members, weapon.rate_of_fire * rules.attacks.rapid_die))
 
 
 def plans_of(board: Board, index: int) -> list[Planned]:
     """A plan for each weapon and target, or none if the attack cannot be made as things now stand."""
-    unit, (order, _, targets, armed) = board.units[index], board.intents[index]
+    _, _, targets, armed = board.intents[index]
     if armed is None:
         return []
+    attacker, planned = board.units[index].entity, list[Planned]()
+    for weapons, named in assigned(armed.weapons, targets):
+        chosen = _targets(board, index, armed._replace(weapons=weapons), named)
+        for ready in weapons if chosen is not None else ():
+            planned += _plans(board, index, attacker, ready, armed, chosen or ())
+            attacker = planned[-1].spent
+    return planned
+
+
+def assigned(weapons: Sequence[Readied], targets: Sequence[T]) -> list[tuple[Sequence[Readied], Sequence[T]]]:
+    """With as many targets as weapons, each weapon has its own. Otherwise every weapon is shared among them all."""
+    if len(weapons) == len(targets) > 1:
+        return [([weapon], [target]) for weapon, target in zip(weapons, targets, strict=True)]
+    return [(weapons, targets)]
+
+
+def _targets(board: Board, index: int, armed: Armed, named: Sequence[int]) -> Sequence[int] | None:
+    """The units that these weapons attack: none for a spot, and None if they hold their fire."""
+    unit, spares = board.units[index], board.intents[index].order.spare_friends
     furthest = min([reach(it.weapon, board.rules, aimed=armed.situation.aimed) for it in armed.weapons])
     melee = True in [it.weapon.melee for it in armed.weapons]
 
     def can_fire_at(at: Point) -> bool:
         clear = distance(unit.at, at) <= furthest and board.field.in_sight(unit.at, at)
-        return clear and not (order.spare_friends and _reaches_friends(board, unit, armed, at))
+        return clear and not (spares and _reaches_friends(board, unit, armed, at))
 
     def can_attack(target: int) -> bool:
-        return _exposed(board.units[target], unit, melee=melee) and can_fire_at(board.units[target].at)
+        it = board.units[target]
+        return _visible(it, unit.side) and not (melee and flies_above(it.entity, unit.entity)) and can_fire_at(it.at)
 
     if armed.spot is not None:
-        return _plans(board, index, armed, ()) if can_fire_at(armed.spot) else []
-    if open_to_it := [*filter(can_attack, targets)]:
-        return _plans(board, index, armed, open_to_it)
-    # A gun that has lost its target turns on another. A warhead is too dear for that.
-    if targets and not all(it.weapon.hit and it.weapon.mount != "pack" for it in armed.weapons):
-        return []
-    # An ordinary unit is surprised by whoever it did not see when the turn began.
-    alert = is_alert(board, index)
+        return () if can_fire_at(armed.spot) else None
+    if open_to_it := [*filter(can_attack, named)]:
+        return open_to_it
+    # A gun that has lost its target turns on another. Warheads are not redirected, since they are scarce.
+    if named and not all(it.weapon.hit and it.weapon.mount != "pack" for it in armed.weapons):
+        return None
+    # An ordinary unit is surprised by any enemy that it did not see when the turn began.
+    alert = is_alert(unit, board.action(index))
     for *_, enemy in board.unhidden_enemies(unit.side).within(unit.at, furthest):
         if (alert or unit.side in board.battle.units[enemy].seen_by) and can_attack(enemy):
-            return _plans(board, index, armed, [enemy])
-    return []
+            return [enemy]
+    return None
 
 
-def _exposed(target: Unit, unit: Unit, *, melee: bool) -> bool:
-    if melee and target.entity.flies and not unit.entity.flies:
-        return False
-    return target.side == unit.side or not hidden_from(target, unit.side)
+def _visible(unit: Unit, side: str) -> bool:
+    return unit.side == side or not hidden_from(unit, side)
 
 
 def _reaches_friends(board: Board, unit: Unit, armed: Armed, at: Point) -> bool:
+    """Whether the cloud would reach a friend, a captive or a neutral."""
     thrown = [it for it in armed.weapons if not it.weapon.hit and not it.weapon.melee]
     if not thrown:
         return False
     blasts = gathered(tuple(blast for it in thrown for blast in explosions_fired(unit.entity, it, it.shots)))
-    near = board.members(unit.side).within(at, max(blast.diameter_under(board.rules) for blast in blasts) / 2)
-    return any(board.field.in_sight(at, board.units[index].at) for *_, index in near)
+    near = board.members(None).within(at, max(blast.diameter_under(board.rules) for blast in blasts) / 2)
+    return any(
+        not board.hostile(unit.side, it := board.units[index])
+        and board.field.in_sight(at, it.at)
+        and board.sees(unit.side, index)
+        for *_, index in near
+    )
 
 
-def _plans(board: Board, index: int, armed: Armed, targets: Sequence[int]) -> list[Planned]:
-    unit, planned = board.units[index], list[Planned]()
-    attacker = unit.entity
-    for place, ready in enumerate(armed.weapons):
-        if place:
-            attacker = spend(attacker, armed.weapons[place - 1], board.rules)
-        situation = armed.situation._replace(switching=True) if switching(unit, ready.weapon) else armed.situation
-        if armed.spot is not None:
-            metres = distance(unit.at, armed.spot)
-            planned.append(Planned(plan(attacker, ready, (), metres, situation, board.rules), armed.spot, ()))
-            continue
-        for target, share in zip(targets, shares(ready, len(targets)) if len(targets) > 1 else [ready], strict=True):
-            group, at = _group(board, unit, ready, target), board.units[target].at
-            defenders = [board.units[member].entity for member in group]
-            against = _against(board, index, ready.weapon, group, situation)
-            made = plan(attacker, share, defenders, distance(unit.at, at), against, board.rules)
-            planned.append(Planned(made, at, group))
+def _plans(
+    board: Board, index: int, attacker: Entity, ready: Readied, armed: Armed, targets: Sequence[int]
+) -> list[Planned]:
+    unit, weapon, rules, planned = board.units[index], ready.weapon, board.rules, list[Planned]()
+    spent = spend(attacker, ready, rules)
+    if armed.spot is not None:
+        situation = Encounter(_last_weapon(unit), is_tight(board.field, armed.spot)).situation(weapon, armed.situation)
+        made = plan(attacker, ready, (), distance(unit.at, armed.spot), situation, rules)
+        return [Planned(made, armed.spot, (), spent)]
+    for place, share in zip(targets, shares(ready, len(targets)) if len(targets) > 1 else [ready], strict=True):
+        target, doing = board.units[place], board.action(place)
+        others = _sharing(board, unit, weapon, place) if weapon.rapid else []
+        cover = board.field.cover_at(target.at, unit.at)
+        met = encounter(board.battle.units[index], target, cover, doing, board.field)
+        situation = met.situation(weapon, armed.situation, dense=bool(others))
+        # The others are no harder to hit, so the test is the one against the target.
+        made = plan(attacker, share, [target.entity], distance(unit.at, target.at), situation, rules)
+        made = unchecked_copy(made, group_size=1 + len(others)) if others else made
+        planned.append(Planned(made, target.at, (place, *others), spent))
     return planned
 
 
-def switching(unit: Unit, weapon: Weapon) -> bool:
-    """A vehicle's weapons are all mounted and ready."""
-    return unit.entity.kind != "vehicle" and unit.last_weapon not in (None, weapon.name)
+def _sharing(board: Board, unit: Unit, weapon: Weapon, place: int) -> list[int]:
+    target, furthest = board.units[place], reach(weapon, board.rules, aimed=False)
+    near = (
+        (index, other.entity, board.action(index))
+        for *_, index in board.members(target.side).within(target.at, board.rules.skirmish.dense_group)
+        if index != place
+        and board.hostile(unit.side, other := board.units[index])
+        and _visible(other, unit.side)
+        and distance(unit.at, other.at) <= furthest
+        and board.field.in_sight(unit.at, other.at)
+    )
+    return dense_group(unit.entity, weapon, target.entity, board.action(place), near, board.rules)
 
 
-def _group(board: Board, unit: Unit, ready: Readied, target: int) -> tuple[int, ...]:
-    """The target and, for rapid fire, those of its side packed round it who are no harder to hit."""
-    first, weapon = board.units[target], ready.weapon
-    if not weapon.rapid or first.entity.large:
-        return (target,)
-    furthest, group = reach(weapon, board.rules, aimed=False), [target]
-    # Hits go round one each, so a larger group would change nothing.
-    most = weapon.rate_of_fire * board.rules.attacks.rapid_die + 1
-    for *_, index in board.members(first.side).within(first.at, board.rules.skirmish.dense_group):
-        if len(group) == most:
-            break
-        other = board.units[index]
-        if (
-            index != target
-            and other is not unit
-            and not other.entity.large
-            and other.entity.target_value <= first.entity.target_value
-            and _exposed(other, unit, melee=weapon.melee)
-            and distance(unit.at, other.at) <= furthest
-            and board.field.in_sight(unit.at, other.at)
-        ):
-            group.append(index)
-    return tuple(group)
-
-
-def _against(board: Board, index: int, weapon: Weapon, group: tuple[int, ...], situation: Situation) -> Situation:
-    """What the target's place, company and doings add to the situation."""
-    unit, target, doing = board.units[index], board.units[group[0]], board.action(group[0])
-    if (cover := cover_of(board, target, unit.at)) > situation.cover:
-        situation = situation._replace(cover=cover)
-    if doing in ("run", "parry"):
-        situation = situation._replace(defender_running=doing == "run", parrying=doing == "parry" and weapon.melee)
-    if weapon.slow:
-        before = board.battle.units[index]
-        tracked = weapon.tracking and before.tracking == target.name and is_distinct(target.entity)
-        warned = target.side in before.seen_by or is_alert(board, group[0])
-        situation = situation._replace(can_react=warned, tracked=tracked)
-    if len(group) > 1:
-        creatures = all(board.units[member].entity.kind == "creature" for member in group)
-        situation = situation._replace(dense=True, outclassed=creatures and unit.entity.kind != "creature")
-    return situation
-
-
-def cover_of(board: Board, unit: Unit, source: Point) -> int:
-    return 0 if unit.entity.flies else board.field.cover_at(unit.at, source)
+def cover_of(unit: Unit | Contact, source: Point, field: Field) -> int:
+    return 0 if unit.entity.flies else field.cover_at(unit.at, source)

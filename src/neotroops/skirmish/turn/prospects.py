@@ -1,51 +1,50 @@
-"""What attacks are likely to do, solved from the rules and shared among all who are armed or armored alike."""
+"""The ways in which one unit could attack another, each with a forecast of the test that would be rolled."""
 
 from bisect import bisect_left
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
-from functools import partial
-from itertools import product
-from math import fsum
-from typing import Any, Literal, NamedTuple, TypeVar
+from collections.abc import Iterator, Sequence
+from functools import cached_property, lru_cache
+from typing import Literal, NamedTuple
 
-from neotroops.chance.dice import Dice
-from neotroops.chance.exact.solver import odds
-from neotroops.common.errors import IllegalActionError
-from neotroops.common.value import Record, frozen, unchecked_copy
-from neotroops.files.house_rules import per_rules
-from neotroops.model import attributes
+from neotroops.common.errors import IllegalActionError, UnknownNameError
+from neotroops.common.value import Record, frozen
 from neotroops.model.catalogue import Weapon
-from neotroops.model.entity import Entity, inventory_of
-from neotroops.model.hit import Explosion, Hit
-from neotroops.model.ruleset import Ruleset
+from neotroops.model.condition import Limb
+from neotroops.model.entity import Entity, inventory_of, with_condition
+from neotroops.model.hit import Explosion
+from neotroops.model.item import Item, ItemCondition
+from neotroops.model.ruleset import STANDARD, Ruleset
 from neotroops.rules.combat.ammo import Readied, explosions_fired, hit_of, readied
-from neotroops.rules.combat.blow import Blow
-from neotroops.rules.combat.circumstances import reach
-from neotroops.rules.combat.dodging import is_distinct
+from neotroops.rules.combat.circumstances import (
+    Skill,
+    Target,
+    attack_test,
+    flies_above,
+    reach,
+    skill_for,
+    skill_of,
+    target_of,
+)
 from neotroops.rules.combat.explosions import gathered
-from neotroops.rules.combat.planning import AttackPlan, plan, ready_together
-from neotroops.rules.combat.rolling import successes
-from neotroops.rules.combat.saves import unsaved_damage
+from neotroops.rules.combat.forecasts import Defence, Numbers, defence_of, forecast, numbers_in
+from neotroops.rules.combat.mechanics import modifiers_from
+from neotroops.rules.combat.planning import ready_together
 from neotroops.rules.combat.situation import Situation
-from neotroops.skirmish.turn.aiming import switching
-from neotroops.skirmish.world.units import Unit
+from neotroops.skirmish.turn.aiming import Encounter, cover_of, dense_group, encounter
+from neotroops.skirmish.world.field import Field
+from neotroops.skirmish.world.geometry import Neighbours, Point, distance
+from neotroops.skirmish.world.units import Contact, Unit
 
-T = TypeVar("T")
-# The chance of each amount.
-Spread = dict[float, float]
-
-# A larger test, or modifier, is estimated from one of this size.
-_MOST_SOLVED = 12
-_MOST_KEPT = 32_768
+_PLAIN = Situation()
 
 
 @frozen
 class Prospect(Record):
-    """One way to attack, and what it is likely to do. `action`, `names`, `shots` and `warhead` go into an Order.
+    """One way to attack, and its likely result. Pass `action`, `names`, `shots` and `warhead` to an Order.
 
-    `names` has several where like weapons fire together. `blast` is an explosive's, with a salvo added up. `hits`
-    is the mean number that are not dodged. `damage` is the mean of the points not saved, from near misses too, and
-    counts none beyond the defender's hit points and armor points.
+    `names` lists several weapons if identical ones fire together. `blast` is an explosive's explosion, with a salvo
+    added up. `hits` is the mean number of hits, after dodges and rapid fire. `damage` is the mean unsaved damage to the
+    defender, including near misses, up to its hit points and armor points. `damage_to_others` is the same for the rest
+    of a dense group.
     """
 
     action: Literal["attack", "aim", "throw", "plant"]
@@ -56,292 +55,225 @@ class Prospect(Record):
     blast: Explosion | None
     hits: float
     damage: float
+    damage_to_others: float = 0
 
 
 class _Arm(NamedTuple):
+    """One kind of weapon that is ready, with one kind of warhead."""
+
     names: tuple[str, ...]
     warhead: str | None
     ready: Readied
     fired: tuple[Explosion, ...]
 
 
-class _Armed:
-    """Stands for all who have this weapon ready, and the same skill with it."""
+@frozen
+class _Attacker(Record):
+    """The numbers that a forecast takes from an attacker, and from the rules: a skill for each of the `arms`."""
 
-    def __init__(self, entity: Entity, arm: _Arm, rules: Ruleset) -> None:
-        self.entity, self.arm, self.weapon = entity, arm, arm.ready.weapon
-        self.ranges = sorted({reach(self.weapon, rules, aimed=it) for it in (False, True)} | {self.weapon.range or 0})
+    arms: tuple[_Arm, ...]
+    skills: tuple[Skill, ...]
+    numbers: Numbers
+
+    @cached_property
+    def _limits(self) -> list[float]:
+        """The distances at which the test of some weapon changes."""
+        weapons, rules = [arm.ready.weapon for arm in self.arms], self.numbers.rules
+        reaches = {reach(weapon, rules, aimed=aimed) for weapon in weapons for aimed in (False, True)}
+        return sorted(reaches | {weapon.range for weapon in weapons if weapon.range})
+
+    @cached_property
+    def _slow(self) -> bool:
+        return any(arm.ready.weapon.slow for arm in self.arms)
+
+    @cached_property
+    def rapid(self) -> bool:
+        return any(arm.ready.weapon.rapid for arm in self.arms)
+
+    def band(self, metres: float) -> float | None:
+        """The middle of the range of distances that give the same tests, or None if no weapon reaches."""
+        limits = self._limits
+        if (place := bisect_left(limits, metres)) == len(limits):
+            return None
+        low, high = limits[place - 1] if place else 0, limits[place]
+        if self._slow:
+            steps = metres // (step := self.numbers.dodge.range_step)
+            low, high = max(low, steps * step), min(high, (steps + 1) * step)
+        return (low + high) / 2
 
 
-class _Attacker:
-    """Stands for all who are armed alike."""
+class _Defender(NamedTuple):
+    """The numbers that a forecast takes from a defender."""
 
-    def __init__(self, armed: tuple[_Armed, ...]) -> None:
-        self.armed, self.ranges = armed, sorted({metres for it in armed for metres in it.ranges})
-        self.slow_to = max([it.ranges[-1] for it in armed if it.weapon.slow], default=-1)
-
-
-class _Target:
-    """Stands for all who are as hard to hit and to hurt."""
-
-    def __init__(self, entity: Entity) -> None:
-        self.entity = entity
+    ranged: Target
+    melee: Target
+    defence: Defence
 
 
-class _Defender:
-    """Stands for all such who have as many points left."""
+class _Extras(NamedTuple):
+    """For one weapon: the modifiers from mechanics, and the (defence, cover) of each other member of a dense group."""
 
-    def __init__(self, target: _Target, points: int) -> None:
-        self.target, self.entity, self.points = target, target.entity, points
+    modifiers: tuple[tuple[int, str], ...] = ()
+    others: tuple[tuple[Defence, int], ...] = ()
 
 
-class Estimates:
-    """Each figure is kept under all that it depends on. A mechanic may depend on anything that it is shown."""
+class Forecaster:
+    """Scratch for one side's turn, in which `units` are the active units that the side knows of."""
 
-    def __init__(self, rules: Ruleset) -> None:
-        self._rules, self._step = rules, rules.dodge.range_step
-        self._house_attacks = any(it.attack for it in rules.mechanics)
-        self._house_saves = any(it.save for it in rules.mechanics)
-        # By name, each entity as it last was, and whom it is like in attack and in defence.
-        self._likes: dict[str, tuple[Entity, _Attacker, _Defender]] = {}
-        self._kept: dict[tuple[Any, ...], Any] = {}
+    def __init__(self, rules: Ruleset, field: Field, units: Sequence[Unit | Contact]) -> None:
+        self._rules, self._field, self._units = rules, field, units
+        self._attackers: dict[Entity, _Attacker] = {}
+        self._defenders: dict[Entity, _Defender] = {}
 
-    def tidy(self) -> None:
-        for kept in (self._kept, self._likes):
-            if len(kept) > _MOST_KEPT:
-                kept.clear()
+    @cached_property
+    def _places(self) -> Neighbours[Unit | Contact]:
+        return Neighbours((unit.at, unit) for unit in self._units)
+
+    @cached_property
+    def _seen_by(self) -> dict[str, Sequence[str]]:
+        """For an attacker that was not taken from the view, such as a unit of the scenario."""
+        return {unit.name: unit.seen_by for unit in self._units if isinstance(unit, Unit)}
 
     def prospects(
-        self, unit: Unit | None, attacker: Entity, defender: Entity, distance: float, cover: int
+        self, attacker: Unit | Contact, defender: Unit | Contact, metres: float, cover: int
     ) -> tuple[Prospect, ...]:
-        """The `unit` is the attacker's, if its side is the one that asks."""
-        one, other = self._likes.get(attacker.name), self._likes.get(defender.name)
-        ours = (one if one and one[0] is attacker else self._sized_up(attacker))[1]
-        theirs = (other if other and other[0] is defender else self._sized_up(defender))[2]
-        last, tracked = (unit.last_weapon, unit.tracking == defender.name) if unit else (None, False)
-        band = distance if self._house_attacks else bisect_left(ours.ranges, distance)
-        key = ours, theirs, band, distance <= ours.slow_to and distance // self._step, cover, last, tracked
-        found: tuple[Prospect, ...] | None = self._kept.get(key)
-        if found is None:
-            ways = [way for it in ours.armed for way in self._with(it, unit, theirs, distance, cover, tracked=tracked)]
-            found = self._once(key, lambda: tuple(sorted(ways, key=lambda it: -it.damage)))
-        return found
+        ours = self._attackers.get(attacker.entity) or self._attacker(attacker.entity)
+        if (band := ours.band(metres)) is None:
+            return ()
+        theirs = self._defenders.get(defender.entity) or self._defender(defender.entity)
+        met = encounter(attacker, defender, cover, "wait", self._field)
+        if not met.warned and defender.side in self._seen_by.get(attacker.name, ()):
+            met = met._replace(warned=True)
+        extras = self._extras(ours, attacker, defender, metres) if self._rules.mechanics or ours.rapid else ()
+        return _prospects(ours, theirs, band, met, flies_above(defender.entity, attacker.entity), extras)
 
-    def _once(self, key: tuple[Any, ...], work_out: Callable[[], T]) -> T:
-        found: T | None = self._kept.get(key)
-        if found is None:
-            found = self._kept[key] = work_out()
-        return found
-
-    def _sized_up(self, entity: Entity) -> tuple[Entity, _Attacker, _Defender]:
-        # Comparing two entities takes longer than this, and only copies of one have the same inventory.
-        key = inventory_of(entity), entity.condition
-        attacker, defender = self._once(key, lambda: (self._attacker_like(entity), self._defender_like(entity)))
-        found = self._likes[entity.name] = entity, attacker, defender
-        return found
-
-    def _attacker_like(self, entity: Entity) -> _Attacker:
-        def work_out() -> _Attacker:
-            armed = tuple(
-                [self._once((arm, skills), partial(_Armed, entity, arm, self._rules)) for arm in _arms(entity)]
-            )
-            return self._once(("attacker", armed), partial(_Attacker, armed))
-
-        condition = entity.condition
-        skills = (
-            entity if self._house_attacks else (entity.kind, entity.flies, entity.melee, entity.ranged, entity.thrown)
+    def _attacker(self, entity: Entity) -> _Attacker:
+        condition, rules = entity.condition, self._rules
+        arms = (
+            _arms(entity.items, condition.items, condition.severed, entity.weapons_per_turn) if entity.can_act else ()
         )
-        carried = inventory_of(entity), condition.items, condition.severed, entity.weapons_per_turn, entity.can_act
-        return self._once((skills, *carried), work_out)
+        skills = tuple([skill_of(entity, skill_for(arm.ready.weapon), rules) for arm in arms])
+        found = self._attackers[entity] = _Attacker(arms, skills, numbers_in(rules))
+        return found
 
-    def _defender_like(self, entity: Entity) -> _Defender:
-        points = 1 if entity.armor.unarmored else entity.hit_points + entity.armor_points
-        target = self._once(("target", self._as_a_target(entity)), partial(_Target, entity))
-        return self._once((target, points), partial(_Defender, target, points))
+    def _defender(self, entity: Entity) -> _Defender:
+        ranged = target_of(entity, _PLAIN, self._rules, melee=False, slow=True)
+        melee = target_of(entity, _PLAIN, self._rules, melee=True, slow=False)
+        found = self._defenders[entity] = _Defender(ranged, melee, defence_of(entity, self._rules))
+        return found
 
-    def _as_a_target(self, entity: Entity) -> object:
-        if self._house_attacks or self._house_saves:
-            return entity
-        numbers = self._rules.attributes
-        targets = [attributes.target_value(entity, numbers, melee=melee) for melee in (False, True)]
-        reflexes = min(entity.agility, entity.sensors) if attributes.free_to_dodge(entity, numbers) else None
-        return *targets, reflexes, entity.kind, entity.flies, entity.armor, is_distinct(entity)
+    def _extras(
+        self, ours: _Attacker, attacker: Unit | Contact, defender: Unit | Contact, metres: float
+    ) -> tuple[_Extras, ...]:
+        rules = self._rules
+        around = self._places.within(defender.at, rules.skirmish.dense_group)
+        near = [it for *_, it in around if it.side == defender.side != attacker.side and it.name != defender.name]
+        if not (near or rules.mechanics):
+            return ()
+        origin, found = self._origin(attacker.at, defender.at, metres), []
+        # The caller supposes a line of sight. If a wall blocks it, the units that the defender sees are exposed.
+        eye = origin if self._field.in_sight(origin, defender.at) else defender.at
+        exposed = [it for it in near if self._field.in_sight(eye, it.at)]
+        for arm in ours.arms:
+            weapon = arm.ready.weapon
+            above = weapon.melee and flies_above(defender.entity, attacker.entity)
+            if above or metres > reach(weapon, rules, aimed=True):
+                found.append(_Extras())
+                continue
+            furthest = reach(weapon, rules, aimed=False)
+            reached = ((it, it.entity, "wait") for it in exposed if distance(origin, it.at) <= furthest)
+            group = dense_group(attacker.entity, weapon, defender.entity, "wait", reached, rules)
+            others = [(defence_of(it.entity, rules), cover_of(it, origin, self._field)) for it in group]
+            house = modifiers_from(rules, "attack", attacker.entity, weapon, defender.entity, metres)
+            found.append(_Extras(tuple(house), tuple(others)))
+        return tuple(found)
 
-    def _with(
-        self, ours: _Armed, unit: Unit | None, theirs: _Defender, distance: float, cover: int, *, tracked: bool
-    ) -> list[Prospect]:
-        """The ways to use one weapon."""
-        weapon, flies = ours.weapon, theirs.entity.flies
-        if distance > ours.ranges[-1] or (weapon.melee and flies and not ours.entity.flies):
-            return []
-        band = distance if self._house_attacks else bisect_left(ours.ranges, distance or 1e-9)
-        cover, switches = 0 if flies or weapon.melee else cover, unit is not None and switching(unit, weapon)
-        tracked = tracked and weapon.tracking and is_distinct(theirs.entity)
-        key = ours, theirs.target, band, weapon.slow and distance // self._step, switches, tracked
+    @staticmethod
+    def _origin(attacker: Point, defender: Point, metres: float) -> Point:
+        """The point at a distance from the defender, in the attacker's direction."""
+        (x, y), actual = defender, distance(attacker, defender)
+        if actual == metres or not actual:
+            return attacker
+        return x + (attacker[0] - x) * metres / actual, y + (attacker[1] - y) * metres / actual
 
-        def plans() -> list[tuple[AttackPlan, bool]]:
-            return list(self._plans(ours, theirs, distance, Situation(switching=switches, tracked=tracked)))
 
-        return self._once(
-            (*key, theirs, cover),
-            lambda: [self._prospect(ours.arm, *it, theirs, cover) for it in self._once(key, plans)],
-        )
+@lru_cache(maxsize=8192)
+def _prospects(
+    ours: _Attacker, theirs: _Defender, metres: float, met: Encounter, above: bool, extras: tuple[_Extras, ...]
+) -> tuple[Prospect, ...]:
+    found = [
+        prospect
+        for arm, skill, extra in zip(ours.arms, ours.skills, extras or [_Extras()] * len(ours.arms), strict=True)
+        if not (above and arm.ready.weapon.melee)
+        for prospect in _ways(arm, skill, theirs, metres, met, extra, ours.numbers)
+    ]
+    return tuple(sorted(found, key=lambda it: -it.damage))
 
-    def _plans(
-        self, ours: _Armed, theirs: _Defender, distance: float, situation: Situation
-    ) -> Iterator[tuple[AttackPlan, bool]]:
-        """Each with whether it is aimed."""
-        arm, weapon, most = ours.arm, ours.weapon, ours.arm.ready.shots
-        far = weapon.range is not None and distance > weapon.range
-        ways = [(shots, False) for shots in dict.fromkeys([most, (most + 1) // 2, 1] if far or arm.fired else [most])]
-        for shots, aimed in ways if weapon.melee or weapon.thrown else [*ways, (1, True)]:
-            if distance <= reach(weapon, self._rules, aimed=aimed):
-                ready, how = arm.ready._replace(shots=shots), situation._replace(aimed=aimed)
-                yield plan(ours.entity, ready, (theirs.entity,), distance, how, self._rules), aimed
 
-    def _prospect(self, arm: _Arm, planned: AttackPlan, aimed: bool, theirs: _Defender, cover: int) -> Prospect:
-        weapon, shots, fired = planned.weapon, planned.shots, arm.fired[: planned.shots]
-        dodge = None if planned.dodge is None else sum(part.value for part in planned.dodge)
-        test, dealt = (shots, planned.modifier, planned.target, dodge), hit_of(weapon) or fired
-        key = "outcome", test, dealt, len(arm.names), self._saves_as(theirs), theirs.points, cover
-        hits, damage = self._once(key, lambda: self._outcome(test, dealt, len(arm.names), theirs, cover))
-        unaimed: Any = "throw" if weapon.thrown else "plant" if weapon.melee and fired else "attack"
+def _ways(
+    arm: _Arm, skill: Skill, theirs: _Defender, metres: float, met: Encounter, extra: _Extras, numbers: Numbers
+) -> Iterator[Prospect]:
+    weapon, most, rules = arm.ready.weapon, arm.ready.shots, numbers.rules
+    far = weapon.range is not None and metres > weapon.range
+    ways = [(shots, False) for shots in dict.fromkeys([most, (most + 1) // 2, 1] if far or arm.fired else [most])]
+    for shots, aimed in ways if weapon.melee or weapon.thrown else [*ways, (1, True)]:
+        if metres > reach(weapon, rules, aimed=aimed):
+            continue
+        situation = met.situation(weapon, Situation(aimed=aimed, modifiers=extra.modifiers), dense=bool(extra.others))
+        target, fired = theirs.melee if weapon.melee else theirs.ranged, arm.fired[:shots]
+        test = attack_test(arm.ready._replace(shots=shots), skill, target, metres, situation, rules)
+        group = [(theirs.defence, test.cover), *((it, 0 if weapon.melee else cover) for it, cover in extra.others)]
+        hits, (damage, *others) = forecast(test, hit_of(weapon) or fired, len(arm.names), group, met.tight, numbers)
         blast = gathered(fired * len(arm.names))[0] if fired else None
-        return Prospect("aim" if aimed else unaimed, arm.names, weapon, shots, arm.warhead, blast, hits, damage)
-
-    def _outcome(
-        self,
-        test: tuple[int, int, int, int | None],
-        dealt: Hit | tuple[Explosion, ...],
-        weapons: int,
-        theirs: _Defender,
-        cover: int,
-    ) -> tuple[float, float]:
-        """The mean hits and damage."""
-        hits = _hits(self._rules, *test, weapons)
-        key, damage = ("damage", dealt, weapons, self._saves_as(theirs), theirs.points, cover), 0.0
-        by_hits: dict[float, float] = self._once(key, dict)
-        for count, chance in hits.items():
-            if count not in by_hits:
-                by_hits[count] = self._damage(count, dealt, weapons, theirs, cover)
-            damage += chance * by_hits[count]
-        return _mean(hits), damage
-
-    def _damage(
-        self, hits: float, dealt: Hit | tuple[Explosion, ...], weapons: int, theirs: _Defender, cover: int
-    ) -> float:
-        """The mean damage of so many hits, and of the warheads that miss."""
-        if isinstance(dealt, Hit):
-            each = _scaled(self._unsaved(dealt, theirs, cover), max(1, hits / _MOST_SOLVED))
-            parts = [each] * min(round(hits), _MOST_SOLVED)
-        else:
-            fired = dealt * weapons
-            direct = gathered(fired[: round(hits)])[:_MOST_SOLVED]
-            parts = [self._unsaved(blast.direct_hit, theirs, cover) for blast in direct]
-            parts += [self._near_miss(blast, theirs, cover) for blast in fired[round(hits) :][:_MOST_SOLVED]]
-        return _mean(_sum_of(parts, theirs.points))
-
-    def _near_miss(self, blast: Explosion, theirs: _Defender, cover: int) -> Spread:
-        def work_out() -> Spread:
-            misses = range(1, self._rules.attacks.scatter_die + 1)
-            hits = [blast.cloud_hit_at(metres, rules=self._rules) for metres in misses]
-            return _mixed((1 / len(hits), self._unsaved(hit, theirs, cover) if hit else {0: 1}) for hit in hits)
-
-        return self._once(("near miss", blast, self._saves_as(theirs), cover), work_out)
-
-    def _saves_as(self, theirs: _Defender) -> object:
-        return theirs if self._house_saves else theirs.entity.armor
-
-    def _unsaved(self, hit: Hit, theirs: _Defender, cover: int) -> Spread:
-        def work_out() -> Spread:
-            blow = Blow(unchecked_copy(hit, damage=min(hit.damage, _MOST_SOLVED)), cover)
-            return _scaled(_solved(partial(_save, theirs.entity, blow, self._rules)), hit.damage / blow.hit.damage)
-
-        return self._once(("unsaved", hit, self._saves_as(theirs), cover), work_out)
+        action = "aim" if aimed else _action(weapon)
+        yield Prospect(action, arm.names, weapon, shots, arm.warhead, blast, hits, damage, sum(others))
 
 
-@per_rules
-def estimates_under(rules: Ruleset) -> Estimates:
-    return Estimates(rules)
+def _action(weapon: Weapon) -> Literal["attack", "throw", "plant"]:
+    return "throw" if weapon.thrown else "plant" if weapon.melee and not weapon.hit else "attack"
 
 
-def _arms(entity: Entity) -> Iterator[_Arm]:
-    """Each kind of weapon that is ready, with each of its warheads."""
-    inventory, found = inventory_of(entity), set()
-    for index, weapon in inventory.weapons.items() if entity.can_act else ():
-        stocks = {entity.items[stock].warhead for stock in inventory.supplies[index]} if weapon.fires else {None}
+@lru_cache(maxsize=2048)
+def _arms(
+    items: Sequence[Item], states: Sequence[ItemCondition], severed: Sequence[Limb], weapons_per_turn: int
+) -> tuple[_Arm, ...]:
+    """The weapons that any entity with this equipment has ready."""
+    entity = Entity("Attacker", items=items, weapons_per_turn=weapons_per_turn)
+    entity = with_condition(entity, items=states, severed=severed)
+    inventory, found = inventory_of(entity), dict[tuple[Weapon, str | None], _Arm]()
+    for index, weapon in inventory.weapons.items():
+        stocks = {items[stock].warhead for stock in inventory.supplies[index]} if weapon.fires else {None}
         for warhead in sorted(stocks, key=str):
             if (weapon, warhead) not in found and not isinstance(ready := readied(entity, index, warhead), str):
-                found.add((weapon, warhead))
-                yield _Arm(
-                    _with_twins(entity, ready, warhead), warhead, ready, explosions_fired(entity, ready, ready.shots)
-                )
+                names = _with_twins(entity, index, ready, warhead)
+                found[weapon, warhead] = _Arm(names, warhead, ready, explosions_fired(entity, ready, ready.shots))
+    return tuple(found.values())
 
 
-def _with_twins(entity: Entity, ready: Readied, warhead: str | None) -> tuple[str, ...]:
-    """A weapon's name, and those of the like ones that can fire as much beside it."""
+def _with_twins(entity: Entity, first: int, ready: Readied, warhead: str | None) -> tuple[str, ...]:
+    """A weapon's name, and the names of identical weapons that can fire as many shots in the same turn."""
     inventory = inventory_of(entity)
-    names = [inventory.names[ready.item]]
+    names = [inventory.names[first]]
     for index, weapon in inventory.weapons.items():
-        if len(names) < entity.weapons_per_turn and index > ready.item and weapon == ready.weapon:
+        if len(names) < entity.weapons_per_turn and index > first and weapon == ready.weapon:
             try:
-                ready_together(entity, [*names, inventory.names[index]], Situation(ready.shots, warhead=warhead))
-            except (IllegalActionError, LookupError):
+                together = [*names, inventory.names[index]]
+                ready_together(entity, together, Situation(ready.shots, warhead=warhead), STANDARD)
+            except (IllegalActionError, UnknownNameError):
                 continue
             names.append(inventory.names[index])
     return tuple(names)
 
 
-def _save(entity: Entity, blow: Blow, rules: Ruleset, *, dice: Dice) -> int:
-    return unsaved_damage(entity, blow, dice, rules)
+class estimates_under:
+    def __init__(self, rules: Ruleset) -> None:
+        self._forecaster = Forecaster(rules, Field(), ())
 
+    def tidy(self) -> None:
+        pass
 
-@per_rules
-def _successes(rules: Ruleset, count: int, modifier: int, target: int) -> Spread:
-    solved, modifier = min(count, _MOST_SOLVED), max(-_MOST_SOLVED, min(modifier, _MOST_SOLVED))
-    return _scaled(_solved(partial(successes, count=solved, modifier=modifier, target=target)), count / solved)
-
-
-@per_rules
-def _hits(rules: Ruleset, shots: int, modifier: int, target: int, dodge: int | None, weapons: int) -> Spread:
-    hits = _sum_of([_successes(rules, shots, modifier, target)] * weapons, shots * weapons)
-    if dodge is None:
-        return hits
-    return _mixed(
-        (chance, {count - dodged: share for dodged, share in _dodged(rules, count, dodge).items()})
-        for count, chance in hits.items()
-    )
-
-
-def _dodged(rules: Ruleset, hits: float, modifier: int) -> Spread:
-    return _successes(rules, round(hits), modifier, rules.dodge.target) if round(hits) else {0: 1}
-
-
-def _solved(roll: Callable[..., int]) -> Spread:
-    return {amount: float(chance) for amount, chance in odds(roll).items()}
-
-
-def _scaled(spread: Spread, times: float) -> Spread:
-    # In 64ths, which add up exactly, so that equal sums merge.
-    return spread if times == 1 else {round(64 * amount * times) / 64: chance for amount, chance in spread.items()}
-
-
-def _mixed(weighted: Iterable[tuple[float, Spread]]) -> Spread:
-    mixed = defaultdict[float, float](float)
-    for weight, spread in weighted:
-        for amount, chance in spread.items():
-            mixed[amount] += weight * chance
-    return mixed
-
-
-def _sum_of(parts: Iterable[Spread], most: float) -> Spread:
-    total: Spread = {0: 1}
-    for part in parts:
-        pairs, total = product(total.items(), part.items()), defaultdict(float)
-        for (so_far, chance), (amount, share) in pairs:
-            total[min(most, so_far + amount)] += chance * share
-    return total
-
-
-def _mean(spread: Spread) -> float:
-    return fsum(amount * chance for amount, chance in spread.items())
+    def prospects(
+        self, unit: Unit | None, one: Entity, other: Entity, metres: float, cover: int
+    ) -> tuple[Prospect, ...]:
+        attacker = unit or Contact(one.name, "a", one, (0, 0))
+        return self._forecaster.prospects(attacker, Contact(other.name, "b", other, (0, 0)), metres, cover)

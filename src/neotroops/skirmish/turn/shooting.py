@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from neotroops.common.value import unchecked_copy
-from neotroops.rules.combat.attacks import dealt
+from neotroops.rules.combat.ammo import hit_of
+from neotroops.rules.combat.attacks import dealt_to
 from neotroops.rules.combat.firing import Shot, roll_attack, scatter
-from neotroops.rules.combat.planning import spend
 from neotroops.skirmish.turn.actions.attacks import is_planted, note_no_shot, note_pending, note_sharing
 from neotroops.skirmish.turn.aiming import Planned, is_alert, plans_of
 from neotroops.skirmish.turn.board import Board
@@ -29,7 +29,9 @@ def shoot_all(board: Board) -> list[Ambush]:
         uncovered = sum([give_away(board, ambush) for ambush in unseen])
         board.unhidden.clear()
         # Those who are prepared or quick look again, whenever an attacker has given itself away.
-        looking = [index for index in looking if uncovered and index not in found and is_alert(board, index)]
+        looking = [
+            it for it in looking if uncovered and it not in found and is_alert(board.units[it], board.action(it))
+        ]
     for index in firing:
         if index in planned:
             _shoot(board, index, planned[index])
@@ -43,44 +45,45 @@ def _shoot(board: Board, index: int, plans: list[Planned]) -> None:
     if len(intent.targets) > 1:
         note_sharing(board, index, [it.group[0] for it in plans])
     for planned in plans:
-        plan, (x, y), group = planned
+        plan, (x, y), group, _ = planned
         if board.dice.recording and group and not board.sees((target := board.units[group[0]]).side, index):
             board.tell(target.side, "unseen attack", "is attacked by somebody unseen", target.name)
         board.about(index, *group[:1])
         text = "takes aim at ({x}, {y})"
         board.dice.note(text, who=unit.name, kind="line of fire", x0=unit.at[0], y0=unit.at[1], x=x, y=y)
         shot = roll_attack(plan, board.dice)
-        if shot.hits or shot.impacts:
+        if shot.hits or shot.impacts or board.rules.mechanics:
             board.pending += _strikes(board, index, planned, shot)
         board.attacked.update(group)
-    entity = shot.attacker
-    if intent.armed and len(intent.targets) > 1:  # A burst that is shared out is paid for once.
-        entity = spend(plan.attacker, intent.armed.weapons[-1], board.rules)
-    board.change(index, entity=entity, last_weapon=plan.weapon.name)
+    board.change(index, entity=planned.spent, last_weapon=plan.weapon.name)
 
 
 def _strikes(board: Board, index: int, planned: Planned, shot: Shot) -> Iterator[Strike]:
-    unit, (plan, at, group), weapon = board.units[index], planned, planned.plan.weapon
+    unit, (plan, at, group, _), weapon = board.units[index], planned, planned.plan.weapon
     lands = board.turn + (board.rules.skirmish.fuse_turns if is_planted(weapon) else plan.flight_turns)
     strike = unchecked_copy(
         _BLANK, lands=lands, side=unit.side, origin=unit.at, at=at, melee=weapon.melee, by=unit.name
     )
     if cover := board.intents[index].order.cover:
         strike = unchecked_copy(strike, cover=cover)
-    if weapon.hit:
-        for place, member in enumerate(group):
-            if hits := dealt(shot.hits, place, len(group)):
-                yield unchecked_copy(strike, target=board.units[member].name, hits=hits)
+    for place, member in enumerate(group):
+        name, hits = board.units[member].name, dealt_to(shot.hits, place, len(group))
+        if hits and (hit := hit_of(weapon)):
+            # Without the plan's cover: each member has its own, where it stands when the hits land.
+            yield unchecked_copy(strike, target=name, hits=(hit,) * len(hits))
+        if any(mechanic.attacked for mechanic in board.rules.mechanics):
+            yield unchecked_copy(strike, target=name, hits=hits, weapon=weapon)
     for impact in shot.impacts:
         # Directions count from the line of fire, so that nothing depends on the compass.
         on, left = scatter(impact, dice=board.dice, rules=board.rules)
         metres = distance(unit.at, at)
         cos, sin = ((at[0] - unit.at[0]) / metres, (at[1] - unit.at[1]) / metres) if metres else (1, 0)
         dx, dy = on * cos - left * sin, on * sin + left * cos
-        target = board.units[group[0]].name if group and not impact.distance else None
+        target = board.units[group[0]].name if group else None
+        aim = {"missed": True, "aimed_at": target} if impact.distance else {"target": target}
         spot = as_far_as(board.field, at, (at[0] + dx, at[1] + dy))
-        yield unchecked_copy(strike, at=spot, target=target, blast=impact.explosion)
-    if lands > board.turn:
+        yield unchecked_copy(strike, at=spot, blast=impact.explosion, **aim)
+    if lands > board.turn and (shot.hits or shot.impacts):
         note_pending(board, index, weapon, lands)
 
 

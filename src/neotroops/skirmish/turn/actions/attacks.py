@@ -9,11 +9,12 @@ from neotroops.common.names import counted
 from neotroops.model.catalogue import Weapon
 from neotroops.model.entity import Entity, inventory_of
 from neotroops.rules.combat.ammo import Readied
-from neotroops.rules.combat.circumstances import check_range, reach
+from neotroops.rules.combat.circumstances import check_melee, check_range, reach
 from neotroops.rules.combat.planning import plan_attack, ready_together
 from neotroops.rules.combat.signatures import shut_down, start_up
 from neotroops.rules.combat.situation import AttackOptions, situation_of
 from neotroops.skirmish.turn.actions.base import Action, Choices, Offers, Proposal, fail
+from neotroops.skirmish.turn.aiming import assigned
 from neotroops.skirmish.turn.board import Armed, Board
 from neotroops.skirmish.world.field import door_face
 from neotroops.skirmish.world.geometry import Point, distance
@@ -43,7 +44,7 @@ class Attack(Action):
 
     def check(self, it: Proposal) -> Armed:
         entity, situation = it.unit.entity, situation_of(_options(it.order), it.rules)
-        weapons, spot = ready_together(entity, it.order.weapons, situation), _spot(it)
+        weapons, spot = ready_together(entity, it.order.weapons, situation, it.rules), _spot(it)
         for ready in weapons:
             weapon = ready.weapon
             if not self.suits(weapon):
@@ -53,10 +54,13 @@ class Attack(Action):
                 raise IllegalActionError(f"the {weapon.name} needs a defender; only an explosive can be aimed at {aim}")
             if spot or situation.aimed:
                 check_range(weapon, distance(it.end, spot) if spot else 0, it.rules, aimed=situation.aimed)
-            if len(it.targets) > ready.shots:
-                raise it.refusal(f"the {weapon.name} has {counted(ready.shots, 'shot')} for {len(it.targets)} targets")
-            for target in it.targets:
-                _check_target(it, ready, target, aimed=situation.aimed)
+        for together, targets in assigned(weapons, it.targets):
+            for ready in together:
+                if len(targets) > ready.shots:
+                    shots = counted(ready.shots, "shot")
+                    raise it.refusal(f"the {ready.weapon.name} has {shots} for {len(targets)} targets")
+                for target in targets:
+                    _check_target(it, ready, target, aimed=situation.aimed)
         return Armed(weapons, situation, spot)
 
 
@@ -198,8 +202,7 @@ def _spot(it: Proposal) -> Point | None:
 
 def _check_target(it: Proposal, ready: Readied, target: Unit, *, aimed: bool) -> None:
     weapon, away = ready.weapon, distance(it.end, target.at)
-    if weapon.melee and target.entity.flies and not it.unit.entity.flies:
-        raise IllegalActionError(f"{it.unit.name} cannot reach {target.name} in melee: it flies")
+    check_melee(weapon, it.unit.entity, target.entity)
     if away > (furthest := reach(weapon, it.rules, aimed=aimed)) and it.closest(target) > furthest:
         try:
             check_range(weapon, round(away, 1), it.rules, aimed=aimed)
