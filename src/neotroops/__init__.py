@@ -44,7 +44,7 @@ from neotroops.model.stats import Build, HouseRules
 from neotroops.reports.balance import balance_table
 from neotroops.reports.balance_cells import BalanceCell, BalanceTable
 from neotroops.reports.sheets import sheet
-from neotroops.rules.combat.attacks import AttackResult, GroupAttackResult, attack, attack_group, volley
+from neotroops.rules.combat.attacks import AttackResult, GroupAttackResult, attack, attack_group, take_attack, volley
 from neotroops.rules.combat.damage import Aftermath, take_blast, take_hit, take_hits
 from neotroops.rules.combat.drugs import use_drugs
 from neotroops.rules.combat.explosions import combine_explosions
@@ -158,6 +158,7 @@ __all__ = [
     "spot",
     "start_up",
     "successes",
+    "take_attack",
     "take_blast",
     "take_hit",
     "take_hits",

@@ -48,7 +48,8 @@ class _Moment:
         unit, known = self.unit, self.now.view(self.index)
         fallen = [as_unit(it) for it in known.wrecks if it.side == unit.side]
         friends = [it for it in (*known.friends, *known.captives, *fallen) if it.name != unit.name]
-        choices = Choices(unit, [it.name for it in known.enemies], friends, [*known.field.doors])
+        places = {it.name: it.at for it in known.enemies}
+        choices = Choices(unit, [*places], friends, [*known.field.doors], places, known.rules)
         if self.declared is None:
             for name, action in ACTIONS.items():
                 yield from (Order(unit.name, name, **fields) for fields in action.offers(choices))  # type: ignore[arg-type]
@@ -56,7 +57,8 @@ class _Moment:
         yield (order := self.declared[self.index].order if self.index in self.declared else Order(unit.name))
         action = ACTIONS[order.action]
         for target, door in dict.fromkeys((it.get("target"), it.get("door")) for it in action.offers(choices)):
-            if (other := order.updated(target=target, door=door, at=None)) != order:
+            to = target if order.to is not None and order.to == order.target else order.to
+            if (other := order.updated(target=target, door=door, at=None, to=to)) != order:
                 yield other
 
 

@@ -191,7 +191,7 @@ class _Names:
             found = inventory.weapon(typed)
             full = [*names, *names.values(), *(f"{found.warhead} {name}" for name in (*names, *names.values()))]
             return choose("weapon", typed, full)
-        return _spelled("weapon", typed, names)
+        return _spelled("weapon", typed, [*names, "Unarmed"])
 
     def in_quotes(self, text: str) -> str:
         own = inventory_of(self._unit.entity).names

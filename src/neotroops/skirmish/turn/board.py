@@ -16,7 +16,7 @@ from neotroops.skirmish.world.orders import Order
 from neotroops.skirmish.world.scenario import index_of
 from neotroops.skirmish.world.sides import field_with, learn_door
 from neotroops.skirmish.world.terrain import DoorState
-from neotroops.skirmish.world.units import Unit, are_enemies, hidden_from
+from neotroops.skirmish.world.units import Contact, Unit, are_enemies, hidden_from
 
 
 class Armed(NamedTuple):
@@ -150,5 +150,5 @@ class Board:
         return unchecked_copy(self.battle, **now, pending=tuple(self.pending), script=self.script, **changes)
 
 
-def reacts(unit: Unit) -> bool:
+def reacts(unit: Unit | Contact) -> bool:
     return unit.entity.kind == "varan" or unit.entity.enhanced

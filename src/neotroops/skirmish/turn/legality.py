@@ -126,13 +126,12 @@ def keeps_to(declared: Order, revised: Order, unit: Unit) -> bool:
     same_action = revised.action == declared.action or {revised.action, declared.action} in _ALIKE
     if not same_action or revised.drugs != declared.drugs or normal(revised.item or "") != normal(declared.item or ""):
         return False
-    if (revised.weapons, revised.warhead) == (declared.weapons, declared.warhead):
-        return True
-    if not isinstance(ACTIONS[declared.action], Attack):
-        return [*map(normal, revised.weapons)] == [*map(normal, declared.weapons)]
+    same_names = [*map(normal, revised.weapons)] == [*map(normal, declared.weapons)]
+    if (same_names and revised.warhead == declared.warhead) or not isinstance(ACTIONS[declared.action], Attack):
+        return same_names
     try:
         first, second = ([ready_weapon(unit.entity, w, it.warhead) for w in it.weapons] for it in (declared, revised))
-    except IllegalActionError:
+    except (IllegalActionError, UnknownNameError):
         return False
     return first == second
 

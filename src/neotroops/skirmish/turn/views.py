@@ -21,7 +21,7 @@ from neotroops.rules.combat.saves import checked_cover
 from neotroops.skirmish.turn.board import Intent, reacts
 from neotroops.skirmish.turn.destinations import next_door, path_to
 from neotroops.skirmish.turn.legality import Known, checked, keeps_to, route_of
-from neotroops.skirmish.turn.prospects import Prospect, estimates_under
+from neotroops.skirmish.turn.prospects import Forecaster, Prospect
 from neotroops.skirmish.world.battle import Strike
 from neotroops.skirmish.world.field import Field, routes
 from neotroops.skirmish.world.geometry import Neighbours, Point, distance, middle_of
@@ -159,17 +159,17 @@ class View(Record):
     def prospects(
         self, attacker: Unit | Contact, defender: Unit | Contact, distance: float, cover: int = 0
     ) -> tuple[Prospect, ...]:
-        """The ways in which one could attack another so far off, the most damaging first. House mechanics count.
+        """The ways in which a unit could attack another at a distance, the most damaging first.
 
-        Each ready weapon and warhead comes at its full rate of fire and aimed; a salvo, and a burst at long range, also
-        at half that rate and with one shot.
+        Each ready weapon and warhead comes at its full rate of fire, and aimed. A salvo, and a burst at long range,
+        also come at half that rate and with one shot. The figures count house mechanics, surprise, a tight zone and a
+        dense group round the defender, as the battle would.
         """
         if not (isinstance(attacker, (Unit, Contact)) and isinstance(defender, (Unit, Contact))):
             raise refusal("attacker and defender", "each a Unit or a Contact", (attacker, defender))
-        return self._scratch.estimates.prospects(
-            attacker if isinstance(attacker, Unit) else None,
-            attacker.entity,
-            defender.entity,
+        return self._scratch.forecaster.prospects(
+            attacker,
+            defender,
             distance if type(distance) is float and 0 <= distance < inf else number("distance", distance, 0),
             cover and checked_cover(cover, self.rules),
         )
@@ -220,8 +220,8 @@ class Scratch:
         units = (*view.wrecks, *view.neutrals, *view.enemies, *view.captives, *view.friends)
         objectives = [it for it in view.objectives if it.side == view.side]
         self.known = Known(view.field, view.rules, objectives, {normal(it.name): it for it in units}, view.enemies)
-        self.estimates, self.shared = estimates_under(view.rules), dict[Any, Any]()
-        self.estimates.tidy()
+        self.forecaster = Forecaster(view.rules, view.field, (*view.friends, *view.enemies))
+        self.shared = dict[Any, Any]()
         # Each order is entered under its rank, so that an earlier view can leave out the later ones.
         self.claims, self.moves = defaultdict[str, list[int]](list), dict[str, int]()
         self.places = sorted([(friend.at[0], -1, friend.name, friend.at) for friend in view.friends])

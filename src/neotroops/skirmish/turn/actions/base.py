@@ -74,6 +74,8 @@ class Choices(NamedTuple):
     enemies: Sequence[str]
     friends: Sequence[Unit]
     doors: Sequence[str]
+    places: Mapping[str, Point]
+    rules: Ruleset
 
 
 class Action:
