@@ -3,8 +3,10 @@
 from neotroops.skirmish.study.accounts import account
 from neotroops.skirmish.study.comparisons import Comparison, compare
 from neotroops.skirmish.study.difference import Difference
+from neotroops.skirmish.study.findings import Finding
 from neotroops.skirmish.study.maps import draw
 from neotroops.skirmish.study.optimizing import BestBuild, optimize
+from neotroops.skirmish.study.playtests import Playtest, playtest
 from neotroops.skirmish.study.reports import Report, records, report
 from neotroops.skirmish.table.advice import can_order, legal_orders, preview, suggest
 from neotroops.skirmish.table.campaign import carry_over
@@ -40,10 +42,12 @@ __all__ = [
     "Difference",
     "Door",
     "Field",
+    "Finding",
     "Job",
     "Objective",
     "Order",
     "Outcome",
+    "Playtest",
     "Prospect",
     "Report",
     "Scenario",
@@ -74,6 +78,7 @@ __all__ = [
     "optimize",
     "parse_order",
     "play",
+    "playtest",
     "preview",
     "pursue_objectives",
     "records",
