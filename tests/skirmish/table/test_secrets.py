@@ -92,6 +92,18 @@ def test_a_secret_door_is_a_wall_until_it_is_seen_open():
     assert gate(battle).state == "shut" and sk.can_order(battle, Order("R", "open", door="gate"))
 
 
+def test_a_side_knows_the_secret_door_that_its_objective_names_but_not_its_lock():
+    doors = {"gate": sk.Door((30, -1), (30, 1), secret=True, locked=True)}
+    battle = begun(red(), blue(at=(50, 0)), doors=doors, objectives=[Objective("red", "open", door="gate")], **HALL)
+    assert gate(battle).state == "shut" and not sk.view(battle, "blue").field.doors
+
+
+def test_a_hunter_searches_on_until_it_sees_its_quarry():
+    units, hunt = (red(at=(20, 0)), blue(at=(9, 9)), blue(at=(50, 0), name="Boss")), ["Boss"]
+    battles = [begun(*units, objectives=[Objective("red", "eliminate", units=it)], **HALL) for it in (hunt, ["B"])]
+    assert [it.sides[0].searched > 0 for it in battles] == [True, False]
+
+
 def test_a_secret_zone_is_known_only_to_a_side_whose_objective_names_it():
     zones = {"den": sk.Zone((5, 5), 2, secret=True)}
     battle = begun(red(), blue(), zones=zones, objectives=[Objective("blue", "reach", "den")])

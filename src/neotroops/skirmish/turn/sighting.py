@@ -2,6 +2,7 @@
 
 from neotroops.common.value import unchecked_copy
 from neotroops.skirmish.turn.board import Board
+from neotroops.skirmish.world.battle import next_objective
 from neotroops.skirmish.world.field import open_between
 from neotroops.skirmish.world.geometry import Point
 from neotroops.skirmish.world.sides import known_field, looked_round, survey_for
@@ -64,7 +65,7 @@ def free_captives(board: Board) -> None:
 
 
 def take_stock(board: Board) -> None:
-    """At the close of a turn. A side that sees an enemy is alarmed; one that sees none goes on with its search."""
+    """At the close of a turn. A side that sees an enemy is alarmed; it searches until it sees one that it is after."""
     for side in board.sides:
         look(board, side)
         for index, unit in enumerate(board.units):
@@ -73,7 +74,9 @@ def take_stock(board: Board) -> None:
         seen = [unit for unit in board.units if side in unit.seen_by and board.hostile(side, unit)]
         if seen:
             board.raise_alarm(side)
-        if side not in board.neutral and not any(unit.active for unit in seen):
+        objective = next_objective(board.scenario, board.sides[side])
+        hunted = objective.units if objective and objective.kind == "eliminate" else ()
+        if side not in board.neutral and not any(it.active and (it.name in hunted or not hunted) for it in seen):
             state, searchers = board.sides[side], [unit for unit in board.units if unit.side == side and unit.active]
             field = known_field(board.scenario, state, board.units)
             looked = survey_for(board.scenario, side).after_looking(state.looked, field, searchers)

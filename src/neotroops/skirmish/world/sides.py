@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
+from typing import NamedTuple
 
 import attrs
 
@@ -51,38 +52,46 @@ def field_with(field: Field, states: Mapping[str, DoorState]) -> Field:
     return field.with_doors({name: _in_state(field.doors[name], state) for name, state in states.items()})
 
 
-def _holders(side: str, units: Sequence[Unit]) -> frozenset[str]:
-    return frozenset([side, *(unit.name for unit in units if unit.side == side)])
+class _Brief(NamedTuple):
+    """What a side is told at the start: the `keys` that it holds, and the secret places that its mission `names`."""
+
+    keys: frozenset[str]
+    names: frozenset[str]
+
+    def expects(self, name: str, door: Door) -> DoorState | None:
+        """How a door stands, until the side has news of it. Without a key, it knows of no lock and no secret door."""
+        if not self.keys.isdisjoint(door.keys):
+            return door.state
+        return None if door.secret and name not in self.names else "shut" if door.locked else door.state
 
 
-def _expected(door: Door, holders: frozenset[str]) -> DoorState | None:
-    """What a side believes before it has any news of a door. Without a key, it knows of no lock and no secret door."""
-    if holders.intersection(door.keys):
-        return door.state
-    return None if door.secret else "shut" if door.locked else door.state
+def _brief(scenario: Scenario, side: str, units: Sequence[Unit]) -> _Brief:
+    own = [unit for unit in units if unit.side == side]
+    named = [name for it in scenario.objectives if it.side == side for name in (it.zone, it.door) if name]
+    named += [place for it in own if it.task for place in it.task.places if isinstance(place, str)]
+    keys = {key for door in scenario.doors.values() for key in door.keys}
+    return _Brief(frozenset(keys.intersection([side, *(unit.name for unit in own)])), frozenset(named))
 
 
 def known_field(scenario: Scenario, side: Side, units: Sequence[Unit]) -> Field:
     """The field as a side believes it to be, without the secrets that it has not found."""
-    named = [it.zone for it in scenario.objectives if it.side == side.name]
-    named += [place for it in units if it.task and it.side == side.name for place in it.task.places]
-    secrets = tuple([name for name, zone in scenario.zones.items() if zone.secret and name not in named])
-    if not (scenario.doors or secrets):
+    if not (scenario.doors or any(zone.secret for zone in scenario.zones.values())):
         return scenario.field
-    return _believed(scenario.field, _holders(side.name, units), side.doors, secrets)
+    return _believed(scenario.field, _brief(scenario, side.name, units), side.doors)
 
 
 @lru_cache(maxsize=256)
-def _believed(field: Field, holders: frozenset[str], news: Mapping[str, DoorState], zones: tuple[str, ...]) -> Field:
+def _believed(field: Field, brief: _Brief, news: Mapping[str, DoorState]) -> Field:
     doors, unknown = {}, []
     for name, door in field.doors.items():
-        state, keys = news.get(name) or _expected(door, holders), [key for key in door.keys if key in holders]
+        state, keys = news.get(name) or brief.expects(name, door), [key for key in door.keys if key in brief.keys]
         if state is None:
             unknown.append(name)
         elif keys or state == "locked":
             doors[name] = unchecked_copy(_in_state(door, state), keys=tuple(keys))
         else:  # How a lock can be beaten would tell that there is one.
             doors[name] = _in_state(Door(door.start, door.end, secret=door.secret), state)
+    zones = [name for name, zone in field.zones.items() if zone.secret and name not in brief.names]
     return without_secrets(field.with_doors(doors), unknown, zones)
 
 
@@ -94,7 +103,7 @@ def survey_for(scenario: Scenario, side: str) -> Survey:
 
 def learn_door(side: Side, name: str, state: DoorState, scenario: Scenario, units: Sequence[Unit]) -> Side:
     """The side once it knows how a door stands."""
-    is_news = state != _expected(scenario.doors[name], _holders(side.name, units))
+    is_news = state != _brief(scenario, side.name, units).expects(name, scenario.doors[name])
     doors = {key: it for key, it in side.doors.items() if key != name} | ({name: state} if is_news else {})
     return unchecked_copy(side, doors=Catalog(sorted(doors.items())))
 
@@ -102,9 +111,9 @@ def learn_door(side: Side, name: str, state: DoorState, scenario: Scenario, unit
 def looked_round(side: Side, scenario: Scenario, field: Field, units: Sequence[Unit], eyes: Neighbours[int]) -> Side:
     """The side once its active units, the `eyes`, have looked at the doors, rooms and wrecks in their sight."""
     places = [unit.at for unit in units if unit.side == side.name and unit.active]
-    holders = _holders(side.name, units) if field.doors else frozenset()
+    brief = _brief(scenario, side.name, units)
     for name, door in field.doors.items():
-        believed = side.doors.get(name) or _expected(scenario.doors[name], holders)
+        believed = side.doors.get(name) or brief.expects(name, scenario.doors[name])
         # A closed door looks the same whether or not it is locked, and a secret one looks like the wall.
         looks_so = believed in ("shut", "locked", None) if door.closed else believed == door.state
         if not looks_so and any(sees_door(field, eye, name) for eye in places):
