@@ -6,7 +6,7 @@ import sys
 import time
 from pathlib import Path
 
-from judging import fairness, searching, unseen
+from judging import fairness, planting, searching, unseen
 from judging.missions import KINDS, REPORTING, TUNING, mission
 from judging.trying import Judge, load_rival, rival_side
 
@@ -33,6 +33,10 @@ def checks(judge, given):
         "order": fairness.order_and_names(even, given.trials or 60),
         "search": searching.search(seeds(100)),
         "unseen": unseen.unseen(given.trials or 100, judge.first_seed),
+        "planted": planting.planted(seeds(14), given.trials or 100),
+        "sound": planting.sound(
+            map(sk.load_scenario, unseen.MISSIONS[: given.count]), given.trials or 200, judge.first_seed
+        ),
     }
 
 
@@ -53,9 +57,11 @@ def show(label, given):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("checks", nargs="*", help="lopsided, even, timeouts, rivals, symmetry, order, search or unseen")
+    parser.add_argument(
+        "checks", nargs="*", help="lopsided even timeouts rivals symmetry order search unseen planted sound"
+    )
     parser.add_argument("--count", type=int, help="the number of seeds for each line of a check")
-    parser.add_argument("--trials", type=int, help="the battles for each win rate, in symmetry, order and unseen")
+    parser.add_argument("--trials", type=int, help="the battles for each win rate or playtest")
     parser.add_argument("--skip", type=int, default=0, help="how many seeds of the range to leave out")
     parser.add_argument("--reporting", action="store_true", help="use the seeds that are kept for reports")
     parser.add_argument("--kind", nargs="+", choices=KINDS, default=KINDS, help="only these kinds of mission")

@@ -21,8 +21,10 @@ ERRAND = sk.Scenario(
     max_turns=4,
     winner_on_timeout="red",
 )
+# Neither can move, so no style can do better than another.
+TURRET = GUARD.updated(move=0, run=0)
 DUEL = sk.Scenario(
-    [red(), blue()],
+    [red(TURRET), blue(TURRET)],
     zones={"box": sk.Zone(corners=[(20, 5), (24, 9)], walled=True)},
     max_turns=1,
     winner_on_timeout="blue",
@@ -36,9 +38,9 @@ FAULTS = {
     "too far away to reach in 4 turns": (ERRAND.updated(zones={"console": sk.Zone((200, 0), 2)}), *UNREACHABLE),
     "of red was never met.": (ERRAND.updated(objectives=[HACK.updated(turns=5)]), "unmet objective", "hack console"),
     "did not hack console": (ERRAND.with_units(red()), "over at once", "Skirmish"),
-    "never moved": (DUEL.with_units(blue(at=(22, 7), name="Lost", task=sk.Task("guard", "box"))), "idle unit", "Lost"),
+    "never moved": (DUEL.with_units(blue(TURRET, (22, 7), "Lost")), "idle unit", "Lost"),
     "never arrived": (DUEL.with_units(blue(name="Late", arrives=sk.Arrival(turn=40))), "absent unit", "Late"),
-    "R never used the Dud": (DUEL.with_units({"R": armed(GUN, DUD)}), "unused weapon", "Dud"),
+    "R never used the Dud": (DUEL.with_units({"R": armed(GUN, DUD, move=0, run=0)}), "unused weapon", "Dud"),
     "never fired": (DUEL.updated(triggers=[DAWN]), "unfired trigger", "dawn"),
     "ran out of time": (sk.Scenario([red(POST), blue(POST)], max_turns=1), "stalemate", "Skirmish"),
 }
