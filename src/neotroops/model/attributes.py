@@ -4,8 +4,9 @@ from functools import cached_property
 from typing import Literal
 
 from neotroops.model.condition import Condition
-from neotroops.model.sections import AttributeRules
-from neotroops.model.stats import Stats
+from neotroops.model.item import is_heavy_gun
+from neotroops.model.sections import STANDARD_VARANS, AttributeRules
+from neotroops.model.stats import Build, HouseRules, Stats
 
 Skill = Literal["melee", "ranged", "thrown"]
 
@@ -15,6 +16,8 @@ HIGHEST_TARGET = 6
 class Fighter(Stats):
     """Stats in some condition: as much of an Entity as its attributes depend on."""
 
+    build: Build | None
+    house_rules: HouseRules | None
     condition: Condition
 
     @property
@@ -44,8 +47,20 @@ def legs_useless(entity: Fighter, numbers: AttributeRules) -> bool:
     return condition.leg_wounds >= numbers.useless_at or "legs" in condition.severed
 
 
+def unburdened(entity: Fighter) -> int:
+    """The agility that a varan regains when its last heavy gun has exploded."""
+    if entity.build is None:
+        return 0
+    carried = zip(entity.items, entity.condition.items, strict=True)
+    guns = [state.pieces for item, state in carried if is_heavy_gun(item)]
+    if not guns or any(guns):
+        return 0
+    amendments = entity.house_rules.amendments if entity.house_rules else None
+    return -((amendments and amendments.varans) or STANDARD_VARANS).heavy_gun_agility
+
+
 def agility(entity: Fighter, numbers: AttributeRules) -> int:
-    level = entity.base_agility + entity.condition.agility_change
+    level = entity.base_agility + unburdened(entity) + entity.condition.agility_change
     return min(level, numbers.useless_legs_agility) if legs_useless(entity, numbers) else level
 
 
@@ -70,8 +85,9 @@ def attack_modifiers(entity: Fighter, skill: Skill, numbers: AttributeRules) -> 
     """Each part of an attack skill, with its reason."""
     condition = entity.condition
     if skill == "melee":
-        base = entity.base_agility if entity.base_melee is None else entity.base_melee
-        damage = agility(entity, numbers) - entity.base_agility
+        regained = unburdened(entity)
+        base = (entity.base_agility if entity.base_melee is None else entity.base_melee) + regained
+        damage = agility(entity, numbers) - entity.base_agility - regained
     else:
         own = entity.base_ranged if skill == "ranged" else entity.base_thrown
         base = entity.base_sensors if own is None else own

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, Unpack, final
 
 import attrs
 
-from neotroops.common.checks import label
+from neotroops.common.checks import Name, label
 from neotroops.common.errors import Fault, InvalidValueError
 from neotroops.common.names import normal
 from neotroops.common.value import Value, fields, frozen, is_sound, unchecked_copy
@@ -37,6 +37,10 @@ class _Unchanging:
         return hash(self.values)
 
     @cached_property
+    def fresh(self) -> "Entity":
+        return unchecked_copy(self.blank, condition=fresh_condition(self.blank))
+
+    @cached_property
     def inventory(self) -> Inventory:
         return Inventory(self._name, self._items)
 
@@ -44,20 +48,26 @@ class _Unchanging:
 @final
 @frozen
 class Entity(attributes.Fighter):
-    """A creature, a varan, or a vehicle or robot (`kind`). What is left out is as on the base entity.
+    """The stat block of a creature, a varan, or a vehicle or robot (`kind`), with its current `condition`.
 
-    `agility`, `melee`, `sensors`, `ranged`, `thrown`, `attacks`, `move`, `run` (the non-combat move) and `jump` are
-    given undamaged and kept as `base_agility` and so on; the properties of those names count damage. `melee`
-    defaults to agility, `ranged` and `thrown` to sensors, and `run` to move. `target` fixes the target value.
-    A `special` creature can act while burning, and an `enhanced` one reacts to varans. `damage_table` names a
-    table in place of the one for its kind. `weapons` come loaded and become `items`. `tags` are for a
-    `Mechanic` to read. `width` is the narrowest gap that it passes in a battle, in metres.
+    Give `agility`, `melee`, `sensors`, `ranged`, `thrown`, `attacks`, `move`, `run` (the non-combat move) and `jump`
+    as undamaged values. They are stored as `base_agility` and so on, and the properties of the same names include
+    damage. `melee` defaults to agility, `ranged` and `thrown` to sensors, and `run` to move.
+
+    `target` sets the target value, which otherwise follows from agility. A `special` creature can act while burning,
+    and an `enhanced` one can react to varans. `damage_table` replaces the usual table for its kind. `weapons` are
+    added to `items`, fully loaded. `width` is the narrowest gap that it can pass in a battle, in metres. `tags` are
+    for a `Mechanic` to read.
+
+    `house_rules`, `stat_line` (its key in `rules.entities`) and a varan's `build` record where its numbers came from,
+    so that other rules can replace them.
     """
 
     _weapons: Sequence[Weapon] = attrs.field(default=(), alias="weapons")
     build: Build | None = None
     house_rules: HouseRules | None = None
     condition: Condition = attrs.field(default=_FRESH)
+    stat_line: Name | None = attrs.field(default=None, kw_only=True)
 
     def __attrs_post_init__(self) -> None:
         # No converter can do this, since `items` comes before `weapons` among the arguments.
@@ -228,8 +238,12 @@ def inventory_of(entity: Entity) -> Inventory:
     return entity._unchanging.inventory  # noqa: SLF001
 
 
+def undamaged(entity: Entity) -> Entity:
+    return entity._unchanging.fresh  # noqa: SLF001
+
+
 def numbers_of(entity: Entity) -> AttributeRules:
-    """The numbers that its own properties go by: those that it was built under."""
+    """The numbers that the entity's properties use: those of the rules that it is under."""
     return STANDARD_ATTRIBUTES if entity.house_rules is None else entity.house_rules.attributes
 
 

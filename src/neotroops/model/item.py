@@ -114,11 +114,26 @@ def is_natural(item: Item) -> bool:
     return item.kind == "weapon" and item.weapon is not None and item.weapon.mount == "natural"
 
 
+def is_heavy_gun(item: Item) -> bool:
+    return item.kind == "weapon" and item.weapon is not None and item.weapon.heavy
+
+
 def slots_filled(item: Item) -> range:
     if item.slot is None:
         return range(0)
     in_slot = item.kind == "weapon" and item.weapon is not None and item.weapon.mount == "slot"
     return range(item.slot, item.slot + (item.weapon.size if in_slot and item.weapon else 1))
+
+
+def with_contents(items: Sequence[Item]) -> list[tuple[Item, list[Item]]]:
+    """Each item that is not inside another, with the warheads that are loaded in it."""
+    groups: list[tuple[Item, list[Item]]] = []
+    for item in items:
+        if item.loaded:
+            groups[-1][1].append(item)
+        else:
+            groups.append((item, []))
+    return groups
 
 
 def as_it_comes(weapon: Weapon) -> list[Item]:

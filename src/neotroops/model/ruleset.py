@@ -18,10 +18,11 @@ from neotroops.files.structuring import structure
 from neotroops.model import sections
 from neotroops.model.catalogue import UNARMORED, Armor, BoostUp, Effect, Warhead, Weapon
 from neotroops.model.entity import Entity
+from neotroops.model.item import Gear, Item, with_contents
 from neotroops.model.mechanic import Mechanic
 from neotroops.model.skirmish_rules import SkirmishRules
 from neotroops.model.stats import MOST_ITEMS, Amendments, HouseRules, StatLine, Stats
-from neotroops.model.stowing import RESERVED_NAMES, items_for, with_blast, with_hands
+from neotroops.model.stowing import RESERVED_NAMES, gear_for, items_for, with_blast, with_hands
 from neotroops.model.tables import MOST_COMMON, Vocabularies, respelled, table_faults, vocabularies
 
 FILES = tuple(f"neotroops/{name}.toml" for name in ("numbers", "skirmish", "tables", "catalogue", "entities"))
@@ -62,20 +63,19 @@ class Ruleset(Rules):
     mechanics: Annotated[Sequence[Mechanic], Between(high=MOST_ENTRIES)] = ()
 
     def __hash__(self) -> int:
-        # Hashing every catalogue takes as long as solving an attack, and equal rules have these alike too.
-        return hash((self._house_rules, self.attacks, self.blasts, self.skirmish, len(self.mechanics)))
+        # Hashing every catalogue would take as long as solving an attack.
+        return hash((self.house_rules, self.attacks, self.blasts, self.skirmish, len(self.mechanics)))
 
     @cached_property
-    def _house_rules(self) -> HouseRules | None:
-        """What an entity under these rules records of them."""
-        # The standard rules ask this as they are being made.
-        ours, standard = arguments_of(self), arguments_of(globals().get("STANDARD", self))
+    def house_rules(self) -> HouseRules | None:
+        """The record of these rules that their entities hold as `house_rules`. It is None for the standard rules."""
+        ours, standard = arguments_of(self), arguments_of(STANDARD)
         amended: dict[str, Any] = {
             section: {key: it for key, it in ours[section].items() if standard[section].get(key) != it}
             for section in _CATALOGUES
         }
-        amendments = Amendments(**amended, varans=None if self.varans == standard["varans"] else self.varans)
-        plain = (self.name, self.attributes, amendments) == (STANDARD_NAME, standard["attributes"], Amendments())
+        amendments = Amendments(**amended, varans=None if self.varans == STANDARD.varans else self.varans)
+        plain = (self.name, self.attributes, amendments) == (STANDARD_NAME, STANDARD.attributes, Amendments())
         return None if plain else HouseRules(self.name, self.attributes, amendments)
 
     @cached_property
@@ -85,14 +85,20 @@ class Ruleset(Rules):
 
     @cached_property
     def entities(self) -> Mapping[str, Entity]:
-        """The stat lines as fresh entities, armed from these rules."""
-        return self._armed_entities[0]
+        """The ready-made entities, undamaged and armed from these rules."""
+        return Catalog((key, self._recorded(key, entity)) for key, entity in self._armed_entities[0].items())
 
     @cached_property
     def _armed_entities(self) -> tuple[Mapping[str, Entity], Faults]:
-        """Following every name is both the work and its check."""
+        """Looking up every name both builds the entities and checks the stat lines."""
         faults = Faults()
-        return Catalog((key, self._armed(key, faults)) for key in self._entities), faults
+        return {key: self._armed(key, faults) for key in self._entities}, faults
+
+    def _recorded(self, key: str, entity: Entity) -> Entity:
+        if entity.build is None:
+            return entity.updated(house_rules=self.house_rules, stat_line=normal(key))
+        # A varan follows its build. One that was built under the standard rules is converted when it is used.
+        return entity.updated(house_rules=self.house_rules) if entity.origin == "user" else entity
 
     def _vocabularies(self, slots: int) -> Vocabularies:
         names = {"warhead": self.warheads, "armor": self.armors, "boost-up": self.boost_ups, "effect": self.effects}
@@ -167,7 +173,7 @@ class Ruleset(Rules):
             elif line.armor in self.armors or normal(line.armor) != UNARMORED.name:
                 stats["armor"] = look_up("armor", line.armor, self.armors)
         with faults.at("entities", key):
-            return Entity(**stats, house_rules=house_rules_of(self))
+            return Entity(**stats)
         return Entity(key)
 
     def updated(self, /, **changes: Any) -> Self:
@@ -187,13 +193,36 @@ class Ruleset(Rules):
 
     def _as_kept(self, entry: Any) -> Any:
         if isinstance(entry, Entity):
-            return StatLine(**_stats_of(entry))
+            return StatLine(**_stats_of(entry) | ({} if entry.build else self._names_in(entry)))
         # A blast that was filled in from a warhead must go on following the warhead.
         if isinstance(entry, Weapon) and entry.fires:
             launchers = [self.weapons[key] for key, kept in self._weapons.items() if kept.fires and not kept.blast]
             if entry.warhead in self.warheads and any(entry.blast == launcher.blast for launcher in launchers):
                 return unchecked_copy(entry, blast=None)
         return entry
+
+    def _names_in(self, entity: Entity) -> dict[str, Any]:
+        """The entity's armor and equipment, by name where they are catalogue entries, so that they follow changes."""
+        source = recalled(entity.house_rules)
+        stocks = [item for item in entity.items if not item.weapon]
+        # The weapons that throw its grenades and plant its charges are added again when it is armed.
+        hands = with_hands(stocks, source.weapons.values())[len(stocks) :]
+        weapons: list[Gear] = []
+        items: list[Item] = []
+        for item, loaded in with_contents(entity.items):
+            gear = gear_for(item, loaded, source) or gear_for(item, loaded, self)
+            if gear and self._has(gear):
+                weapons.append(gear)
+            elif item not in hands:
+                items += [item, *loaded]
+        armors = (key for key in self.armors if entity.armor in (source.armors.get(key), self.armors[key]))
+        return {"weapons": weapons, "items": items, "armor": next(armors, entity.armor)}
+
+    def _has(self, gear: Gear) -> bool:
+        faults = Faults()
+        with faults.at():
+            items_for(gear, self)
+        return not faults
 
     def __reduce__(self) -> str | tuple[Any, ...]:
         # The standard rules travel by name, and not as a copy in every chunk of trials.
@@ -204,16 +233,18 @@ class Ruleset(Rules):
 
 
 def house_rules_of(rules: Ruleset) -> HouseRules | None:
-    return rules._house_rules  # noqa: SLF001
+    return rules.house_rules
 
 
 @lru_cache(maxsize=32)
 def recalled(recorded: HouseRules | None) -> Ruleset:
-    """As much of a ruleset as an entity records: all that it takes to make that entity again."""
+    """A ruleset made from an entity's record. It is complete enough to build that entity again, and no more."""
     if recorded is None or recorded.amendments is None:
         return STANDARD
     arguments, amendments = arguments_of(STANDARD), arguments_of(recorded.amendments)
-    arguments |= {section: Catalog({**arguments[section], **amendments[section]}.items()) for section in _CATALOGUES}
+    for section in _CATALOGUES:
+        entries = [*arguments[section].items(), *amendments[section].items()]
+        arguments[section] = Catalog({normal(key): entry for key, entry in entries}.items())
     arguments |= {"name": recorded.name, "attributes": recorded.attributes}
     arguments["varans"] = recorded.amendments.varans or STANDARD.varans
     # Unchecked, since its stat lines may name tables that are not recorded.

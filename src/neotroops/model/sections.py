@@ -242,7 +242,8 @@ class RandomVaranRules(Section):
     double_rocket: Name
 
 
-# The properties of Entity and Explosion take no rules, so these two sections are needed before any Ruleset is.
+# The properties of Entity and Explosion take no rules, so these sections are needed before any Ruleset is.
 _SHIPPED = shipped_data("neotroops/numbers.toml")
 STANDARD_ATTRIBUTES = structure(_SHIPPED["attributes"], AttributeRules)
 STANDARD_BLASTS = structure(_SHIPPED["blasts"], BlastRules)
+STANDARD_VARANS = structure(_SHIPPED["varans"], VaranRules)

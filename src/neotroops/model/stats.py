@@ -21,7 +21,7 @@ PERSON = 0.5
 
 @frozen
 class Stats(Value):
-    """The fields that an Entity, which explains them, shares with a stat line."""
+    """The fields that an Entity shares with a stat line. Entity's docstring explains them."""
 
     name: Name
     max_hit_points: Positive = 1
@@ -65,7 +65,7 @@ class Stats(Value):
 
 @frozen
 class Build(Value):
-    """The choices behind a varan that its items and armor do not show. `armor` is as chosen, before boost-ups."""
+    """The choices that a varan was built from, apart from its items. `armor` does not include boost-ups."""
 
     armament: Armament
     armor: Armor
@@ -78,7 +78,7 @@ class Build(Value):
 
 @frozen
 class StatLine(Stats):
-    """An entity as a ruleset keeps it. It names its weapons, and may its armor, so a change to one reaches it."""
+    """An entity as a ruleset stores it. It names its weapons and armor, so that it follows changes to them."""
 
     armor: Armor | Name = NO_BONUS  # type: ignore[assignment]
     weapons: Sequence[Name | Gear] = ()
@@ -87,7 +87,7 @@ class StatLine(Stats):
 
 @frozen
 class Amendments(Value):
-    """The entries that entities are made from, where a ruleset has others than the standard ones."""
+    """The entries of a ruleset that entities are made from, where they differ from the standard ones."""
 
     weapons: Mapping[str, Weapon] = attrs.field(default=Catalog())
     warheads: Mapping[str, Warhead] = attrs.field(default=Catalog())
@@ -99,10 +99,9 @@ class Amendments(Value):
 
 @frozen
 class HouseRules(Value):
-    """The rules that an entity is under: their name, the numbers that its properties need, and their `amendments`.
+    """An entity's record of its house rules, from which it can be moved to other rules.
 
-    The amendments tell what it took from these rules. They are None if a save did not record them. A `hand_made`
-    entity follows no stat line.
+    `amendments` is None in a save of version 1 or 2, which did not record them.
     """
 
     name: Name

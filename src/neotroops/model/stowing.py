@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from typing import Protocol, get_args
 
 from neotroops.common.catalog import look_up
@@ -48,6 +49,21 @@ def items_for(gear: str | Gear | Weapon, rules: Armory) -> list[Item]:
     else:
         raise unknown("item", gear.name, _all_names(rules))
     return [unchecked_copy(item, arm=gear.arm) for item in items] if gear.arm else items
+
+
+def gear_for(item: Item, loaded: Sequence[Item], rules: Armory) -> Gear | None:
+    """The inverse of `items_for`, for an item and the warheads in it. None if they are not from these rules."""
+    with suppress(InvalidValueError):
+        if item.weapon is None:
+            gear = Gear(item.form or "patches", [item.warhead] if item.warhead else [], item.count, item.arm)
+            return gear if items_for(gear, rules) == [item] else None
+        named = [stock.warhead for stock in loaded if stock.warhead for _ in range(stock.count)]
+        for key in (key for key, weapon in rules.weapons.items() if weapon == item.weapon):
+            for warheads in ([], named[:1], named):
+                gear = Gear(key if item.kind == "weapon" else f"{key} ammo", warheads, arm=item.arm)
+                if items_for(gear, rules) == [item, *loaded]:
+                    return gear
+    return None
 
 
 def with_hands(items: Sequence[Item], weapons: Iterable[Weapon]) -> list[Item]:

@@ -179,7 +179,8 @@ def _row(setting: _Setting, rows: list[tuple[str, Weapon]], index: int) -> list[
         # One that holds no warheads itself is given enough for every turn.
         count = weapon.ammo or min(_MOST_WARHEADS, weapon.rate_of_fire * setting.turns)
         items.append(Item("warheads", None, weapon.warhead, weapon.fires, weapon.blast, count, bool(weapon.ammo)))
-    attacker = setting.attacker.updated(items=items)
+    # With the rules recorded, a weapon that was given as a value is measured as it is.
+    attacker = setting.attacker.updated(items=items, house_rules=setting.rules.house_rules)
     attacker = attacker.with_condition(items=[item.fresh for item in items])
     distance = min(_CLOSE_RANGE, weapon.range or 0) if setting.distance is None else setting.distance
     if distance > reach(weapon, setting.rules, aimed=False):

@@ -9,9 +9,9 @@ from neotroops.common.value import Value
 from neotroops.files.house_rules import Rules
 from neotroops.model.catalogue import Weapon
 from neotroops.model.condition import WOUNDS
-from neotroops.model.entity import Entity, fresh_condition, in_condition, numbers_of
+from neotroops.model.entity import Entity, numbers_of, undamaged
 from neotroops.model.item import Item, ItemCondition, is_natural, slots_filled
-from neotroops.model.ruleset import Ruleset
+from neotroops.model.ruleset import Ruleset, recalled
 from neotroops.rules.converting import in_force
 from neotroops.rules.varans.loadout import ARMS
 
@@ -21,15 +21,15 @@ _POWER = {"charged": "charged", "off": "shut down", "starting": "starting up"}
 def sheet(entity: Value, *, format: str = "text", rules: Rules | None = None) -> str:
     """The character sheet of an Entity, or of a unit or character of X-Plorers or Aberrant, as "text" or "markdown".
 
-    `rules` are its own game's, and supply what it does not hold itself, such as the number of a varan's slots.
+    `rules` must be of the same game. An Entity is shown as it would be under them, or by default as it is.
     """
     return written(contents(entity, rules), choose("format", format, ("text", "markdown")))
 
 
 @contents.register(Entity)
 def _entity(entity: Entity, rules: Ruleset | None) -> Sheet:
-    known, entity = (None, entity) if rules is None and entity.house_rules else in_force(rules, entity)
-    equipment = [["Place", "Item", "Range", "ROF", "Hit", "Ammo", "State", "Tags"], *_equipment(entity, known)]
+    rules, entity = (recalled(entity.house_rules), entity) if rules is None else in_force(rules, entity)
+    equipment = [["Place", "Item", "Range", "ROF", "Hit", "Ammo", "State", "Tags"], *_equipment(entity, rules)]
     return Sheet(entity.name, list(_facts(entity)), [_attribute_table(entity), equipment])
 
 
@@ -101,7 +101,7 @@ def _damage(entity: Entity) -> Iterator[str]:
 
 
 def _attribute_table(entity: Entity) -> Rows:
-    now, whole = _attributes(entity), _attributes(in_condition(entity, fresh_condition(entity)))
+    now, whole = _attributes(entity), _attributes(undamaged(entity))
     if now == whole:
         return [list(now), list(now.values())]
     return [["", *now], ["Now", *now.values()], ["Fresh", *whole.values()]]
@@ -115,7 +115,7 @@ def _attributes(entity: Entity) -> dict[str, str]:
     return {"Target": str(entity.target_value), **skills, **paces}
 
 
-def _equipment(entity: Entity, rules: Ruleset | None) -> list[list[str]]:
+def _equipment(entity: Entity, rules: Ruleset) -> list[list[str]]:
     """Slots in order, then arms, then the rest. The sort is stable, so warheads stay under their launcher."""
     rows = []
     for name, (item, state) in entity.equipment.items():
@@ -124,7 +124,7 @@ def _equipment(entity: Entity, rules: Ruleset | None) -> list[list[str]]:
         rows.append((_order(item), [place, name, *_numbers(item, state), _state(item, state), tags]))
     if entity.build:
         filled, blank = {slot for item in entity.items for slot in slots_filled(item)}, ["(empty)", *[""] * 6]
-        slots = rules.varans.armament(entity.build.armament).slots if rules else max(filled, default=0)
+        slots = rules.varans.armament(entity.build.armament).slots
         rows += [((0, slot), [f"slot {slot}", *blank]) for slot in range(1, slots + 1) if slot not in filled]
         arms = {item.arm for item in entity.items}
         rows += [((1, index), [f"{arm} arm", *blank]) for index, arm in enumerate(ARMS) if arm not in arms]

@@ -1,11 +1,11 @@
 """Equipment damage: which item was hit, the effect on each of its pieces, and what explodes. Electronics damage."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
 from neotroops.chance.dice import MOST_DICE, Dice
 from neotroops.common.value import unchecked_copy
-from neotroops.files.house_rules import per_rules
 from neotroops.model.catalogue import System
 from neotroops.model.condition import in_order
 from neotroops.model.entity import Entity, inventory_of, with_condition, with_item
@@ -99,7 +99,7 @@ def _damage_item(
     explosion = _explodes_as(item)
     explosive = ("explodes", "explodes if susceptible") if _is_susceptible(item, blow.hit) else ("explodes",)
     rolled = tuple(_roll_effects(entity, index, times, dice, rules))
-    after, exploded = _all_affected(rules, before, rolled, explosive if explosion else ())
+    after, exploded = _all_affected(before, rolled, explosive if explosion else ())
     if after.pieces and after != before:
         _note_damage(entity, index, after, blow.by, dice)
     entity = with_item(entity, index, after)
@@ -159,9 +159,9 @@ def _affected(piece: _Piece, effects: Sequence[str], explosive: Sequence[str]) -
     return _MALFUNCTIONING if piece == _READY and "malfunction" in effects else piece
 
 
-@per_rules
+@lru_cache(maxsize=4096)
 def _all_affected(
-    rules: Ruleset, state: ItemCondition, rolled: Sequence[Sequence[str]], explosive: Sequence[str]
+    state: ItemCondition, rolled: Sequence[Sequence[str]], explosive: Sequence[str]
 ) -> tuple[ItemCondition, Sequence[_Piece]]:
     """The item after each piece, the soundest first, has had its effects; and the pieces that exploded."""
     pieces = [_READY] * state.ready + [_MALFUNCTIONING] * state.malfunctioning

@@ -1,20 +1,20 @@
 """What gives a unit away, and shutting energy weapons down."""
 
 import math
+from functools import lru_cache
 
 from neotroops.chance.dice import Dice
 from neotroops.common.checks import instance, refusal, whole
 from neotroops.common.errors import IllegalActionError
 from neotroops.common.value import unchecked_copy
-from neotroops.files.house_rules import per_rules
 from neotroops.model import attributes
 from neotroops.model.catalogue import Weapon
 from neotroops.model.entity import Entity, inventory_of, with_item
 from neotroops.model.hit import Explosion
 from neotroops.model.ruleset import Ruleset
-from neotroops.model.sections import Signature
+from neotroops.model.sections import Signature, SignatureRules
 from neotroops.rules.combat.ammo import Readied
-from neotroops.rules.converting import in_force
+from neotroops.rules.converting import in_force, weapon_in_force
 
 _NOTHING = Signature()
 
@@ -26,15 +26,17 @@ def signature(
 
     At rest it shows only heat: that of a live energy weapon, or what is left from its attacks.
     """
-    rules, entity = in_force(rules, entity)
+    given, (rules, entity) = entity, in_force(rules, entity)
     inventory = inventory_of(entity)
     if weapon is None:
         if shots is not None:
             raise refusal("shots", "left out when no weapon is used", shots)
         return at_rest(entity, rules)
+    weapon = weapon_in_force(weapon, given, entity)
     used = inventory.weapons[inventory.weapon(weapon).indexes[0]]
     shots = used.rate_of_fire if shots is None else whole("shots", shots, 1, used.rate_of_fire)
-    return _warmed(_of_attack(rules, used, _next_warhead(entity, weapon) if used.fires else None, shots), entity, rules)
+    warhead = _next_warhead(entity, weapon) if used.fires else None
+    return _warmed(_of_attack(rules.signatures, used, warhead, shots), entity, rules)
 
 
 def at_rest(entity: Entity, rules: Ruleset) -> Signature:
@@ -58,12 +60,12 @@ def turns_to_cool(entity: Entity, ready: Readied, rules: Ruleset) -> int:
 
 def _of_readied(entity: Entity, ready: Readied, rules: Ruleset) -> Signature:
     warhead = entity.items[ready.stocks[0]].explosion if ready.stocks else None
-    return _of_attack(rules, ready.weapon, warhead, ready.burst or ready.shots)
+    return _of_attack(rules.signatures, ready.weapon, warhead, ready.burst or ready.shots)
 
 
-@per_rules
-def _of_attack(rules: Ruleset, weapon: Weapon, warhead: Explosion | None, shots: int) -> Signature:
-    numbers, dealt = rules.signatures, weapon.hit or warhead or weapon.blast
+@lru_cache(maxsize=1024)
+def _of_attack(numbers: SignatureRules, weapon: Weapon, warhead: Explosion | None, shots: int) -> Signature:
+    dealt = weapon.hit or warhead or weapon.blast
     # A charge is planted in silence, and goes off later.
     if not weapon.offensive or (weapon.melee and not weapon.hit):
         return _NOTHING

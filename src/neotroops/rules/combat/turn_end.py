@@ -2,11 +2,12 @@
 
 from neotroops.chance.dice import Dice
 from neotroops.common.checks import instance, whole
-from neotroops.model.entity import Entity, with_condition, with_item
+from neotroops.model.entity import Entity, with_condition
 from neotroops.model.ruleset import Ruleset
 from neotroops.rules.combat import mechanics
 from neotroops.rules.combat.burning import roll_burning
 from neotroops.rules.combat.damage import Aftermath, drop_to_zero, take_blow
+from neotroops.rules.combat.passing_time import worn_off as worn_off
 from neotroops.rules.combat.wounds import check_damage_table
 from neotroops.rules.converting import in_force
 from neotroops.rules.varans.healing import rest_a_turn
@@ -44,14 +45,3 @@ def close_turn(entity: Entity, helpers: int, extinguishers: int, dice: Dice, rul
         last = Aftermath(entity) if entity.alive else drop_to_zero(entity, dice, rules)
         after = Aftermath(last.entity, after.explosions + last.explosions)
     return after
-
-
-def worn_off(entity: Entity) -> Entity:
-    """The last step of a turn: what lasts for one turn ends."""
-    condition = entity.condition
-    if condition.dosed or condition.just_ignited or condition.cooling:
-        entity = with_condition(entity, dosed=False, just_ignited=False, cooling=max(0, condition.cooling - 1))
-    for index, state in enumerate(condition.items):
-        if state.power in ("charged", "starting"):
-            entity = with_item(entity, index, power="on")
-    return entity

@@ -1,12 +1,12 @@
 """The damage table, and what its results do to the body: armor points, hit points, limbs, head and drive."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from neotroops.chance.dice import Dice
 from neotroops.common.names import choose
-from neotroops.files.house_rules import per_rules
-from neotroops.model.catalogue import System
+from neotroops.model.catalogue import Effect, System
 from neotroops.model.condition import WOUNDS, in_order
 from neotroops.model.entity import Entity, with_condition
 from neotroops.model.ruleset import Ruleset
@@ -32,14 +32,12 @@ def roll_damage_table(entity: Entity, damage: int, dice: Dice, rules: Ruleset) -
     name = entity.damage_table or DAMAGE_TABLES[entity.kind]
     if name is None:
         return Harm(damage)
-    return _added_up(
-        rules, dice.pick_many(rules.tables[name], damage, who=entity.name, reason="damage", purpose="damage")
-    )
+    results = dice.pick_many(rules.tables[name], damage, who=entity.name, reason="damage", purpose="damage")
+    return _added_up(tuple(rules.effects[result] for result in results))
 
 
-@per_rules
-def _added_up(rules: Ruleset, results: tuple[str, ...]) -> Harm:
-    effects = [rules.effects[result] for result in results]
+@lru_cache(maxsize=1024)
+def _added_up(effects: tuple[Effect, ...]) -> Harm:
     changes = {name: sum(getattr(it, name) for it in effects) for name in ("agility", "sensors", "attacks", "move")}
     return Harm(
         hit_points=-sum(effect.hit_points for effect in effects),
@@ -56,12 +54,9 @@ def _added_up(rules: Ruleset, results: tuple[str, ...]) -> Harm:
 def check_damage_table(entity: Entity, rules: Ruleset) -> None:
     """Refuse a table of its own that these rules lack, before any dice are spent on hitting it."""
     if entity.damage_table is not None:
-        choose("damage table", entity.damage_table, _damage_tables(rules))
-
-
-@per_rules
-def _damage_tables(rules: Ruleset) -> list[str]:
-    return [name for name, table in rules.tables.items() if all(row in rules.effects for row in table.rows.values())]
+        effects = rules.effects.__contains__
+        known = [name for name, table in rules.tables.items() if all(map(effects, table.rows.values()))]
+        choose("damage table", entity.damage_table, known)
 
 
 def spend_armor_point(entity: Entity, harm: Harm, blow: Blow, dice: Dice) -> tuple[Entity, Harm]:

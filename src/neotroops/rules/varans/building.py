@@ -13,7 +13,7 @@ from neotroops.files.house_rules import rules_for
 from neotroops.model.catalogue import Armor, BoostUp
 from neotroops.model.entity import Entity
 from neotroops.model.item import Item, is_natural
-from neotroops.model.ruleset import Ruleset, house_rules_of
+from neotroops.model.ruleset import Ruleset
 from neotroops.model.sections import Armament, Role
 from neotroops.model.standard import STANDARD
 from neotroops.model.stats import Build, Stats
@@ -132,7 +132,7 @@ def assemble(name: str, build: Build, items: Sequence[Item], rules: Ruleset) -> 
         cloak=True,
         infrared=True,
         items=with_hands([*carried, Item("weapon", rules.weapons[numbers.natural_weapon])], rules.weapons.values()),
-        origin="house" if house_rules_of(rules) is None else "user",
+        origin="house" if rules.house_rules is None else "user",
         build=build.updated(naked_weight=naked),
-        house_rules=house_rules_of(rules),
+        house_rules=rules.house_rules,
     )

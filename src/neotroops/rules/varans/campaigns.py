@@ -9,7 +9,7 @@ from neotroops.common.errors import Faults, IllegalActionError
 from neotroops.common.names import choose
 from neotroops.common.value import unchecked_copy
 from neotroops.model.catalogue import Armor, BoostUp, Weapon
-from neotroops.model.entity import Entity, fresh_condition, in_condition, with_condition
+from neotroops.model.entity import Entity, in_condition, undamaged, with_condition
 from neotroops.model.item import Item, ItemCondition, in_pack, is_natural
 from neotroops.model.ruleset import Ruleset
 from neotroops.model.sections import Armament
@@ -51,7 +51,7 @@ def new_mission(entity: Entity) -> Entity:
     if entity.build:
         kept = [pair for pair in carried_by(entity) if not is_held(pair[0], entity)]
         entity = carrying(entity, kept, ())
-    return in_condition(entity, fresh_condition(entity))
+    return undamaged(entity)
 
 
 def add_boost_up(varan: Entity, boost_up: str | BoostUp, *, rules: Ruleset | None = None) -> Entity:

@@ -9,6 +9,7 @@ from neotroops.model.condition import WOUNDS, Condition
 from neotroops.model.entity import Entity, with_condition
 from neotroops.model.ruleset import Ruleset
 from neotroops.rules.combat.drugs import check_living_varan
+from neotroops.rules.combat.passing_time import after_seconds
 from neotroops.rules.converting import in_force
 
 
@@ -34,7 +35,7 @@ def regenerate(varan: Entity, *, minutes: float, rules: Ruleset | None = None) -
     if not varan.condition.regenerating:
         raise IllegalActionError(f"{varan.name} cannot regenerate: it needs `first_aid` first")
     _check_not_burning(varan, "regenerate")
-    return _rested(varan, minutes, rules)
+    return after_seconds(_rested(varan, minutes, rules), 60 * minutes, rules)
 
 
 def rest_a_turn(varan: Entity, dice: Dice, rules: Ruleset) -> Entity:

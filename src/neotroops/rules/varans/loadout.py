@@ -11,7 +11,7 @@ from neotroops.common.errors import Faults, InvalidValueError
 from neotroops.common.names import counted
 from neotroops.common.value import unchecked_copy
 from neotroops.model.catalogue import Weapon
-from neotroops.model.item import Gear, Item, in_pack, slots_filled
+from neotroops.model.item import Gear, Item, in_pack, is_heavy_gun, slots_filled
 from neotroops.model.ruleset import Ruleset
 from neotroops.model.stowing import items_for
 
@@ -121,4 +121,4 @@ def check_loadout(items: Sequence[Item], armament: str, slots: int, faults: Faul
 
 
 def has_heavy_gun(items: Iterable[Item]) -> bool:
-    return any(item.kind == "weapon" and item.weapon and item.weapon.heavy for item in items)
+    return any(map(is_heavy_gun, items))

@@ -10,7 +10,7 @@ from neotroops.common.checks import instance, label, whole
 from neotroops.common.errors import Faults, InvalidValueError
 from neotroops.common.names import choose, normal
 from neotroops.files.house_rules import rules_for
-from neotroops.model.catalogue import Armor, BoostUp
+from neotroops.model.catalogue import Armor, BoostUp, Weapon
 from neotroops.model.entity import Entity
 from neotroops.model.ruleset import Ruleset
 from neotroops.model.sections import Armament, Role
@@ -62,11 +62,11 @@ def random_varan(
     if melee_weapon is None:
         rolled = draft.roll("melee_weapon", getattr(numbers.melee_weapon, role), role)
         if rolled != "none":
-            draft.add(rolled, keeping=(heavy_weapons or 0) * draft.heavy_size)
+            draft.add(rolled, keeping=(heavy_weapons or 0) * draft.heavy_size + draft.reserved(rolled))
     draft.add_heavy_weapons(role, armament, heavy_weapons)
-    packs = draft.fill_slots(role)
+    draft.fill_slots(role)
     draft.fill_tools()
-    slots = draft.finished_slots(packs)
+    slots = draft.finished_slots()
     return build_varan(
         name, armor=armor, armament=armament, boost_ups=boosts, slots=slots, tools=draft.tools, role=role, rules=rules
     )
@@ -82,6 +82,7 @@ class _Draft:
         self.tools = list(tools) if isinstance(tools, list | tuple) else []
         self.weapons = [item.weapon for item in self.fixed if item.kind == "weapon" and item.weapon]
         self.rolled: list[str] = []
+        self.packs: list[str] = []
         # Empty slots at the end are left for the dice to fill.
         while self.fixed_slots[-1:] in ([[]], [()]):
             self.fixed_slots.pop()
@@ -138,6 +139,16 @@ class _Draft:
         weapon = self.rules.weapons[key]
         return [each.name for each in self.weapons].count(weapon.name) > weapon.paired
 
+    def missing_warheads(self, *more: Weapon) -> list[str]:
+        """The packs that the varan lacks for launchers that hold no warheads themselves, with `more` weapons too."""
+        stocked = {*self.packs, *(f"{item.form}s" for item in self.fixed if item.form and not item.loaded)}
+        needed = dict.fromkeys(f"{it.fires}s" for it in (*self.weapons, *more) if it.fires and not it.ammo)
+        return [pack for pack in needed if pack not in stocked]
+
+    def reserved(self, key: str) -> int:
+        """The slots that must stay free for warheads if the varan takes this weapon."""
+        return int(not self.packs and bool(self.missing_warheads(self.rules.weapons[key])))
+
     def add(self, key: str, keeping: int = 0) -> bool:
         """Take a weapon if it is no duplicate, and fits while `keeping` some slots free."""
         weapon = self.rules.weapons[key]
@@ -150,6 +161,7 @@ class _Draft:
         return True
 
     def add_heavy_weapons(self, role: Role, armament: Armament, count: int | None) -> None:
+        rolled = count is None
         if count is None:
             numbers = self.rules.random_varans
             count = self.dice.count_at_least(
@@ -163,31 +175,37 @@ class _Draft:
             # The Fusion Lance counts as one of them, and so does a heavy gun that the caller fixed.
             count -= sum(weapon.heavy for weapon in self.weapons)
         for _ in range(count):
-            barred = [key for key in self.heavy_guns if self.carries(key) or self.rules.weapons[key].size > self.room]
+            room = {key: self.room - rolled * self.reserved(key) for key in self.heavy_guns}
+            barred = [key for key in room if self.carries(key) or self.rules.weapons[key].size > room[key]]
             if len(barred) < len(self.heavy_guns):
                 self.add(self.roll_other_than("heavy_gun", barred))
 
-    def fill_slots(self, role: Role) -> list[str]:
-        """Roll for each free slot, and return the packs for those that became ammo slots."""
-        packs: list[str] = []
+    def fill_slots(self, role: Role) -> None:
+        """Roll for each free slot. Warheads that a launcher lacks then replace the last packs."""
         each = self.rules.varans.packs_per_slot
         while self.room > 0:
             key = one_of(self.roll(f"{role}_slot").split("/"), who=self.name, reason="which of them", dice=self.dice)
             weapon = key in self.rules.weapons and self.rules.weapons[key].mount == "slot"
-            if not (weapon and self.add(key)):
+            if not (weapon and self.add(key, keeping=self.reserved(key))):
                 self.room -= 1
-                packs += [self.roll("pack") for _ in range(each)] if weapon or key == "ammo slot" else [key] * each
-        return packs
+                self.packs += [self.roll("pack") for _ in range(each)] if weapon or key == "ammo slot" else [key] * each
+        for index in reversed(range(len(self.packs))):
+            if missing := self.missing_warheads():
+                self.packs[index] = missing[0]
 
     def fill_tools(self) -> None:
-        spare = self.rules.random_varans.spare_tool
+        spare, listed = self.rules.random_varans.spare_tool, self.rules.tables["tool"].rows.values()
+        useless = [key for key in (*listed, spare) if self.cannot_fire(key)]
         while len(self.tools) < len(ARMS):
-            if not (self.add(self.roll("tool")) or self.add(spare)):
-                barred = [key for key in self.rules.tables["tool"].rows.values() if self.carries(key)]
-                self.add(self.roll_other_than("tool", barred))
+            if not (self.add(self.roll_other_than("tool", useless)) or (spare not in useless and self.add(spare))):
+                self.add(self.roll_other_than("tool", [*useless, *filter(self.carries, listed)]))
 
-    def finished_slots(self, packs: list[str]) -> list[Slot]:
+    def cannot_fire(self, key: str) -> bool:
+        weapon = self.rules.weapons[key]
+        return not weapon.ammo and f"{weapon.fires}s" in self.missing_warheads(weapon)
+
+    def finished_slots(self) -> list[Slot]:
         warheads = WarheadRoller(self.name, self.fixed, self.dice, self.rules)
-        pooled = ammo_slots(packs, self.weapons, self.name, self.dice, self.rules)
+        pooled = ammo_slots(self.packs, self.weapons, self.name, self.dice, self.rules)
         weapons = [warheads.loaded(key) for key in self.rolled]
         return [*self.fixed_slots, *weapons, *([warheads.loaded(pack) for pack in slot] for slot in pooled)]

@@ -12,6 +12,7 @@ from neotroops.model.catalogue import System
 from neotroops.model.condition import in_order
 from neotroops.model.entity import Entity, inventory_of, with_condition, with_item
 from neotroops.model.ruleset import Ruleset
+from neotroops.rules.combat.passing_time import after_seconds
 from neotroops.rules.converting import in_force
 
 _SYSTEMS = get_args(System)
@@ -68,7 +69,7 @@ def repair(
     lost = len(stages) - len(restored)
     text = "spends {seconds} s on its {what}: {restored} repaired, {lost} beyond field repair"
     dice.note(text, who=entity.name, kind="repair", what=what, seconds=seconds, restored=len(restored), lost=lost)
-    return Repair(entity, seconds, restored, lost)
+    return Repair(after_seconds(entity, seconds, rules), seconds, restored, lost)
 
 
 def repairables(entity: Entity) -> list[str]:

@@ -11,6 +11,7 @@ from neotroops.model.entity import Entity, inventory_of, with_item
 from neotroops.model.item import Item, ItemCondition, in_pack, is_natural, slots_filled
 from neotroops.model.ruleset import Ruleset
 from neotroops.rules.combat.ammo import has_an_arm
+from neotroops.rules.combat.passing_time import after_seconds
 from neotroops.rules.converting import in_force
 from neotroops.rules.varans.campaigns import Carried, build_of, carried_by, carrying, is_held
 from neotroops.rules.varans.loadout import check_loadout, has_heavy_gun, packs_needed
@@ -167,7 +168,7 @@ def _timed(moved: Moved, dice: Dice, rules: Ruleset) -> Transfer:
     giver, receiver, what = moved
     seconds, text = transfer_seconds(giver.name, dice, rules), "moves its {item} to {receiver} in {seconds} s"
     dice.note(text, who=giver.name, kind="transfer", item=what, receiver=receiver.name, seconds=seconds)
-    return Transfer(giver, receiver, seconds)
+    return Transfer(after_seconds(giver, seconds, rules), after_seconds(receiver, seconds, rules), seconds)
 
 
 def _slots_of(varan: Entity, rules: Ruleset) -> int:
