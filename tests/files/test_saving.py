@@ -61,7 +61,9 @@ def test_the_stored_varan():
 
 def test_the_stored_house_entity_holds_its_own_weapons_and_its_0_hit_points():
     hound = sample("hound")
-    assert hound == HOUSE.entities["hound"].with_condition(hit_points=0)
+    assert nt.end_turn(hound, dice=nt.Dice(1), rules=HOUSE).entity == HOUSE.entities["hound"].with_condition(
+        hit_points=0
+    )
     assert (hound.alive, hound.weapons[0].range, hound.house_rules.name) == (False, 42.5, "Café rules")
 
 
@@ -88,7 +90,7 @@ def test_a_save_loads_alike_however_it_was_saved(name):
 @pytest.mark.parametrize(
     ("old", "new", "fault"),
     [
-        ('"version": 1', '"version": 3', "has format version 3, newer than version 2"),
+        ('"version": 1', '"version": 4', "has format version 4, newer than version 3"),
         ('"version": 1', '"version": "1"', "version: must be a whole number of 1 or more, not '1'"),
         ('"version": 1', '"version": 1, "version": 1', "gives the key 'version' twice"),
         ('"version": 1', '"version": 1, "Version": 1', "gives a key twice"),

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 import neotroops as nt
 from neotroops import skirmish as sk
 from neotroops import testing
-from neotroops.rules.converting import under_rules
+from neotroops.rules.converting import in_force
 
 STANDARD = nt.STANDARD
 BOOSTS = ["body", "mobility", "biotech"]
@@ -34,6 +34,10 @@ CHANGES = {
 RULES = {"standard": STANDARD} | {key: STANDARD.updated(**change) for key, change in CHANGES.items()}
 
 
+def under(rules, entity):
+    return in_force(rules, entity)[1]
+
+
 def varan(rules, *slots, **options):
     return nt.build_varan("A1", boost_ups=BOOSTS, slots=slots, rules=rules, **options)
 
@@ -46,28 +50,24 @@ def made(rules):
     yield varan(rules, "rail gun", "rocker", "grenades", armament="heavy").updated(sensors=5)
     yield varan(rules, "frag rocker", [], nt.Gear("grenades", warheads=["he", "emp"]), tools=["combat blade"])
     yield varan(rules, nt.Gear("rocker", warheads=["he", "frag"]), rules.weapons["chain gun"].updated(range=3))
-    yield nt.Entity("Own", armor=rules.armors["combat"], weapons=[rules.weapons[it] for it in ("chain gun", "rocker")])
-    yield nt.Entity("Trooper", run=30, weapons=[nt.Weapon("Assault Rifle", range=50, hit=nt.Hit())])
+    guns, own = [rules.weapons[it] for it in ("chain gun", "rocker")], nt.Weapon("Assault Rifle", 40, hit=nt.Hit())
+    yield nt.Entity("Own", armor=rules.armors["combat"], weapons=guns, house_rules=rules.house_rules)
+    yield nt.Entity("Trooper", run=30, weapons=[own], house_rules=rules.house_rules)
 
 
 @pytest.mark.parametrize("change", CHANGES)
 def test_it_is_as_if_made_under_the_new_rules(change):
     for old, new in (STANDARD, RULES[change]), (RULES[change], STANDARD), (RULES["gun"], RULES[change]):
         for before, after in zip(made(old), made(new), strict=True):
-            assert under_rules(before, old, new) == after
+            assert under(new, before).updated(house_rules=new.house_rules) == after
 
 
 @pytest.mark.parametrize("name", sk.world.scenario_files.SHIPPED)
 def test_the_units_of_a_shipped_scenario_are_as_if_loaded_under_them(name):
     house = STANDARD.updated(**CHANGES["gun"] | CHANGES["armor"] | CHANGES["stat lines"] | CHANGES["boost-up"])
     before, after = sk.load_scenario(name), sk.load_scenario(name, rules=house)
-    moved = [under_rules(unit.entity, before.rules or STANDARD, after.rules) for unit in before.units]
+    moved = [under(after.rules, unit.entity) for unit in before.units]
     assert moved == [unit.entity for unit in after.units] != [unit.entity for unit in before.units]
-
-
-def test_a_standard_unit_in_a_house_scenario_follows_too():
-    trooper = under_rules(STANDARD.entities["trooper"], RULES["gun"], RULES["stat lines"])
-    assert trooper == RULES["stat lines"].entities["trooper"]
 
 
 def test_damage_and_spent_ammo_stay():
@@ -75,7 +75,7 @@ def test_damage_and_spent_ammo_stay():
     fresh = varan(STANDARD, "chain gun", armor="combat")
     fired = nt.attack(fresh, "chain gun", fresh, distance=9, dice=nt.Dice(1)).attacker
     hurt = fired.with_condition(hit_points=fresh.hit_points - 2, armor_points=fresh.armor_points - 1, leg_wounds=1)
-    moved, whole = under_rules(hurt, STANDARD, house), varan(house, "chain gun", armor="combat")
+    moved, whole = under(house, hurt), varan(house, "chain gun", armor="combat")
     assert (moved.hit_points, moved.armor_points) == (whole.hit_points - 2, whole.armor_points - 1)
     assert (moved.ammo("chain gun"), moved.condition.leg_wounds) == (49, 1)
 
@@ -83,7 +83,7 @@ def test_damage_and_spent_ammo_stay():
 @given(testing.entities(damaged=True), st.sampled_from(list(CHANGES)))
 def test_new_rules_kill_and_revive_nobody(entity, change):
     moved = under_rules(entity, STANDARD, RULES[change])
-    for each in moved, under_rules(entity, STANDARD, RULES["name"]):
+    for each in moved, under(RULES["name"], entity):
         assert (each.name, each.alive, each.in_action) == (entity.name, entity.alive, entity.in_action)
         assert nt.from_json(nt.to_json(each)) == each
     assert each.condition == entity.condition
@@ -91,16 +91,53 @@ def test_new_rules_kill_and_revive_nobody(entity, change):
 
 def test_an_entity_that_the_new_rules_lack_is_kept():
     house = STANDARD.updated(entities={"hound": {"move": 25, "weapons": ["chain gun"]}})
-    hound = under_rules(house.entities["hound"], house, RULES["gun"])
+    hound = under(RULES["gun"], house.entities["hound"])
     assert (hound.move, hound.weapons[0].rate_of_fire, hound.house_rules.name) == (25, 8, "house")
 
 
-def test_twin_stat_lines_are_told_apart_by_name_or_refused():
-    old = STANDARD.updated(entities={"hound": {"move": 25}, "wolf": {"move": 25}})
-    new = old.updated(entities={"wolf": {"move": 30}})
-    assert [under_rules(old.entities["wolf"].updated(name=it), old, new).move for it in ("Wolf 2", "Hound")] == [30, 25]
-    with pytest.raises(nt.InvalidValueError, match="Rex, under the rules 'house': it could be any of hound, wolf"):
-        under_rules(old.entities["wolf"].updated(name="Rex"), old, new)
+def test_an_entity_follows_its_own_stat_line_however_much_it_resembles_another():
+    tank = STANDARD.entities["tank"].updated(name="Rex", max_hit_points=8, weight=100_000)
+    new = STANDARD.updated(entities={"tank": {"move": 11}, "super-tank": {"move": 22}})
+    assert (under(new, tank).move, under(new, tank).hit_points) == (11, 8)
+
+
+def test_an_entity_that_has_lost_its_stat_line_is_refused_if_it_differs_from_it():
+    house = STANDARD.updated(entities={"hound": {"move": 25, "weapons": ["chain gun"]}})
+    stray = under(STANDARD, house.entities["hound"])
+    assert under(house, stray) == house.entities["hound"]
+    with pytest.raises(nt.InvalidValueError, match="differs from their hound"):
+        under(house.updated(entities={"hound": {"move": 30}}), stray)
+
+
+def test_a_hand_made_entity_records_house_rules_only_if_it_uses_them():
+    plain, armed = nt.Entity("Own"), nt.Entity("Own", weapons=[STANDARD.weapons["chain gun"]])
+    assert under(RULES["gun"], plain) is plain
+    assert under(RULES["gun"], armed).weapons[0].rate_of_fire == 8
+    assert under(STANDARD, under(RULES["gun"], armed)) == armed
+
+
+def test_a_weapon_that_may_be_from_other_house_rules_is_refused_until_the_user_says():
+    one, other = (STANDARD.updated(weapons={"chain gun": {"rate_of_fire": rate}}) for rate in (1, 2))
+    gun = one.weapons["chain gun"]
+    own = nt.Entity("Own", weapons=[gun])
+    assert under(one, own).weapons == (gun,)
+    with pytest.raises(nt.InvalidValueError, match=r"Chain Gun differs from theirs.*Rename it.*house_rules="):
+        under(other, own)
+    assert under(other, own.updated(house_rules=one.house_rules)).weapons[0].rate_of_fire == 2
+    assert under(other, own.updated(weapons=[gun.updated(name="Mine")])).weapons[0].rate_of_fire == 1
+
+
+@pytest.mark.parametrize("line", ["trooper", "ed", "heavy copter"])
+def test_an_entity_that_is_stored_whole_in_a_ruleset_follows_its_weapons_and_warheads(line):
+    changes = CHANGES["gun"] | CHANGES["warheads"]
+    stored = STANDARD.updated(entities=[STANDARD.entities[line].updated(name="Copy")])
+    assert stored.entities["copy"].items == STANDARD.entities[line].items
+    assert stored.updated(**changes).entities["copy"].items == STANDARD.updated(**changes).entities[line].items
+
+
+def test_a_varan_that_is_stored_in_a_ruleset_follows_it_in_use():
+    house = RULES["gun"].updated(entities=[varan(STANDARD, "chain gun")])
+    assert under(house, house.entities["a1"]) == varan(house, "chain gun")
 
 
 @pytest.mark.parametrize(
@@ -115,10 +152,30 @@ def test_twin_stat_lines_are_told_apart_by_name_or_refused():
 def test_a_varan_that_the_new_rules_forbid_is_refused(change, why):
     entity = varan(STANDARD, "chain gun", nt.Gear("rocker", warheads=["he", "frag"]))
     with pytest.raises(nt.InvalidValueError, match=f"A1, under the rules 'house': .*{why}"):
-        under_rules(entity, STANDARD, STANDARD.updated(**change))
+        under(STANDARD.updated(**change), entity)
+
+
+def as_in_version_2(entity):
+    saved = nt.to_dict(entity) | {"version": 2}
+    for key in "stat_line", "width":
+        saved["data"].pop(key, None)
+    saved["data"].get("house_rules", {}).pop("amendments", None)
+    return nt.from_dict(saved)
 
 
 def test_an_entity_from_an_older_catalogue_still_finds_its_stat_line():
-    saved = STANDARD.entities["scientist"].updated(name="Ada", origin="published")
+    saved = as_in_version_2(STANDARD.entities["scientist"].updated(name="Ada", origin="published"))
     new = STANDARD.updated(entities={"scientist": {"max_hit_points": 3}, "trooper": {"max_hit_points": 7}})
-    assert under_rules(saved, STANDARD, new).hit_points == 3
+    assert under(new, saved).hit_points == 3
+
+
+@pytest.mark.parametrize("change", CHANGES)
+def test_an_old_save_is_taken_up_by_its_own_rules(change):
+    for entity in [*RULES[change].entities.values(), varan(RULES[change], "chain gun", "frag rocker")]:
+        assert under(RULES[change], as_in_version_2(entity)) == entity
+
+
+@pytest.mark.parametrize(("other", "advice"), [("standard", "Use those rules"), ("armor", "Chain Gun differs")])
+def test_an_old_save_is_refused_by_other_rules(other, advice):
+    with pytest.raises(nt.InvalidValueError, match=f"does not record what it took from the rules 'house'.*{advice}"):
+        under(RULES[other], as_in_version_2(varan(RULES["gun"], "chain gun")))

@@ -38,7 +38,7 @@ class _Unchanging:
 
     @cached_property
     def fresh(self) -> "Entity":
-        return unchecked_copy(self.blank, condition=fresh_condition(self.blank))
+        return unchecked_copy(self.blank, condition=fresh_condition(self.blank), _unchanging=self)
 
     @cached_property
     def inventory(self) -> Inventory:

@@ -56,6 +56,7 @@ def check_legal(varan):
     assert len(tools) == 2 and (tools["left"] != tools["right"] or tools["left"] == "Combat Blade")
     spares = {item.weapon.name for item in varan.items if item.kind == "spare ammo"}
     assert spares <= {*guns, *tools.values()}
+    assert "Grenade Launcher" not in tools.values() or any("Grenade" in slot for slot in packs.values())
     big = len(HEAVY & guns.keys())
     assert big <= (3 if heavy else 1)
     points = {"scout": 0, "combat": 2, "heavy": 4}[varan.armor.name]

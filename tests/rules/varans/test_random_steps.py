@@ -268,7 +268,7 @@ def test_the_most_common_warhead_is_of_the_same_form_and_counts_fixed_ones():
     ("faces", "tools"),
     [
         ([2, 3], ["Cutting Torch", "Needler"]),
-        ([4, 6], ["Grenade Launcher", "Grapple Line"]),
+        ([4, 6, 4, 2], ["Grapple Line", "Cutting Torch"]),
         ([1, 1], ["Combat Blade", "Combat Blade"]),
         ([3, 3], ["Needler", "Extinguisher"]),
         ([5, 5, 5, 2], ["Extinguisher", "Cutting Torch"]),
@@ -276,6 +276,29 @@ def test_the_most_common_warhead_is_of_the_same_form_and_counts_fixed_ones():
 )
 def test_tools(faces, tools):
     assert [item.name for item in rolled(faces, tools=[]).items if item.arm] == tools
+
+
+def test_a_grenade_launcher_is_kept_if_there_are_grenades():
+    varan = rolled([4, 6], slots=[*GUNS[:3], "grenades"], tools=[])
+    assert varan.ammo("grenade launcher") == 4
+
+
+MORTAR = nt.STANDARD.updated(
+    weapons={"mortar": {"range": 90, "fires": "rocket"}},
+    tables={"assault_slot": {"1-3": "mortar", "4-5": "flamer/nailer/chain gun", "6": "ammo slot"}},
+)
+
+
+@pytest.mark.parametrize(
+    ("options", "launcher"),
+    [({}, "Grenade Launcher"), ({"tools": ["grenade launcher"]}, "Grenade Launcher"), ({"rules": MORTAR}, "Mortar")],
+)
+def test_every_launcher_has_something_to_fire(options, launcher):
+    dice = nt.Dice("launchers")
+    varans = [nt.random_varan(dice=dice, **options) for _ in range(250)]
+    launchers = [(varan, weapon.name) for varan in varans for weapon in varan.weapons if weapon.fires]
+    assert launcher in [name for _, name in launchers]
+    assert all(varan.ammo(name) for varan, name in launchers)
 
 
 def test_choices_that_need_heavy_armament_get_it_unrolled():
