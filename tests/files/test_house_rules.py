@@ -58,6 +58,12 @@ def test_python_takes_the_same_changes_as_a_file():
     assert STANDARD.updated(**tomllib.loads(SAMPLE.read_text("utf-8"))) == HOUSE
 
 
+def test_another_spelling_of_a_name_that_an_entry_refers_to_is_no_change():
+    same = {"random_varans": {"spare_tool": "Extinguisher"}, "varans": {"natural_weapon": "improvised\xa0attack"}}
+    assert STANDARD.updated(**same, weapons={"rocker": {"warhead": "he"}}) is STANDARD
+    assert STANDARD.updated(weapons={"rocker": {"name": "ROCKER"}}).weapons["rocker"].name == "ROCKER"
+
+
 def test_python_takes_whole_values():
     zap = nt.Weapon("Zap", range=5, hit=nt.Hit(3, 1))
     guard = nt.Entity("Guard", weapons=[zap])
@@ -75,7 +81,7 @@ def test_python_takes_whole_values():
 
 def test_a_varan_stays_a_varan_as_a_stat_line():
     varan = nt.build_varan("Rogue", boost_ups=BOOSTS, slots=["nailer"], role="scout")
-    assert STANDARD.updated(entities=[varan]).entities["rogue"].updated(house_rules=None) == varan
+    assert STANDARD.updated(entities=[varan]).entities["rogue"] == varan
 
 
 def test_a_launcher_follows_its_warhead():

@@ -82,7 +82,7 @@ def test_damage_and_spent_ammo_stay():
 
 @given(testing.entities(damaged=True), st.sampled_from(list(CHANGES)))
 def test_new_rules_kill_and_revive_nobody(entity, change):
-    moved = under_rules(entity, STANDARD, RULES[change])
+    moved = under(RULES[change], entity)
     for each in moved, under(RULES["name"], entity):
         assert (each.name, each.alive, each.in_action) == (entity.name, entity.alive, entity.in_action)
         assert nt.from_json(nt.to_json(each)) == each

@@ -42,7 +42,7 @@ def house(seed):
 def hurt(entity):
     gun, *others = entity.condition.items
     jammed = [*others[:-2], *(it.updated(ready=it.ready - 1, malfunctioning=1) for it in others[-2:-1]), *others[-1:]]
-    wounds = {"hit_points": max(1, entity.hit_points - 1), "left_arm_wounds": 2, "head_wounds": 1}
+    wounds = {"hit_points": entity.hit_points - (entity.kind == "varan"), "left_arm_wounds": 2, "head_wounds": 1}
     return entity.with_condition(**wounds, items=[gun, *jammed], damaged_systems=["sensors"], cloak_off=True)
 
 
@@ -115,7 +115,7 @@ CALLS = {
     "take_hits": lambda *all, **given: [nt.take_hits(it, [nt.Hit(5, 1)] * 2, **given) for it in all],
     "use_drugs": lambda ox, *_, **given: nt.use_drugs(ox, **given),
     "volley": lambda ox, lynx, foe, own, **given: nt.volley(
-        own.updated(weapons_per_turn=2), own.weapons, foe, distance=12, **given
+        nt.new_mission(own).updated(weapons_per_turn=2), own.weapons, foe, distance=12, **given
     ),
     "Scenario": lambda ox, lynx, foe, own, rules, dice: duel(ox, foe, rules=rules),
     "Scenario.updated": lambda ox, lynx, foe, own, rules, dice: blank(None).updated(
@@ -187,7 +187,7 @@ def test_a_scenario_and_a_battle_give_a_standard_varan_the_house_rate_of_fire():
 def test_an_attack_has_the_rate_of_fire_of_the_rules_given(built, given, rate):
     dice = nt.RecordingDice(nt.Dice(1))
     nt.attack(varan(built), "chain gun", nt.Entity("Foe"), distance=10, dice=dice, rules=given)
-    assert len(dice.log[0].kept) == rate
+    assert next(len(it.kept) for it in dice.log if isinstance(it, nt.Roll)) == rate
 
 
 def test_with_no_rules_given_a_house_entity_is_refused():

@@ -1,11 +1,10 @@
 """Lays a user's changes over a ruleset of any game: entries merge key by key, and tables are replaced whole."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
-from functools import cached_property, lru_cache, partial, wraps
 from types import UnionType
-from typing import Any, Concatenate, ParamSpec, Self, TypeVar, Union, get_args, get_origin
+from typing import Any, Self, TypeVar, Union, get_args, get_origin
 
 import attrs
 
@@ -19,8 +18,6 @@ from neotroops.common.value import Record, Value, annotations, arguments_of, unc
 from neotroops.files.reading import Path, faults_of, read_toml
 from neotroops.files.structuring import by_normal_key, known_keys, required, sound_fields, spelled, structure
 
-P = ParamSpec("P")
-T = TypeVar("T")
 R = TypeVar("R", bound="Rules")
 
 STANDARD_NAME = "standard"
@@ -34,29 +31,12 @@ class Rules(Value):
     name: str
 
     def updated(self, /, **changes: Any) -> Self:
-        """These rules with changes, given as in a rules file: `updated(section={entry: {key: value}})`.
+        """A copy with changes, written as in a rules file: `updated(section={entry: {key: value}})`.
 
-        An entry is a dict of the keys to change, or a whole value. What changes gets the origin "user", unless it
-        states another. Changed standard rules are named "house", unless `name` is given.
+        An entry is either a dict of the keys to change, or a whole value. A changed entry gets the origin "user",
+        unless you give another. Changed standard rules are named "house", unless you give a `name`.
         """
         return _amended(self, changes)
-
-    @cached_property
-    def _caches(self) -> dict[Any, Any]:
-        return {}
-
-
-def per_rules(function: Callable[Concatenate[R, P], T]) -> Callable[Concatenate[R, P], T]:
-    """Cache `function(rules, ...)` on the ruleset itself, so that what is kept is freed with it."""
-
-    @wraps(function)
-    def cached(rules: R, /, *arguments: P.args, **options: P.kwargs) -> T:
-        caches = rules._caches  # noqa: SLF001
-        if function not in caches:
-            caches[function] = lru_cache(maxsize=4096)(partial(function, rules))
-        return caches[function](*arguments, **options)  # type: ignore[no-any-return]
-
-    return cached
 
 
 def load_over(rules: R, path: Path) -> R:
@@ -110,8 +90,14 @@ def _changed_fields(base: Record, changes: Mapping[str, Any], faults: Faults, un
     arguments, hints = arguments_of(base), annotations(type(base))
     for alias, change in known_keys(changes, type(base), faults):
         with faults.at(spelled(alias)) as inner:
-            arguments[alias] = _overlaid(arguments[alias], change, hints[alias], inner, unread)
+            if alias == "name" or not _same_name(arguments[alias], change):
+                arguments[alias] = _overlaid(arguments[alias], change, hints[alias], inner, unread)
     return arguments
+
+
+def _same_name(old: object, new: object) -> bool:
+    """A reference to an entry is not changed by spelling it differently."""
+    return isinstance(old, str) and isinstance(new, str) and normal(old) == normal(new)
 
 
 def _overlaid(base: Any, change: Any, annotation: Any, faults: Faults, unread: set[str]) -> Any:

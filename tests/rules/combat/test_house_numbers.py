@@ -164,10 +164,11 @@ def test_tables():
         "equipment_location": {"1-6": "slot 2"},
         "equipment_effect": {"1-5": "none", "6": "malfunction"},
     }
-    rules, it = house(tables=tables), varan("flamer", "chain gun")
+    rules = house(tables=tables)
+    it = varan("flamer", "chain gun", rules=rules)
     after = wounded(it, [1, 4, 6], 1, 1, 5, 1, rules=rules).entity
     assert after == it.with_condition(hit_points=4, leg_wounds=1, damaged_systems=["mapper"])
-    assert not nt.can_attack(wounded(it, [6], 1, 6, rules=rules).entity, "chain gun", POST, distance=1)
+    assert not nt.can_attack(wounded(it, [6], 1, 6, rules=rules).entity, "chain gun", POST, distance=1, rules=rules)
     assert wounded(ED, [1], rules=rules).entity.hit_points == 2
 
 

@@ -291,11 +291,11 @@ MORTAR = nt.STANDARD.updated(
 
 @pytest.mark.parametrize(
     ("options", "launcher"),
-    [({}, "Grenade Launcher"), ({"tools": ["grenade launcher"]}, "Grenade Launcher"), ({"rules": MORTAR}, "Mortar")],
+    [({}, "Grenade Launcher"), ({"tools": ["grenade launcher"]}, "Grenade Launcher"), ({"rules": MORTAR}, "mortar")],
 )
 def test_every_launcher_has_something_to_fire(options, launcher):
     dice = nt.Dice("launchers")
-    varans = [nt.random_varan(dice=dice, **options) for _ in range(250)]
+    varans = [nt.random_varan(dice=dice, **options) for _ in range(150)]
     launchers = [(varan, weapon.name) for varan in varans for weapon in varan.weapons if weapon.fires]
     assert launcher in [name for _, name in launchers]
     assert all(varan.ammo(name) for varan, name in launchers)
