@@ -1,43 +1,29 @@
-"""Saved entities and rulesets of versions 1 and 2, which recorded neither widths nor stat lines."""
+"""Saved entities and rulesets of versions 1 and 2, which had no widths."""
 
 from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
 from neotroops.common.errors import InvalidValueError
-from neotroops.common.names import normal
 from neotroops.common.value import arguments_of
 from neotroops.files.migrating import edited, get
 from neotroops.files.structuring import structure
 from neotroops.model.entity import Entity
-from neotroops.model.ruleset import STANDARD, Ruleset
+from neotroops.model.ruleset import STANDARD
 from neotroops.model.stats import Stats
 
 
-def entity(data: Any, version: int, rules: Ruleset = STANDARD) -> Any:
-    """`rules` are those of the scenario that it is in, if any."""
+def entity(data: Any, version: int) -> Any:
+    """A vehicle from the catalogue takes the width of the stat line that it is most like."""
     with suppress(InvalidValueError):
-        if version < 3 and isinstance(data, Mapping):
+        if version < 3 and str(get(data, "kind")).lower() == "vehicle" and get(data, "width") is None:
             saved = structure(data, Entity)
-            if found := lineage(saved, rules if saved.house_rules else STANDARD):
-                return {**data, **{key: value for key, value in found.items() if get(data, key) is None}}
+            stats, lines = arguments_of(saved, Stats).items(), STANDARD.entities.values()
+            line = max(lines, key=lambda it: (it.weight == saved.weight, len(arguments_of(it, Stats).items() & stats)))
+            # A stat line that house rules changed has the origin "user", as an entity made by hand has.
+            if saved.origin != "user" or (saved.house_rules and saved.weight == line.weight):
+                return {**data, "width": line.width}
     return data
-
-
-def lineage(entity: Entity, rules: Ruleset) -> dict[str, Any]:
-    """The `stat_line` that an old entity is most like, and its `width`. A varan or a hand-made entity has none."""
-    # A stat line that house rules changed or added has the origin "user", as a hand-made entity has.
-    changed, stats = entity.origin == "user", arguments_of(entity, Stats).items()
-    if entity.build or (changed and not entity.house_rules):
-        return {}
-    lines = [it for it in rules.entities.values() if it.stat_line and (it.origin == "user") == changed]
-
-    def likeness(line: Entity) -> tuple[bool, int, bool]:
-        shared = len(arguments_of(line, Stats).items() & stats)
-        return line.weight == entity.weight, shared, normal(line.name) in normal(entity.name)
-
-    line = max(lines, key=likeness, default=None)
-    return {"stat_line": line.stat_line, "width": line.width} if line else {}
 
 
 def ruleset(data: Any, version: int) -> Any:

@@ -16,7 +16,7 @@ from neotroops.model.catalogue import Armor, BoostUp, Weapon, explosion_in
 from neotroops.model.condition import Condition
 from neotroops.model.entity import Entity, in_condition, undamaged
 from neotroops.model.item import Item, ItemCondition, in_pack, slots_filled, with_contents
-from neotroops.model.migrating import lineage
+from neotroops.model.lineage import lineage
 from neotroops.model.ruleset import STANDARD, Ruleset, recalled
 from neotroops.model.stats import Build, HouseRules, Stats
 from neotroops.model.stowing import items_for

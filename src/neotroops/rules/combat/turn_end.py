@@ -7,10 +7,10 @@ from neotroops.model.ruleset import Ruleset
 from neotroops.rules.combat import mechanics
 from neotroops.rules.combat.burning import roll_burning
 from neotroops.rules.combat.damage import Aftermath, drop_to_zero, take_blow
-from neotroops.rules.combat.passing_time import worn_off as worn_off
 from neotroops.rules.combat.wounds import check_damage_table
 from neotroops.rules.converting import in_force
 from neotroops.rules.varans.healing import rest_a_turn
+from neotroops.rules.varans.passing_time import worn_off as worn_off
 
 
 def end_turn(

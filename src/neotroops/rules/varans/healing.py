@@ -9,8 +9,8 @@ from neotroops.model.condition import WOUNDS, Condition
 from neotroops.model.entity import Entity, with_condition
 from neotroops.model.ruleset import Ruleset
 from neotroops.rules.combat.drugs import check_living_varan
-from neotroops.rules.combat.passing_time import after_seconds
 from neotroops.rules.converting import in_force
+from neotroops.rules.varans.passing_time import after_seconds
 
 
 def first_aid(varan: Entity) -> Entity:

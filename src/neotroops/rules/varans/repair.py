@@ -12,8 +12,8 @@ from neotroops.model.catalogue import System
 from neotroops.model.condition import in_order
 from neotroops.model.entity import Entity, inventory_of, with_condition, with_item
 from neotroops.model.ruleset import Ruleset
-from neotroops.rules.combat.passing_time import after_seconds
 from neotroops.rules.converting import in_force
+from neotroops.rules.varans.passing_time import after_seconds
 
 _SYSTEMS = get_args(System)
 _CUMULATIVE = ("sensors", "mapper")

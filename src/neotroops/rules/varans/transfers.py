@@ -11,10 +11,10 @@ from neotroops.model.entity import Entity, inventory_of, with_item
 from neotroops.model.item import Item, ItemCondition, in_pack, is_natural, slots_filled
 from neotroops.model.ruleset import Ruleset
 from neotroops.rules.combat.ammo import has_an_arm
-from neotroops.rules.combat.passing_time import after_seconds
 from neotroops.rules.converting import in_force
 from neotroops.rules.varans.campaigns import Carried, build_of, carried_by, carrying, is_held
 from neotroops.rules.varans.loadout import check_loadout, has_heavy_gun, packs_needed
+from neotroops.rules.varans.passing_time import after_seconds
 
 
 @frozen
