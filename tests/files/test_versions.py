@@ -20,7 +20,7 @@ SAVES = sorted([*TESTS.rglob("*[-_]v1.json"), *V1.glob("*.json")])
 def kept(data):
     """Saved data without what a migration adds or starts again."""
     if isinstance(data, dict):
-        migrated = ("width", "purpose", "rooms", "wrecks", "looked", "searched")
+        migrated = ("width", "stat_line", "purpose", "rooms", "wrecks", "looked", "searched")
         return {key: kept(value) for key, value in data.items() if key not in migrated}
     return [*map(kept, data)] if isinstance(data, list) else data
 

@@ -5,24 +5,20 @@ from contextlib import suppress
 from typing import Any
 
 from neotroops.common.errors import InvalidValueError
-from neotroops.common.value import arguments_of
 from neotroops.files.migrating import edited, get
 from neotroops.files.structuring import structure
 from neotroops.model.entity import Entity
-from neotroops.model.ruleset import STANDARD
-from neotroops.model.stats import Stats
+from neotroops.model.lineage import lineage
+from neotroops.model.ruleset import STANDARD, Ruleset
 
 
-def entity(data: Any, version: int) -> Any:
-    """A vehicle from the catalogue takes the width of the stat line that it is most like."""
+def entity(data: Any, version: int, rules: Ruleset = STANDARD) -> Any:
+    """An old entity gets its stat line and its width. `rules` are those of the scenario that it is in, if any."""
     with suppress(InvalidValueError):
-        if version < 3 and str(get(data, "kind")).lower() == "vehicle" and get(data, "width") is None:
+        if version < 3 and isinstance(data, Mapping):
             saved = structure(data, Entity)
-            stats, lines = arguments_of(saved, Stats).items(), STANDARD.entities.values()
-            line = max(lines, key=lambda it: (it.weight == saved.weight, len(arguments_of(it, Stats).items() & stats)))
-            # A stat line that house rules changed has the origin "user", as an entity made by hand has.
-            if saved.origin != "user" or (saved.house_rules and saved.weight == line.weight):
-                return {**data, "width": line.width}
+            if found := lineage(saved, rules if saved.house_rules else STANDARD):
+                return {**data, **{key: value for key, value in found.items() if get(data, key) is None}}
     return data
 
 

@@ -11,7 +11,7 @@ from neotroops.files.house_rules import rules_for
 from neotroops.model.catalogue import UNARMORED, Armor
 from neotroops.model.entity import Entity
 from neotroops.model.item import Gear, as_it_comes
-from neotroops.model.ruleset import Ruleset, house_rules_of
+from neotroops.model.ruleset import Ruleset
 from neotroops.model.sections import Armament, Role
 from neotroops.model.standard import STANDARD
 from neotroops.model.stowing import items_for, with_hands
@@ -116,7 +116,7 @@ def _invented(draw: st.DrawFn, rules: Ruleset, tags: Tags) -> Entity:
         max_hit_points=draw(st.integers(1, 10)),
         damage_table=draw(st.sampled_from([None] * 2 * len(tables) + tables)),
         items=with_hands(items, rules.weapons.values()),
-        house_rules=house_rules_of(rules),
+        house_rules=rules.house_rules,
         **stats,
     )
 

@@ -11,7 +11,7 @@ from neotroops.files.migrating import each, edited, get
 from neotroops.files.structuring import structure
 from neotroops.model import migrating
 from neotroops.model.entity import Entity
-from neotroops.model.ruleset import STANDARD, Ruleset, house_rules_of
+from neotroops.model.ruleset import STANDARD, Ruleset
 from neotroops.rules.converting import in_force
 from neotroops.skirmish.table.advice import can_order
 from neotroops.skirmish.world.battle import Battle
@@ -64,14 +64,14 @@ def _allowed(began: Battle, order: Order) -> Order:
 def _with_entities(data: Any, rules: Any, version: int) -> Any:
     """Entities are saved without the amendments of their rules, since the scenario holds those rules whole."""
     rules = rules if isinstance(rules, Ruleset) else STANDARD
-    recorded = house_rules_of(rules)
+    recorded = rules.house_rules
 
     def prepared(saved: Any) -> Any:
-        saved = migrating.entity(saved, version)
+        saved = migrating.entity(saved, version, rules)
         if recorded is None or not isinstance(saved, Mapping):
             return saved
         if get(saved, "house_rules"):
-            return edited(saved, "house_rules", lambda it: recorded.updated(hand_made=get(it, "hand_made") or False))
+            return edited(saved, "house_rules", lambda _: recorded)
         entity = structure(saved, Entity)
         # Version 2 let a varan play under rules that forbid its build. It stays as it is.
         with suppress(InvalidValueError):

@@ -7,7 +7,8 @@ from neotroops.chance.recording import ScriptedDice
 from neotroops.common.checks import instance
 from neotroops.common.value import unchecked_copy
 from neotroops.rules.combat.drugs import use_drugs
-from neotroops.rules.combat.turn_end import close_turn, worn_off
+from neotroops.rules.combat.turn_end import close_turn
+from neotroops.rules.varans.passing_time import worn_off
 from neotroops.skirmish.turn import endings, sighting, stealth, strikes
 from neotroops.skirmish.turn.actions import ACTIONS
 from neotroops.skirmish.turn.actions.doors import swing, try_handles
