@@ -73,3 +73,18 @@ def refused(error, message, rule, *args, **options):
 
 def listed(modifiers):
     return {modifier.reason: modifier.value for modifier in modifiers}
+
+
+def absorb(entity, hit, *, dice):
+    """Each charge of a shield stops one hit, on a roll of 3 or more."""
+    if entity.counter("shield") and dice.count_at_least(1, 3):
+        return entity.with_counter("shield", entity.counter("shield") - 1), None
+    return entity, hit
+
+
+def pin(entity, weapon, hits, *, dice):
+    return entity.with_counter("pinned", entity.counter("pinned") + 1 + len(hits))
+
+
+SHIELDS = nt.STANDARD.updated(mechanics=[nt.Mechanic("shield", incoming=absorb)])
+SUPPRESSION = nt.STANDARD.updated(mechanics=[nt.Mechanic("suppression", attacked=pin)])

@@ -21,11 +21,10 @@ from neotroops.rules.combat.planning import (
     after_firing,
     checked_group,
     checked_plan,
-    name_of,
     ready_together,
 )
 from neotroops.rules.combat.situation import situation_of
-from neotroops.rules.converting import in_force
+from neotroops.rules.converting import in_force, weapon_in_force
 
 T = TypeVar("T")
 
@@ -108,8 +107,7 @@ def volley(
     given, (rules, armed) = rules, in_force(rules, attacker, "attacker")
     if not isinstance(weapons, list | tuple) or not weapons:
         raise refusal("weapons", "a list of one or more weapons", weapons)
-    if armed is not attacker:
-        attacker, weapons = armed, [name_of(weapon, attacker) for weapon in weapons]
+    attacker, weapons = armed, [weapon_in_force(weapon, attacker, armed) for weapon in weapons]
     _, defender = checked_defender(given, defender, "defender")
     instance("dice", dice, Dice)
     situation, distance = situation_of(options, rules), number("distance", distance, 0)

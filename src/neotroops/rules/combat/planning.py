@@ -18,7 +18,7 @@ from neotroops.rules.combat.mechanics import modifiers_from
 from neotroops.rules.combat.signatures import turns_to_cool
 from neotroops.rules.combat.situation import AttackOptions as AttackOptions
 from neotroops.rules.combat.situation import Position, Situation, situation_of
-from neotroops.rules.converting import in_force
+from neotroops.rules.converting import in_force, weapon_in_force
 
 Defender = Entity | Sequence[Entity] | None
 
@@ -168,7 +168,7 @@ def checked_plan(
     rules, armed = in_force(given, attacker, "attacker")
     situation, distance = situation_of(options, rules), number("distance", distance, 0)
     group = () if defender is None else checked_group(defender, given)
-    ready = ready_attack(armed, weapon if armed is attacker else name_of(weapon, attacker), situation, rules)
+    ready = ready_attack(armed, weapon_in_force(weapon, attacker, armed), situation, rules)
     return plan(armed, ready, group, distance, situation, rules)
 
 
@@ -179,11 +179,6 @@ def checked_group(defender: Entity | Sequence[Entity], given: Ruleset | None) ->
     if not group:
         raise InvalidValueError("the group of defenders is empty")
     return [checked_defender(given, member)[1] for member in group]
-
-
-def name_of(weapon: str | Weapon, bearer: Entity) -> str | Weapon:
-    """A carried weapon by its name, which still finds it after other rules have changed its numbers."""
-    return weapon.name if isinstance(weapon, Weapon) and weapon in bearer.weapons else weapon
 
 
 def ready_attack(attacker: Entity, weapon: str | Weapon, situation: Situation, rules: Ruleset) -> Readied:

@@ -263,17 +263,3 @@ def _with_twins(entity: Entity, first: int, ready: Readied, warhead: str | None)
                 continue
             names.append(inventory.names[index])
     return tuple(names)
-
-
-class estimates_under:
-    def __init__(self, rules: Ruleset) -> None:
-        self._forecaster = Forecaster(rules, Field(), ())
-
-    def tidy(self) -> None:
-        pass
-
-    def prospects(
-        self, unit: Unit | None, one: Entity, other: Entity, metres: float, cover: int
-    ) -> tuple[Prospect, ...]:
-        attacker = unit or Contact(one.name, "a", one, (0, 0))
-        return self._forecaster.prospects(attacker, Contact(other.name, "b", other, (0, 0)), metres, cover)

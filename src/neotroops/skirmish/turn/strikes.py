@@ -139,15 +139,15 @@ def _middle(board: Board, spots: list[Point]) -> Point:
     return middle if board.field.in_sight(spots[0], middle) else spots[0]
 
 
-def _cover(board: Board, index: int, strike: Strike, source: Point | None = None) -> int:
-    return 0 if strike.melee else max(strike.cover, cover_of(board.units[index], source or strike.origin, board.field))
+def _cover(board: Board, index: int, strike: Strike) -> int:
+    return 0 if strike.melee else max(strike.cover, cover_of(board.units[index], strike.origin, board.field))
 
 
 def _cover_from_cloud(board: Board, index: int, bang: Bang) -> int:
-    """An order's cover is for the unit that it aimed at or, if it aimed at a spot, for every unit."""
+    """As in `attack`, a target keeps its cover against a miss. An order's cover at a spot is for every unit."""
     unit = board.units[index]
     if missed := [it for it in bang.strikes if it.aimed_at == unit.name]:
-        return _cover(board, index, missed[0], bang.centre)
+        return _cover(board, index, missed[0])
     given = min([0 if it.target or it.aimed_at else it.cover for it in bang.strikes], default=0)
     return max(given, cover_of(unit, bang.centre, board.field))
 

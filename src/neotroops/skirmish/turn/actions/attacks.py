@@ -1,6 +1,6 @@
 """Actions with a weapon. Those that fire are aimed in turn/aiming.py, and rolled together in turn/shooting.py."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from itertools import combinations
 from typing import Any
 
@@ -8,7 +8,7 @@ from neotroops.common.errors import IllegalActionError
 from neotroops.common.names import counted
 from neotroops.model.catalogue import Weapon
 from neotroops.model.entity import Entity, inventory_of
-from neotroops.rules.combat.ammo import Readied
+from neotroops.rules.combat.ammo import Readied, bare_hands
 from neotroops.rules.combat.circumstances import check_melee, check_range, reach
 from neotroops.rules.combat.planning import plan_attack, ready_together
 from neotroops.rules.combat.signatures import shut_down, start_up
@@ -35,9 +35,21 @@ class Attack(Action):
             if all(map(self.suits, weapons)):
                 yield fields
                 if "target" in self.takes:
-                    yield from ({**fields, "target": enemy} for enemy in choices.enemies)
+                    yield from (fields | self._on(enemy, weapons, choices) for enemy in choices.enemies)
                 if "door" in self.takes and not any(weapon.hit for weapon in weapons):
                     yield from ({**fields, "door": door} for door in choices.doors)
+        if (hands := bare_hands(choices.unit.entity, choices.rules)) and self.suits(hands.weapon):
+            # Every creature has these, so they are listed only against an enemy that it can get to.
+            furthest = choices.unit.entity.move + choices.rules.attacks.melee_reach
+            for enemy in choices.enemies if "target" in self.takes else ():
+                if distance(choices.unit.at, choices.places[enemy]) <= furthest:
+                    yield {"weapon": hands.weapon.name} | self._on(enemy, [hands.weapon], choices)
+
+    def _on(self, enemy: str, weapons: Sequence[Weapon], choices: Choices) -> dict[str, Any]:
+        """A melee attack on an enemy that is out of reach includes the move towards it."""
+        far = distance(choices.unit.at, choices.places[enemy]) > choices.rules.attacks.melee_reach
+        walks = far and "to" in self.takes and any(weapon.melee for weapon in weapons)
+        return {"target": enemy, "to": enemy} if walks else {"target": enemy}
 
     def suits(self, weapon: Weapon) -> bool:
         return True
