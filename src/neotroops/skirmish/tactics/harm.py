@@ -1,9 +1,9 @@
 """Harm dealt and harm risked, from the rules' own forecasts."""
 
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from neotroops.model.entity import Entity
 from neotroops.model.hit import Explosion
@@ -11,11 +11,12 @@ from neotroops.rules.combat.circumstances import reach
 from neotroops.skirmish.tactics.weights import Weights
 from neotroops.skirmish.turn.prospects import Prospect
 from neotroops.skirmish.turn.views import View
+from neotroops.skirmish.world.field import layout
 from neotroops.skirmish.world.geometry import FURTHEST, Neighbours, Point, distance, toward
-from neotroops.skirmish.world.units import Contact, Unit
+from neotroops.skirmish.world.units import SPACING, Contact, Unit
 
 # A unit considers only so many others, so that a turn's time is in step with the number of units.
-NEAR, _FOES = 10, 5
+NEAR, _FOES, _BLASTS = 8, 4, 3
 # Firepower is measured against this target.
 _BUTT = Contact("Butt", "nobody", Entity("Butt", max_hit_points=8), (FURTHEST, FURTHEST))
 
@@ -68,6 +69,10 @@ def vital(view: View) -> frozenset[str]:
     return view.shared(_named)[1]
 
 
+def _has_cover(view: View) -> bool:
+    return any(it.cover for it in view.field.zones.values()) or bool(layout(view.field).low)
+
+
 def by_name(view: View) -> dict[str, Unit]:
     return {it.name: it for it in view.friends}
 
@@ -87,10 +92,10 @@ def _combatants(view: View) -> Neighbours[Contact]:
     return Neighbours((it.at, it) for it in armed if any(other.side != armed[0].side for other in armed))
 
 
-def blast_damage(view: View, blast: Explosion, entity: Entity, metres: float) -> float:
-    hit = blast.cloud_hit_at(metres, rules=view.rules)
+def blast_damage(blast: Explosion, entity: Entity, metres: float, rules: Any) -> float:
+    hit = blast.cloud_hit_at(metres, rules=rules)
     fails = min(1, max(1, 3 - entity.armor.save) / 6)
-    return hit.damage * fails if hit else fails / 6 if metres <= blast.danger_radius_under(view.rules) else 0
+    return hit.damage * fails if hit else fails / 6 if metres <= blast.danger_radius_under(rules) else 0
 
 
 class Shot(NamedTuple):
@@ -121,17 +126,20 @@ class Foe:
         rivals = [it for it in view.shared(_in_its_sight, enemy) if it != unit.name]
         self.attention = 1.0 if unit.name in vital(view) else 1 / (1 + len(rivals))
         self.shots: dict[tuple[int, int], list[Shot]] = {}
+        self.ideals: dict[tuple[str, ...], float] = {}
         self.answers: dict[tuple[int, int], float] = {}
 
 
 class Fight:
     """One unit against the few enemies that matter most to it."""
 
-    def __init__(self, view: View, unit: Unit, weights: Weights, thrift: float) -> None:
+    def __init__(self, view: View, unit: Unit, weights: Weights, thrift: float, patience: float) -> None:
         self._view, self._unit, self._weights, self._thrift = view, unit, weights, thrift
         self.profile = profile(view, unit)
         self.worth = self.profile.worth(weights)
         self.stake = self.worth * (weights.vital if unit.name in vital(view) else 1)
+        self.patience, self._has_cover = patience, view.shared(_has_cover)
+        self._costs: dict[tuple[tuple[str, ...], int], float] = {}
         self._side_effects: dict[tuple[str, Explosion], float] = {}
         enemies = view.nearest_enemies(unit.at)
         if view.neutral:
@@ -155,10 +163,11 @@ class Fight:
     def risk(self, place: Point, seen: Sequence[tuple[Foe, float]], *, melee: bool = False) -> float:
         """What the unit stands to lose at a place, to the foes in sight of it."""
         view, unit, damage = self._view, self._unit, 0.0
+        sheltered = self._has_cover and view.field.cover_at(place)
         for foe, metres in seen:
             if melee and foe.profile.guns:
                 continue
-            metres, cover = max(1.0, metres - foe.closing), view.field.cover_at(place, foe.at)
+            metres, cover = max(1.0, metres - foe.closing), view.field.cover_at(place, foe.at) if sheltered else 0
             key = bisect_left(foe.profile.ranges, metres), cover
             if key not in foe.answers:
                 ways = view.prospects(foe.contact, unit, metres, cover)
@@ -170,33 +179,54 @@ class Fight:
         """The worth of so much damage to the unit itself. It can be lost only once."""
         return self.stake * damage / (self.profile.points + damage / 2)
 
-    def shots(self, place: Point, seen: Sequence[tuple[Foe, float]]) -> Iterator[Shot]:
-        """The attacks worth making from a place. A burst may be split between targets that have one point."""
+    def best_shot(self, place: Point, seen: Sequence[tuple[Foe, float]], cost: Callable[[Shot], float]) -> Shot | None:
+        """The attack from a place that is worth most, less its `cost`. A burst may be split between frail targets."""
         view, still = self._view, place == self._unit.at
-        bursts: dict[tuple[str, ...], list[Shot]] = {}
+        shots, bursts = [], dict[tuple[tuple[str, ...], int], list[Shot]]()
         for foe, metres in () if view.neutral else seen:
-            for shot in self.against(foe, metres, view.field.cover_at(foe.at, place)):
+            cover = view.field.cover_at(foe.at, place) if self._has_cover else 0
+            if (key := (bisect_left(self.profile.ranges, metres), cover)) not in foe.shots:
+                foe.shots[key] = [*self._against(foe, metres, cover)]
+            for shot in foe.shots[key]:
                 way = shot.way
-                if way.blast:
-                    if way.action != "plant" and (own := self.own_blast(way.blast, metres, way)):
-                        shot = shot._replace(value=shot.value - own)
-                elif way.shots > 1 and foe.profile.points == 1 and shot.share < 1:
-                    bursts.setdefault((*way.names, str(way.shots)), []).append(shot)
+                if way.blast and way.action != "plant" and (own := self.own_blast(way.blast, metres, scatters=True)):
+                    shot = shot._replace(value=shot.value - own)  # noqa: PLW2901
                 if still or way.action != "aim":
-                    yield shot
-        for shots in bursts.values():
-            if len(shots) > 1:
-                best = sorted(shots, key=lambda it: -round(it.value, 9))[: shots[0].way.shots]
-                shares = [1 - (1 - it.share) ** (1 / len(best)) for it in best]
-                value = sum(it.value * share / it.share for it, share in zip(best, shares, strict=True))
-                yield Shot(value, best[0].way, tuple(it.targets[0] for it in best), shares[0])
+                    shots.append(shot)
+                if way.shots > 1 and not way.blast and foe.profile.points == 1 and shot.share < 1:
+                    bursts.setdefault((way.names, way.shots), []).append(shot)
+        for (_, most), burst in bursts.items():
+            if len(burst) > 1:
+                split = sorted(burst, key=lambda it: -round(it.value, 9))[:most]
+                shares = [1 - (1 - it.share) ** (1 / len(split)) for it in split]
+                value = sum([it.value * share / it.share for it, share in zip(split, shares, strict=True)])
+                shots.append(Shot(value, split[0].way, tuple([it.targets[0] for it in split]), shares[0]))
+        best = max(shots, key=lambda it: round(it.value - cost(it), 9), default=None)
+        return best and best._replace(value=best.value - cost(best))
 
-    def against(self, foe: Foe, metres: float, cover: int = 0) -> list[Shot]:
-        key = bisect_left(self.profile.ranges, metres), cover
-        if key not in foe.shots:
-            ways = self._view.prospects(self._unit, foe.contact, metres, cover)
-            foe.shots[key] = [it for way in ways if way.damage and (it := self.valued(foe, way)).value > 0]
-        return foe.shots[key]
+    def _against(self, foe: Foe, metres: float, cover: int) -> Iterator[Shot]:
+        """The best way with a gun, the best aimed one if that is better, and the explosives that may beat both."""
+        ways = [it for it in self._view.prospects(self._unit, foe.contact, metres, cover) if self._may_use(foe, it)]
+        best = 0.0
+        for aimed in (False, True):
+            shots = [self.valued(foe, it) for it in ways if not it.blast and (it.action == "aim") == aimed]
+            if shots and (shot := max(shots, key=lambda it: it.value)).value > best:
+                best = shot.value
+                yield shot
+        crowd = 1 + sum(distance(it.at, foe.at) <= SPACING * 2 for it in self.foes if it is not foe)
+        hopeful = (it for it in ways if it.blast and crowd * foe.worth * it.damage / foe.profile.points > best)
+        yield from (shot for it in islice(hopeful, _BLASTS) if (shot := self.valued(foe, it)).value > best)
+
+    def _may_use(self, foe: Foe, way: Prospect) -> bool:
+        """A reaction keeps its weapon. A hidden unit holds its fire until the weapon is at a good range."""
+        view, unit = self._view, self._unit
+        if view.declared:
+            return (way.names, way.warhead) == (view.declared.weapons, view.declared.warhead)
+        if not (self.patience and way.damage):
+            return way.damage > 0
+        if not foe.ideals:
+            foe.ideals = {it.names: it.damage for it in reversed(view.prospects(unit, foe.contact, 1.0))}
+        return way.damage >= self.patience * foe.ideals.get(way.names, 0)
 
     def valued(self, foe: Foe, way: Prospect) -> Shot:
         share = min(1, way.damage / foe.profile.points)
@@ -210,11 +240,12 @@ class Fight:
 
     def ammo_cost(self, way: Prospect) -> float:
         """Scarce ammunition is kept for targets that are worth it, for as long as there is time to meet them."""
-        left = self._unit.entity.ammo(way.weapon)
-        if not left:
-            return 0
-        best = next((it for it in self.profile.arms if it.names == way.names), way)
-        return self._thrift * best.damage * (way.shots / best.shots if way.blast else 1) / left
+        if (key := (way.names, way.shots)) not in self._costs:
+            left = self._unit.entity.ammo(way.weapon)
+            best = next((it for it in self.profile.arms if it.names == way.names), way)
+            spent = way.shots / best.shots if way.blast else 1
+            self._costs[key] = self._thrift * best.damage * spent / left if left else 0
+        return self._costs[key]
 
     def side_effects(self, blast: Explosion, at: Point, target: str | None = None) -> float:
         """What a blast does to other enemies, less what it does to friends, captives and neutrals."""
@@ -225,7 +256,7 @@ class Fight:
         def share(it: Unit | Contact, place: Point, margin: float) -> float:
             if (metres := distance(at, place)) > radius or not view.field.in_sight(at, place):
                 return 0
-            damage = sum(blast_damage(view, blast, it.entity, max(0, metres - off)) for off in (0, margin)) / 2
+            damage = sum(blast_damage(blast, it.entity, max(0, metres - off), view.rules) for off in (0, margin)) / 2
             return min(1, damage / profile(view, it).points)
 
         value = sum(it.worth * share(it.contact, it.at, -scatter) for it in self.foes if it.contact.name != target)
@@ -237,11 +268,11 @@ class Fight:
             value -= weights.friendly_fire * weights.bystander * share(it, it.at, scatter)
         return value
 
-    def own_blast(self, blast: Explosion, metres: float, way: Prospect | None = None) -> float:
+    def own_blast(self, blast: Explosion, metres: float, *, scatters: bool = False) -> float:
         """What the unit stands to lose to a blast of its own side, which may scatter if it is yet to be fired."""
         view, entity = self._view, self._unit.entity
-        scatter = view.rules.attacks.scatter_die / 2 if way else 0
+        scatter = view.rules.attacks.scatter_die / 2 if scatters else 0
         if metres > blast.danger_radius_under(view.rules) + scatter:
             return 0
-        damage = sum(blast_damage(view, blast, entity, max(0, metres - off)) for off in (0, scatter)) / 2
+        damage = sum(blast_damage(blast, entity, max(0, metres - off), view.rules) for off in (0, scatter)) / 2
         return self._weights.friendly_fire * self.loss(damage)

@@ -20,23 +20,20 @@ _SHELTERS, _MOST_ALONG_A_WALL = 3, 8
 
 def on_the_way(view: View, unit: Unit, way: Way, metres: float) -> Iterator[Point]:
     """As far along the way as so many metres go. If a friend will stand there, also the places round it."""
-    path = view.field.walk(unit.at, way.corners[-1], metres, by=unit) if way.corners else ()
-    *_, before, end = way.goal.at, unit.at, *path
-    zone = way.goal.zone
+    corner, left, end = way.after(metres)
     yield end
     if view.friends_near(end, view.rules.skirmish.dense_group).keys() - {unit.name}:
+        zone = way.goal.zone
         room = view.rules.attacks.melee_reach if way.door else view.field.zones[zone].radius if zone else inf
-        for place in around(view, end, before, min(SPACING, 0.75 * room)):
-            if view.field.distance(unit.at, place, by=unit) <= metres:
-                yield place
-            elif open_between(view.field, unit.at, place):
-                yield rounded(toward(unit.at, place, metres))
+        for place in around(view, end, way.goal.at if corner == end else corner, min(SPACING, 0.75 * room)):
+            if open_between(view.field, corner, place):
+                yield rounded(toward(corner, place, min(left, distance(corner, place))))
 
 
-def around(view: View, centre: Point, ahead: Point, metres: float) -> Iterator[Point]:
-    """Six places, the first towards another point. Each stops short of any wall."""
+def around(view: View, centre: Point, ahead: Point, metres: float, ring: Sequence[Point] = _HEXAGON) -> Iterator[Point]:
+    """A ring of places, the first towards another point. Each stops short of any wall."""
     dx, dy = toward((0, 0), (ahead[0] - centre[0], ahead[1] - centre[1]) if ahead != centre else (1, 0), metres)
-    for cos, sin in _HEXAGON:
+    for cos, sin in ring:
         yield hurled_to(view.field, centre, rounded((centre[0] + dx * cos - dy * sin, centre[1] + dx * sin + dy * cos)))
 
 

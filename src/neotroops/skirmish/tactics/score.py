@@ -1,8 +1,10 @@
 """One score for a place and an action: harm dealt, less harm risked, plus progress, plus staying unseen."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import islice
 from math import inf, sqrt
+from operator import itemgetter
 from typing import Any
 
 from neotroops.common.value import unchecked_copy
@@ -36,7 +38,7 @@ def decide(view: View, unit: Unit, weights: Weights, stance: TacticsName) -> Ord
     if stance == "assault":
         weights = weights._replace(caution=weights.caution * weights.rash, cover=0)
     choice = Choice(view, unit, weights, errand_of(view, unit, weights, stance), stance)
-    for _, place, deed in sorted(choice.options(), key=lambda it: -round(it[0], 10)):
+    for _, place, deed in sorted(choice.options(), key=itemgetter(0), reverse=True):
         order = choice.order(place, deed)
         if order.action == "wait" and not order.drugs:
             return order if declared else None
@@ -65,13 +67,15 @@ class Choice:
         needed = errand.later + (way.metres / (speed(unit) or 1) if way.metres < inf else 0)
         spent = min(0.95, (view.turn - 1 + needed) / (view.turn + view.turns_left))
         self.pressure = 1 + weights.urgency * spent * spent / (1 - spent) if errand.drive != "post" else 1
-        self.fight = fight = Fight(view, unit, weights, weights.ammo * (1 - spent))
+        self.hidden = is_hidden(unit)
+        patience = weights.patience if self.hidden and self.pressure < weights.urgency else 0
+        self.fight = fight = Fight(view, unit, weights, weights.ammo * (1 - spent), patience)
         self.pace = getattr(weights, errand.drive) * fight.worth * self.pressure
         self.zeal = sqrt(self.pressure) if errand.fights else 1
-        self.hidden = is_hidden(unit)
         self.sneaking = self.hidden and not view.enemy_alarm and not errand.fights and errand.drive != "post"
         self.leads = [it for *_, it in islice(view.shared(_leads).nearest(unit.at), 2)] if view.leads else []
         self.charges = [(self._place_of(it.target) or it.at, it.blast) for it in view.pending[:NEAR] if it.blast]
+        self.brawlers = any(not it.profile.guns for it in fight.foes)
         self.threat = next(iter([*(it.at for it in fight.foes), *self.leads]), None)
 
     def _place_of(self, enemy: str | None) -> Point | None:
@@ -94,7 +98,7 @@ class Choice:
                 deeds += self._work(place, risk)
                 deeds += [it for it in extra if it.place in (None, place)]
             for deed in filter(self._allowed, deeds) if self.view.declared else deeds:
-                yield worth + deed.value, place, deed
+                yield round(worth + deed.value, 10), place, deed
 
     def _places(self, chores: Sequence[Deed]) -> dict[Point, bool]:
         """The places to consider, and whether it takes a run to get to each."""
@@ -159,23 +163,21 @@ class Choice:
     def _attacks(self, place: Point, seen: Seen, risk: float) -> Iterator[Deed]:
         """The best attack from a place, and the ways to be ready for one."""
         view, unit, weights, fight = self.view, self.unit, self.weights, self.fight
-        shots = [it for it in fight.shots(place, seen) if self._may_take(it)]
-        if shots:
-            values = [self.zeal * it.value - (self._showing(it, seen, risk) if self.hidden else 0) for it in shots]
-            shot = shots[max(range(len(shots)), key=lambda it: round(values[it], 10))]
+        shot = fight.best_shot(place, seen, partial(self._showing, seen, risk) if self.hidden else lambda _: 0)
+        if shot:
             names = tuple([it.name for it in shot.targets])
             fields = _fields_of(shot.way) | {"target": names if names[1:] else names[0]}
-            yield Deed(max(values), shot.way.action, fields)
+            yield Deed(self.zeal * shot.value, shot.way.action, fields)
         if view.declared:
-            if view.declared.action in _FIRING and not (shots and self.hidden):
+            if view.declared.action in _FIRING and not (shot and self.hidden):
                 yield Deed(0, view.declared.action, self._as_declared())
             return
         if place == unit.at:
             yield from self._tracking(seen)
-        if risk and (blows := fight.risk(place, seen, melee=True)):
+        if risk and self.brawlers and (blows := fight.risk(place, seen, melee=True)):
             yield Deed(weights.parry * blows, "parry")
         on_alert = (view.alarm or unit.prepared) and not (self.hidden and (view.enemies or self.sneaking))
-        if on_alert and not shots and not view.neutral and (guns := fight.profile.guns):
+        if on_alert and not shot and not view.neutral and (guns := fight.profile.guns):
             gun = next((it for it in guns if not it.blast), guns[0])
             fields = _fields_of(gun) | {"spare_friends": bool(gun.blast)}
             if gun.blast and (view.enemies or view.neutrals or view.captives):
@@ -187,13 +189,13 @@ class Choice:
             elif self.threat and gun.action == "attack":
                 yield Deed(weights.ready * fight.worth - wasted, "attack", fields)
 
-    def _showing(self, shot: Shot, seen: Seen, risk: float) -> float:
+    def _showing(self, seen: Seen, risk: float, shot: Shot) -> float:
         """What a hidden unit gives up by an attack. A blade is silent, if it kills and nobody finds the body."""
         weights, fight = self.weights, self.fight
         noticed = 1.0
         if shot.way.weapon.melee and sum(metres <= self.view.rules.skirmish.body_range for _, metres in seen) == 1:
             noticed = 1 - shot.share
-        return noticed * (weights.alarm * fight.worth * self.sneaking + weights.caution * weights.exposed * risk)
+        return noticed * (weights.alarm * fight.worth * self.sneaking + weights.caution * weights.exposed * risk) / self.zeal
 
     def _tracking(self, seen: Seen) -> Iterator[Deed]:
         view, unit, fight = self.view, self.unit, self.fight
@@ -245,7 +247,7 @@ class Choice:
             if metres <= (way.weapon.range or view.rules.attacks.melee_reach):
                 harm = 0.0
                 if way.action != "plant":  # Everybody has a turn to get clear of a charge.
-                    harm = fight.own_blast(blast, metres, way) - fight.side_effects(blast, face)
+                    harm = fight.own_blast(blast, metres, scatters=True) - fight.side_effects(blast, face)
                 cost = fight.ammo_cost(way) + self.weights.alarm * fight.worth * self.sneaking
                 if turns_saved < inf:
                     value = self.pace * (turns_saved - (way.action == "plant")) - cost
@@ -259,16 +261,6 @@ class Choice:
         yield from chores(view, unit, self.fight, self.weights, idle=idle, sneaking=self.sneaking)
         if self.stance == "hold" and view.alarm and view.on_guard and idle and not view.leads:
             yield from bar_doors(view, unit, self.weights.upkeep * self.fight.worth)
-
-    def _may_take(self, shot: Shot) -> bool:
-        """A reaction keeps its weapon. A hidden unit holds its fire until that weapon is at a good range."""
-        view, way = self.view, shot.way
-        if view.declared:
-            return (way.names, way.warhead) == (view.declared.weapons, view.declared.warhead)
-        if not self.hidden or self.pressure > self.weights.urgency:
-            return True
-        close = (it.damage for it in view.prospects(self.unit, shot.targets[0], 1.0) if it.names == way.names)
-        return way.damage >= self.weights.patience * next(close, 0)
 
     def _as_declared(self) -> dict[str, Any]:
         declared = self.view.declared

@@ -1,7 +1,7 @@
 """A unit's way to a goal. Closed doors are steps on it."""
 
 from collections.abc import Iterable
-from itertools import accumulate, pairwise
+from itertools import accumulate, islice, pairwise
 from math import inf
 from typing import NamedTuple
 
@@ -9,8 +9,8 @@ from neotroops.common.catalog import Catalog
 from neotroops.skirmish.tactics.harm import profile
 from neotroops.skirmish.turn.destinations import destination
 from neotroops.skirmish.turn.views import View
-from neotroops.skirmish.world.field import Field, open_between, sees_door, turns_to_open
-from neotroops.skirmish.world.geometry import FURTHEST, Point, distance
+from neotroops.skirmish.world.field import CLEARANCE, Field, open_between, sees_door, turns_to_open, up_to_a_door
+from neotroops.skirmish.world.geometry import TIE, Point, distance, rounded, toward
 from neotroops.skirmish.world.sides import field_with
 from neotroops.skirmish.world.units import Unit
 
@@ -85,63 +85,72 @@ class Way:
     """
 
     def __init__(self, view: View, unit: Unit, goal: Goal) -> None:
-        self._field, self._start, self.goal = view.field, unit.at, goal
-        self._reach, self._speed = view.rules.attacks.melee_reach, speed(unit) or 1
-        self.corners: tuple[Point, ...] = ()
+        self._view, self._field, self._unit, self.goal = view, view.field, unit, goal
         self.door, self.barred, self.metres = goal.door, None, 0.0
-        if not self.reaches(unit.at):
-            self._find(view, unit)
-        back = (unit.at, *self.corners)[::-1]
-        self._rest = list(zip(back, accumulate((distance(*leg) for leg in pairwise(back)), initial=0.0), strict=True))
+        route = () if self.reaches(unit.at) else self._route()
+        if passed := self._field.doors and self._field.doors_on(unit.at, route):
+            route = up_to_a_door(self._field, unit.at, route)
+        if closed := [it for it in (*(passed or ()), goal.door) if it and self._field.doors[it].closed]:
+            self.door, self.barred = closed[0], next((it for it in closed if not can_force(view, unit, it)), None)
+            self.metres += len(closed) * view.rules.skirmish.door_detour
+        self.corners = route
+        back = (unit.at, *route)[::-1]
+        # Each point, from the end back to the unit, with the metres that remain from it.
+        self._rest = [*zip(back, accumulate((distance(*leg) for leg in pairwise(back)), initial=0.0), strict=True)]
 
-    def _find(self, view: View, unit: Unit) -> None:
-        goal, self.metres = self.goal, inf
+    def _route(self) -> tuple[Point, ...]:
+        view, unit, goal = self._view, self._unit, self.goal
         for field in _fields(view, unit):
-            places = [goal.at]
-            if name := goal.zone or goal.door:
-                reach, kind = view.rules.attacks.melee_reach, "zone" if goal.zone else "door"
-                places = [*destination(field, unit, name, {}, reach, prefer=kind).places]
-            for metres, end in field.nearest(unit.at, places, by=unit, opening=True):
-                self.metres = metres
-                self.corners = field.route(unit.at, end, by=unit, opening=True) or ()
-                passed = field.doors_on(unit.at, self.corners) if field.doors else ()
-                if closed := [it for it in passed if field.doors[it].closed]:
-                    self.corners = field.walk(unit.at, end, FURTHEST, by=unit, opening=True)
-                closed += [goal.door] if goal.door else []
-                self.door = closed[0] if closed else None
-                self.barred = next((it for it in closed if not can_force(view, unit, it)), None)
-                return
+            route = None if goal.door else field.route(unit.at, goal.at, by=unit, opening=True)
+            if route is None and (name := goal.zone or goal.door):
+                kind, reach = "zone" if goal.zone else "door", view.rules.attacks.melee_reach
+                ends = destination(field, unit, name, {}, reach, prefer=kind).places
+                for _, end in islice(field.nearest(unit.at, ends, by=unit, opening=True), 1):
+                    route = field.route(unit.at, end, by=unit, opening=True)
+            if route:
+                self.metres = sum(distance(*leg) for leg in pairwise((unit.at, *route)))
+                return route
+        self.metres = inf
+        return ()
 
     def reaches(self, place: Point) -> bool:
         at, within, zone, door = self.goal
         if zone and self._field.zones[zone].contains(place):
             return True
-        return not door and distance(place, at) <= within and self._field.in_sight(place, at)
+        return not door and distance(place, at) <= within and (within == inf or self._field.in_sight(place, at))
+
+    def at_door(self, place: Point) -> bool:
+        field, name = self._field, self.door or ""
+        near = distance(place, field.doors[name].nearest(place)) <= self._view.rules.attacks.melee_reach
+        return near and sees_door(field, place, name)
+
+    def after(self, metres: float) -> tuple[Point, float, Point]:
+        """The last corner that a move of so many metres passes, the metres that it has left there, and its end."""
+        corner = self._unit.at
+        for end in self.corners:
+            if (leg := distance(corner, end)) > metres:
+                stop = rounded(toward(corner, end, metres))
+                return corner, metres, stop if self._field.can_stand(stop) else toward(stop, corner, CLEARANCE)
+            if end == self.corners[-1]:
+                return corner, metres, end
+            corner, metres = end, metres - leg
+        return corner, metres, corner
 
     def left(self, place: Point) -> float:
         """Roughly the turns from a place nearby to the goal or the door. Even a last short step costs time."""
-        at, within, _, _ = self.goal
         if self.reaches(place) or (self.door and self.at_door(place)):
             return 0
+        at, within, _, _ = self.goal
+        metres = self._onward(place)
         if within and not self.door and self._field.in_sight(place, at):
-            return max(0, self._onward(place) - within) / self._speed + _LAST_STEP
-        return self._onward(place) / self._speed + _LAST_STEP
-
-    def at_door(self, place: Point) -> bool:
-        name = self.door or ""
-        return distance(place, self._field.doors[name].nearest(place)) <= self._reach and sees_door(
-            self._field, place, name
-        )
+            metres = max(0, metres - within)
+        return metres / (speed(self._unit) or 1) + _LAST_STEP
 
     def _onward(self, place: Point) -> float:
-        ahead = self._rest[:-1]
-        near = sorted([(distance(place, corner), rest, corner) for corner, rest in ahead])[:_CORNERS_AHEAD]
-        for metres, corner in sorted([(leg + rest, corner) for leg, rest, corner in near]):
+        for (end, rest), (before, further) in pairwise(self._rest):
+            if distance(before, place) + (leg := distance(place, end)) <= further - rest + TIE:
+                return leg + rest
+        for corner, rest in self._rest[-_CORNERS_AHEAD - 1 : -1]:
             if open_between(self._field, place, corner):
-                return metres
-        # It may be on a leg that jumps a wall.
-        (_, whole), start = self._rest[-1], self._start
-        for (end, rest), (before, _) in pairwise(self._rest):
-            if distance(before, place) + distance(place, end) <= distance(before, end) + 1e-6:
-                return distance(place, end) + rest
-        return whole + distance(place, start)
+                return distance(place, corner) + rest
+        return self._rest[-1][1] + distance(place, self._unit.at)
