@@ -15,7 +15,7 @@ from neotroops.skirmish.world.units import SPACING, Unit
 
 # The cosine and sine of each sixth of a turn.
 _HEXAGON = [(1.0, 0.0), *((x, y * sqrt(0.75)) for x in (0.5, -0.5) for y in (-1, 1)), (-1.0, 0.0)]
-_SHELTERS, _MOST_ALONG_A_WALL = 3, 8
+_SHELTERS, _MOST_ALONG_A_WALL = 2, 8
 
 
 def on_the_way(view: View, unit: Unit, way: Way, metres: float) -> Iterator[Point]:
@@ -30,10 +30,10 @@ def on_the_way(view: View, unit: Unit, way: Way, metres: float) -> Iterator[Poin
                 yield rounded(toward(corner, place, min(left, distance(corner, place))))
 
 
-def around(view: View, centre: Point, ahead: Point, metres: float, ring: Sequence[Point] = _HEXAGON) -> Iterator[Point]:
+def around(view: View, centre: Point, ahead: Point, metres: float) -> Iterator[Point]:
     """A ring of places, the first towards another point. Each stops short of any wall."""
     dx, dy = toward((0, 0), (ahead[0] - centre[0], ahead[1] - centre[1]) if ahead != centre else (1, 0), metres)
-    for cos, sin in ring:
+    for cos, sin in _HEXAGON:
         yield hurled_to(view.field, centre, rounded((centre[0] + dx * cos - dy * sin, centre[1] + dx * sin + dy * cos)))
 
 
@@ -54,7 +54,7 @@ def in_a_fight(view: View, unit: Unit, fight: Fight, threat: Point, metres: floa
         for foe in fight.foes[:2]:
             yield from in_reach(view, unit, foe.at)
     found = 0
-    for *_, place in islice(view.shared(_shelters).within(unit.at, metres), 2 * NEAR):
+    for *_, place in islice(view.shared(_shelters).within(unit.at, metres), NEAR):
         if (field.cover_at(place, threat) or not field.in_sight(place, threat)) and field.can_stand(place):
             taken = view.friends_near(place, view.rules.skirmish.dense_group).keys() - {unit.name}
             if not taken and field.distance(place, unit.at, by=unit) <= metres:

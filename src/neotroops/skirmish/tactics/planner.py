@@ -120,7 +120,7 @@ def _waypoint(view: View, unit: Unit, places: Sequence[Place]) -> Place:
 def _plan(view: View, weights: Weights) -> dict[str, Errand]:
     """An errand for each unit that the side's objectives have a use for."""
     own = [it for it in view.objectives if it.side == view.side]
-    required = [it for it in own if not getattr(it, "optional", False)]
+    required = [it for it in own if not it.optional]
     free = [it for it in view.friends if not it.task]
     errands: dict[str, Errand] = {}
     if required and required[0].kind == "survive":
@@ -132,7 +132,7 @@ def _plan(view: View, weights: Weights) -> dict[str, Errand]:
     if exits and view.turns_left < needed / 2 < inf:  # Even with luck it is too late, so the team leaves.
         return {it.name: Errand(goal_named(view, exits[-1].zone or ""), "mission", "extract") for it in free}
     for objective in own:
-        if getattr(objective, "optional", False) and (objective.units or objective.kind != "extract"):
+        if objective.optional and (objective.units or objective.kind != "extract"):
             for unit, errand in _crew(view, weights, [objective], free):
                 if _turns(view, unit, errand) <= weights.spare_time * (view.turns_left - min(needed, view.turns_left)):
                     errands[unit.name] = errand

@@ -25,6 +25,7 @@ from neotroops.skirmish.world.units import TacticsName, Unit
 Seen = Sequence[tuple[Foe, float]]
 
 _BLANK = Order("nobody")
+_MOVE, _RUN = Deed(0, "move"), Deed(0, "run")
 _FIRING = ("attack", "aim", "throw", "plant")
 # Too small to outweigh anything. It keeps a unit from moving for nothing.
 _EFFORT = 1e-5
@@ -76,51 +77,52 @@ class Choice:
         self.leads = [it for *_, it in islice(view.shared(_leads).nearest(unit.at), 2)] if view.leads else []
         self.charges = [(self._place_of(it.target) or it.at, it.blast) for it in view.pending[:NEAR] if it.blast]
         self.brawlers = any(not it.profile.guns for it in fight.foes)
+        self.in_danger, self.chores = bool(self.charges), list[Deed]()
         self.threat = next(iter([*(it.at for it in fight.foes), *self.leads]), None)
 
     def _place_of(self, enemy: str | None) -> Point | None:
         return next((it.at for it in self.fight.foes if it.contact.name == enemy), None)
 
-    def options(self) -> Iterator[tuple[float, Point, Deed]]:
-        """Each place with each thing to do there, and their score."""
-        unit, post = self.unit, self.errand.post
-        able = unit.entity.can_act
-        extra = [*self._chores()] if able and not self.view.declared else []
-        for place, runs in self._places(extra).items():
-            if post and distance(place, post.at) > max(post.within, distance(unit.at, post.at)):
-                continue
-            seen = self.fight.in_sight(place)
-            risk = self.fight.risk(place, seen) if seen else 0
-            worth = self._standing(place, seen, risk)
-            deeds = [Deed(0, "run" if runs else "move")]
-            if able and not runs:
-                deeds += self._attacks(place, seen, risk)
-                deeds += self._work(place, risk)
-                deeds += [it for it in extra if it.place in (None, place)]
-            for deed in filter(self._allowed, deeds) if self.view.declared else deeds:
-                yield round(worth + deed.value, 10), place, deed
-
-    def _places(self, chores: Sequence[Deed]) -> dict[Point, bool]:
-        """The places to consider, and whether it takes a run to get to each."""
-        view, unit, declared = self.view, self.unit, self.view.declared
-        found = {unit.at: False} | {it.place: False for it in chores if it.place}
+    def options(self) -> list[tuple[float, Point, Deed]]:
+        """Each place with each thing to do there, and their score. Only a unit in danger looks beyond its way."""
+        view, unit, declared, way = self.view, self.unit, self.view.declared, self.way
+        self.chores = [*self._chores()] if unit.entity.can_act and not declared else []
         move, run = unit.entity.move, unit.entity.run
-        paces = [(move, False)] if move else []
-        if run > move and not (self.errand.walks and move) and (not declared or declared.action == "run"):
+        # The metres of each pace, and whether it is a run.
+        paces = [(run, True)] if declared and declared.action == "run" else [(move, False)]
+        if run > move and not declared and not (self.errand.walks and move):
             paces.append((run, True))
-        if declared and declared.action == "run":
-            found, paces = {unit.at: True}, [(run, True)]
-        danger = self.threat or next((at for at, _ in self.charges), None)
+        found = dict.fromkeys([unit.at, *(it.place for it in self.chores if it.place)], paces[0][1])
         for metres, runs in paces:
-            more = [*places.on_the_way(view, unit, self.way, metres)]
-            # A run gives up the attack, so only a unit with no attack to make runs for anything but progress.
-            if danger and (not runs or self.sneaking or self.charges or declared or not self.fight.profile.guns):
-                ahead = more[0] if self.sneaking and more[0] != unit.at else danger
-                more += places.in_a_fight(view, unit, self.fight, ahead, metres)
-            elif self.way.door and not runs and view.field.doors[self.way.door].locked:
-                more += places.around(view, unit.at, view.field.doors[self.way.door].nearest(unit.at), metres)
-            found = dict.fromkeys(more, runs) | found
-        return found
+            found = dict.fromkeys(places.on_the_way(view, unit, way, metres) if metres else (), runs) | found
+        options = [it for place, runs in found.items() for it in self._options_at(place, runs=runs)]
+        locked = way.door and view.field.doors[way.door].locked and way.at_door(unit.at)
+        if self.in_danger or locked or (self.errand.post and self.threat):
+            ahead = way.after(move)[2] if self.sneaking or not self.threat else self.threat
+            for metres, runs in paces:
+                # A run gives up the attack, so a unit with a gun runs only to get on, or to get clear of a charge.
+                if metres and (not runs or self.sneaking or self.charges or declared or not self.fight.profile.guns):
+                    for place in places.in_a_fight(view, unit, self.fight, ahead, metres):
+                        if place not in found:
+                            found[place] = runs
+                            options += self._options_at(place, runs=runs)
+        return options
+
+    def _options_at(self, place: Point, *, runs: bool) -> list[tuple[float, Point, Deed]]:
+        unit, post = self.unit, self.errand.post
+        if post and distance(place, post.at) > max(post.within, distance(unit.at, post.at)):
+            return []
+        seen = self.fight.in_sight(place)
+        risk = self.fight.risk(place, seen) if seen else 0
+        deeds = [_RUN if runs else _MOVE]
+        if unit.entity.can_act and not runs:
+            deeds += self._attacks(place, seen, risk)
+            deeds += self._work(place, risk) if self.errand.work or self.way.door else ()
+            deeds += [it for it in self.chores if it.place in (None, place)]
+        if declared := self.view.declared:
+            deeds = [it for it in deeds if (it.action in _FIRING) == (declared.action in _FIRING)]
+        standing = self._standing(place, seen, risk)
+        return [(round(standing + it.value, 10), place, it) for it in deeds]
 
     def _standing(self, place: Point, seen: Seen, risk: float) -> float:
         """The part of the score that depends on the place alone."""
@@ -128,9 +130,11 @@ class Choice:
         score = self.pace * (self.left - self.way.left(place))
         if self.hidden:
             spotted = self._spotting(seen)
+            self.in_danger |= bool(spotted if self.sneaking else seen)
             score -= spotted * (weights.caution * risk + weights.spotted * fight.worth * self.sneaking)
         else:
             lurkers = sum(view.field.in_sight(place, it) for it in self.leads)
+            self.in_danger |= bool(seen or lurkers)
             score -= weights.caution * (risk + fight.loss(weights.lead * lurkers))
         if self.threat and not unit.entity.flies and (cover := view.field.cover_at(place, self.threat)):
             lies_in_wait = self.hidden and seen and not self.sneaking and place == unit.at
@@ -195,7 +199,11 @@ class Choice:
         noticed = 1.0
         if shot.way.weapon.melee and sum(metres <= self.view.rules.skirmish.body_range for _, metres in seen) == 1:
             noticed = 1 - shot.share
-        return noticed * (weights.alarm * fight.worth * self.sneaking + weights.caution * weights.exposed * risk) / self.zeal
+        return (
+            noticed
+            * (weights.alarm * fight.worth * self.sneaking + weights.caution * weights.exposed * risk)
+            / self.zeal
+        )
 
     def _tracking(self, seen: Seen) -> Iterator[Deed]:
         view, unit, fight = self.view, self.unit, self.fight
@@ -266,11 +274,6 @@ class Choice:
         declared = self.view.declared
         names = ("weapon", "warhead", "shots", "spare_friends")
         return {name: getattr(declared, name) for name in names}
-
-    def _allowed(self, deed: Deed) -> bool:
-        """Whether a reaction keeps to the action that was declared."""
-        declared = self.view.declared
-        return declared is not None and (deed.action in _FIRING) == (declared.action in _FIRING)
 
     def order(self, place: Point, deed: Deed) -> Order:
         view, unit, fight = self.view, self.unit, self.fight
