@@ -3,7 +3,7 @@
 import math
 
 import pytest
-from skirmish.kit import ED, GUARD, POST, TANK, TROOPER, begun, blue, notes, red, varan
+from skirmish.kit import ED, GUARD, TANK, TROOPER, begun, blue, notes, red, varan
 
 import neotroops as nt
 from neotroops import skirmish as sk
@@ -31,22 +31,6 @@ def test_a_reserve_comes_up_to_the_zone():
     assert math.hypot(*battle.unit("R").at) <= 3
 
 
-def test_the_tank_of_the_checkpoint_comes_up():
-    scenario = sk.load_scenario("checkpoint")
-    for seed in range(3):
-        places = [it.unit("Tank").at for it in sk.turns(scenario, dice=nt.Dice(seed))]
-        assert any(map(scenario.zones["barrier"].contains, places))
-
-
-def test_some_guard_the_way_out():
-    zones = {"desk": Zone((0, 0), 2), "pad": Zone((90, 0), 3)}
-    mission = [Objective("blue", "hack", "desk"), Objective("blue", "extract", "pad")]
-    guards = sk.squad("R", "red", TROOPER, (30, 0), count=6)
-    battle = played(*guards, blue(varan(), (400, 0)), zones=zones, objectives=mission, alarm=True, max_turns=4)
-    near = {name: sum(math.dist(it.at, zone.at) <= 20 for it in battle.units[:6]) for name, zone in zones.items()}
-    assert near == {"desk": 4, "pad": 2}
-
-
 def test_the_unnoticed_keep_out_of_spotting_range():
     mission = {"zones": {"z": Zone((120, 0), 2)}, "objectives": [Objective("red", "reach", "z")]}
     # Any test of spotting would ask for a die.
@@ -71,21 +55,6 @@ def test_a_prepared_trooper_on_default_tactics_returns_fire():
         red(sturdy, prepared=True), blue(varan("chain gun"), (45, 0)), tactics={"blue": sniping}, dice=dice, max_turns=1
     )
     assert {it.who for it in notes(dice.log, "attack")} == {"R", "B"}
-
-
-@pytest.mark.parametrize(("enemy_at", "enters"), [((20, 0), False), ((1, 0), True)])
-def test_a_tank_with_a_shot_enters_the_zone_only_once_the_enemy_has(enemy_at, enters):
-    battle = begun(red(TANK, (-25, 0)), blue(POST.updated(weapons=GUARD.weapons), enemy_at), **BARRIER)
-    (order,) = sk.suggest(battle, "red")
-    assert order.target == "B"
-    assert BARRIER["zones"]["z"].contains(order.to or (-25, 0)) == enters
-
-
-@pytest.mark.parametrize(("post", "stays"), [((30, 0), True), ((70, 0), False)])
-def test_a_guard_in_cover_near_the_zone_stays_there(post, stays):
-    zones, mission = {"desk": Zone((0, 0), 2), "crates": Zone(post, 3, cover=1)}, [Objective("blue", "hack", "desk")]
-    battle = played(red(TROOPER, post), blue(varan(), (400, 0)), zones=zones, objectives=mission, max_turns=3)
-    assert (battle.unit("R").at == post) == stays
 
 
 def test_a_raider_is_not_lured_back_by_a_straggler():

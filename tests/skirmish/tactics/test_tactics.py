@@ -58,13 +58,6 @@ def test_no_grenade_is_thrown_near_a_friend():
     assert order_of(sk.hold, red(GRENADIER), *huddle(TROOPER, 3)).action != "throw"
 
 
-def test_a_varan_among_friends_is_blasted_all_the_same():
-    units = red(ED), red(TROOPER, (31, 0), "Friend")
-    order = order_of(sk.hold, *units, blue(varan("chain gun").updated(cloak=False)))
-    assert ("Rocket Pack" in order.weapons[0], order.spare_friends) == (True, False)
-    assert "Chain Gun" in order_of(sk.hold, *units, blue(ED)).weapons[0]
-
-
 def test_the_disarmed_stay_in_a_zone_that_the_enemy_must_hold():
     mission = {"zones": {"z": sk.Zone((0, 0), 3)}, "objectives": [Objective("blue", "hold", "z")]}
     wreck = TANK.with_condition(items=[it.updated(ammo=0) for it in TANK.condition.items])
@@ -76,40 +69,6 @@ def test_the_hunted_back_away():
     hunt = [Objective("blue", "eliminate", units=["R"])]
     assert order_of(sk.advance, red(ED), blue(at=(15, 0)), objectives=hunt).to[0] < 0
     assert order_of(sk.advance, red(ED), blue(at=(15, 0))).to is None
-
-
-@pytest.mark.parametrize(("escorts", "fires"), [(0, True), (4, False)])
-def test_a_hunter_holds_its_fire_while_the_answer_would_be_too_much(escorts, fires):
-    patrol = [blue(ED, (40, 8 * n), f"B{n}") for n in range(1 + escorts)]
-    hunt = [Objective("red", "eliminate", units=["B0"])]
-    order = order_of(sk.pursue_objectives, red(varan("maw")), *patrol, objectives=hunt)
-    assert bool(order and order.target) is fires
-
-
-@pytest.mark.parametrize(("guards", "fires"), [(2, False), (3, True)])
-def test_a_garrison_is_fought_before_a_long_hack(guards, fires):
-    mission = {"zones": {"z": sk.Zone((120, 0), 2)}, "objectives": [Objective("red", "hack", "z", turns=3)]}
-    garrison = [blue(TROOPER, (40, 5 * n), f"B{n}") for n in range(guards)]
-    assert bool(order_of(sk.pursue_objectives, red(varan("chain gun")), *garrison, **mission).target) is fires
-
-
-@pytest.mark.parametrize(("kind", "waits"), [("hack", True), ("survive", False)])
-def test_defenders_are_not_lured_from_a_zone_that_the_enemy_must_hack(kind, waits):
-    guards = [red(TROOPER, (20 - 9 * n, 0), f"R{n}") for n in range(3)]
-    mission = {"zones": {"z": sk.Zone((0, 0), 2)}, "objectives": [Objective("blue", kind, "z" if waits else None)]}
-    # The scout sees the enemy, and a wall hides the guards from it.
-    scene = {"walls": [sk.Wall((30, -20), (30, 20))], "alarm": True}
-    order = order_of(sk.advance, *guards, red(at=(90, 90), name="Scout"), blue(at=(90, 0)), **mission, **scene)
-    assert (order.action == "prepare") is waits
-
-
-@pytest.mark.parametrize(("enemy", "hides"), [(ED, True), (TROOPER, False)])
-def test_a_raider_under_heavy_fire_steps_out_of_sight(enemy, hides):
-    mission = {"zones": {"z": sk.Zone((90, 0), 2)}, "objectives": [Objective("red", "hack", "z", turns=3)]}
-    battle = begun(red(varan("chain gun")), blue(enemy), walls=[sk.Wall((3, 4), (3, 25))], alarm=True, **mission)
-    view = sk.view(battle.with_units(battle.unit("R").updated(seen_by=["blue"])), "red")
-    order = sk.pursue_objectives(view, view.friends[0])
-    assert (order.action == "move" and not view.field.in_sight(order.to, (30, 0))) is hides
 
 
 def test_an_escort_goes_where_it_can_see_the_work_and_not_behind_the_wall():

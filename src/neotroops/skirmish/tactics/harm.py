@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
+from math import inf
 from typing import Any, NamedTuple
 
 from neotroops.model.entity import Entity
@@ -32,6 +33,10 @@ class Profile(NamedTuple):
     @property
     def guns(self) -> list[Prospect]:
         return [it for it in self.arms if not it.weapon.melee]
+
+    @property
+    def reach(self) -> float:
+        return self.ranges[-1] if self.ranges else inf
 
     def worth(self, weights: Weights) -> float:
         damage = max(weights.harmless, self.arms[0].damage if self.arms else 0)
@@ -172,7 +177,8 @@ class Fight:
             if key not in foe.answers:
                 ways = view.prospects(foe.contact, unit, metres, cover)
                 foe.answers[key] = ways[0].damage * foe.attention if ways else 0
-            damage += foe.answers[key]
+            # Even within range, one who cannot fire back is better off further away.
+            damage += foe.answers[key] * (1 if self.profile.guns else 1 - min(1, metres / foe.profile.reach) / 2)
         return self.loss(damage)
 
     def loss(self, damage: float) -> float:

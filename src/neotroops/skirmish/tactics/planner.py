@@ -42,9 +42,9 @@ class Errand(NamedTuple):
 def errand_of(view: View, unit: Unit, weights: Weights, stance: TacticsName) -> Errand:
     if unit.task and (errand := _on_task(view, unit, unit.task)):
         return errand
-    post = view.posts.get(unit.name, unit.at)
     if view.neutral:
-        return Errand(Goal(post))
+        return Errand()
+    post = view.posts.get(unit.name, unit.at)
     if stance == "pursue objectives" and (errand := view.shared(_plan, weights).get(unit.name)):
         if (
             errand.drive == "escort"
@@ -298,15 +298,23 @@ def _seek(view: View, unit: Unit, stance: TacticsName) -> Errand:
     """Go for an enemy in view, or else for a lead, or else for a place that the side has yet to search."""
     hunted = view.shared(_hunted)
     errand = _attack(view, unit, stance, sorted(hunted, key=lambda it: round(distance(it.at, unit.at), 6)))
-    if errand := errand or _attack(view, unit, stance, view.nearest_enemies(unit.at)):
+    stalks = bool(quarry(view)) and is_hidden(unit) and not view.enemy_alarm and stance == "pursue objectives"
+    if errand := errand or (None if stalks else _attack(view, unit, stance, view.nearest_enemies(unit.at))):
         return errand
-    place = next(iter(nearest(view, unit, view.leads)), None)
-    if place is None and view.field.bounds and view.alarm and unit.entity.cloaked and view.turn // _SPELL % 2:
+    place = None if stalks else next(iter(nearest(view, unit, view.leads)), None)
+    if (
+        place is None
+        and not stalks
+        and view.field.bounds
+        and view.alarm
+        and unit.entity.cloaked
+        and view.turn // _SPELL % 2
+    ):
         # Two who are cloaked can comb a field for ever without meeting, so both watch its middle for a spell.
         middle = middle_of(view.field.bounds)
         place = view.field.approach(unit.at, middle, view.rules.signatures.spotting_range / 4, by=unit, opening=True)
     place = place or view.shared(_search).get(unit.name)
-    return Errand(place and Goal(place, SPACING), "advance", fights=True)
+    return Errand(place and Goal(place, SPACING), "mission" if stalks else "advance", fights=not stalks)
 
 
 def _hunted(view: View) -> list[Contact]:

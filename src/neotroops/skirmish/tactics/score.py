@@ -15,6 +15,7 @@ from neotroops.skirmish.tactics.harm import NEAR, Fight, Foe, Shot, is_hidden
 from neotroops.skirmish.tactics.planner import Errand, errand_of, way_of
 from neotroops.skirmish.tactics.ways import Goal, speed
 from neotroops.skirmish.tactics.weights import Weights
+from neotroops.skirmish.turn.board import reacts
 from neotroops.skirmish.turn.prospects import Prospect
 from neotroops.skirmish.turn.views import View
 from neotroops.skirmish.world.field import door_face, has_key
@@ -98,11 +99,12 @@ class Choice:
         options = [it for place, runs in found.items() for it in self._options_at(place, runs=runs)]
         locked = way.door and view.field.doors[way.door].locked and way.at_door(unit.at)
         if self.in_danger or locked or (self.errand.post and self.threat):
+            leash = self.errand.post.within * 0.9 if self.errand.post else inf
             ahead = way.after(move)[2] if self.sneaking or not self.threat else self.threat
             for metres, runs in paces:
                 # A run gives up the attack, so a unit with a gun runs only to get on, or to get clear of a charge.
                 if metres and (not runs or self.sneaking or self.charges or declared or not self.fight.profile.guns):
-                    for place in places.in_a_fight(view, unit, self.fight, ahead, metres):
+                    for place in places.in_a_fight(view, unit, self.fight, ahead, min(metres, leash)):
                         if place not in found:
                             found[place] = runs
                             options += self._options_at(place, runs=runs)
@@ -151,6 +153,7 @@ class Choice:
                 if distance(place, at) < group / 4:
                     score -= self.pace * (0.25 if self.errand.drive == "mission" and self.way.goal.zone else 1)
         if place != unit.at:
+            score -= self.pace * any(metres < group / 4 for _, metres in seen)
             score -= _EFFORT * (1 + distance(place, places.centre_of(view)) / 1000)
         return score
 
@@ -171,7 +174,9 @@ class Choice:
         if shot:
             names = tuple([it.name for it in shot.targets])
             fields = _fields_of(shot.way) | {"target": names if names[1:] else names[0]}
-            yield Deed(self.zeal * shot.value, shot.way.action, fields)
+            # One who cannot react may lose a target that moves as it does.
+            sure = 1 if place == unit.at or reacts(unit) else 1 - weights.unsteady
+            yield Deed(self.zeal * sure * shot.value, shot.way.action, fields)
         if view.declared:
             if view.declared.action in _FIRING and not (shot and self.hidden):
                 yield Deed(0, view.declared.action, self._as_declared())

@@ -17,6 +17,7 @@ class Weights(NamedTuple):
     ammo: float
     friendly_fire: float
     delayed: float
+    unsteady: float
     caution: float
     closing: float
     lead: float
