@@ -22,7 +22,9 @@ from neotroops.skirmish.tactics.weights import WEIGHTS
 
 TUNED = re.findall(r"(?m)^(\w+) = [\d.]+ +# T\b", shipped_text("tactics.toml"))
 # In logarithms: how far a weight is tried on each side, and how far one win moves it.
-TRIED, STEP = 0.4, 0.015
+TRIED, STEP = 0.5, 0.025
+# Longer battles cost more, and tell no more.
+MOST_TURNS = 25
 
 
 def playing(logs):
@@ -33,6 +35,7 @@ def playing(logs):
 def lead(label, one, other):
     """1 if the first tactics do better, -1 if they do worse. An uneven mission is played from both sides."""
     scenario, total = mission(label), 0
+    scenario = scenario.updated(max_turns=min(scenario.max_turns, MOST_TURNS))
     turns = [("red", "blue")] if label.startswith("mirrored") else [("red", "blue"), ("blue", "red")]
     for ours, theirs in turns:
         winner = sk.play(scenario, tactics={ours: one, theirs: other}, dice=nt.Dice(label)).outcome.winner
@@ -44,7 +47,7 @@ def tune(rounds, seed):
     """Yields the weights as they stand after each round."""
     rng, logs = random.Random(seed), {name: math.log(getattr(WEIGHTS, name)) for name in TUNED}
     for number in range(rounds):
-        kind = "mirrored" if number % 2 else f"{rng.choice(list(KINDS))}/even"
+        kind = "mirrored" if number % 3 else f"{rng.choice(list(KINDS))}/even"
         signs = {name: rng.choice((-1, 1)) for name in TUNED}
         tried = (playing({name: logs[name] + way * TRIED * signs[name] for name in TUNED}) for way in (1, -1))
         result = lead(f"{kind}/{TUNING + rng.randrange(100_000)}", *tried)
@@ -58,5 +61,5 @@ if __name__ == "__main__":
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
     for done, weights in enumerate(tune(options.rounds, options.seed), 1):
-        if done % 250 == 0 or done == options.rounds:
+        if done % 100 == 0 or done == options.rounds:
             print(f"after {done} rounds:", ", ".join(f"{name} = {it:.2g}" for name, it in weights.items()), flush=True)

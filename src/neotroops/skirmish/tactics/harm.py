@@ -4,11 +4,12 @@ from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 from math import inf
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from neotroops.model.entity import Entity
 from neotroops.model.hit import Explosion
 from neotroops.rules.combat.circumstances import reach
+from neotroops.rules.combat.forecasts import blast_damage
 from neotroops.skirmish.tactics.weights import Weights
 from neotroops.skirmish.turn.prospects import Prospect
 from neotroops.skirmish.turn.views import View
@@ -95,12 +96,6 @@ def _combatants(view: View) -> Neighbours[Contact]:
     """The armed units that a neutral side sees, if they are of several sides and so may fight."""
     armed = [it for it in view.neutrals if it.entity.items and not it.captive]
     return Neighbours((it.at, it) for it in armed if any(other.side != armed[0].side for other in armed))
-
-
-def blast_damage(blast: Explosion, entity: Entity, metres: float, rules: Any) -> float:
-    hit = blast.cloud_hit_at(metres, rules=rules)
-    fails = min(1, max(1, 3 - entity.armor.save) / 6)
-    return hit.damage * fails if hit else fails / 6 if metres <= blast.danger_radius_under(rules) else 0
 
 
 class Shot(NamedTuple):
@@ -199,7 +194,12 @@ class Fight:
                     shot = shot._replace(value=shot.value - own)  # noqa: PLW2901
                 if still or way.action != "aim":
                     shots.append(shot)
-                if way.shots > 1 and not way.blast and foe.profile.points == 1 and shot.share < 1:
+                if (
+                    way.shots > 1
+                    and not (way.blast or way.damage_to_others)
+                    and foe.profile.points == 1
+                    and shot.share < 1
+                ):
                     bursts.setdefault((way.names, way.shots), []).append(shot)
         for (_, most), burst in bursts.items():
             if len(burst) > 1:
@@ -236,7 +236,7 @@ class Fight:
 
     def valued(self, foe: Foe, way: Prospect) -> Shot:
         share = min(1, way.damage / foe.profile.points)
-        value = foe.worth * share * (1 - min(share, 0.99)) ** foe.claims
+        value = foe.worth * (share + way.damage_to_others / foe.profile.points) * (1 - min(share, 0.99)) ** foe.claims
         if way.blast:
             if (key := (foe.contact.name, way.blast)) not in self._side_effects:
                 self._side_effects[key] = self.side_effects(way.blast, foe.at, foe.contact.name)
