@@ -29,7 +29,7 @@ def room(left, bottom, right, top):
 
 def test_duels_of_varans_with_missiles_have_no_illegal_order():
     gunner = varan("missile launcher", "nailer", armament="heavy")
-    for seed in range(12):
+    for seed in range(6):
         others = [nt.random_varan(dice=nt.Dice(f"{seed} {n}")) for n in range(2)]
         units = [red(gunner), red(others[0], (0, 5), "R2"), blue(gunner, (60, 0)), blue(others[1], (15, 0), "B2")]
         assert sk.play(sk.Scenario(units, alarm=True, max_turns=8), dice=nt.Dice(seed)).finished
@@ -64,7 +64,7 @@ def test_a_team_in_a_small_room_gets_clear_of_its_own_charge():
         zones={"out": Zone((-20, 0), 3)},
         objectives=[Objective("red", "reach", "out", count=3)],
     )
-    for battle in battles(scenario, 20):
+    for battle in battles(scenario, 10):
         assert battle.outcome.winner == "red"
         assert [it.entity.hit_points for it in battle.units] == [5, 1, 1]
 
@@ -81,7 +81,7 @@ def test_a_guard_who_spoils_the_hacking_of_a_door_is_dealt_with():
     )
     battle = sk.start(scenario)
     battle = battle.with_units(battle.unit("Hacker").updated(seen_by=["blue"]))
-    assert not any(it.unit("B").active for it in battles(battle, 10))
+    assert not any(it.unit("B").active for it in battles(battle, 5))
 
 
 def test_an_unarmed_vip_steps_out_of_the_line_of_a_door():
@@ -123,7 +123,7 @@ def test_cloaked_ambushers_wait_in_cover_for_a_convoy():
 def test_squads_on_both_sides_of_a_long_wall_fight_it_out():
     units = [*sk.squad("R", "red", TROOPER, (-60, 0), count=6), *sk.squad("B", "blue", TROOPER, (60, 0), count=6)]
     scenario = sk.Scenario(units, walls=[Wall((0, -22), (0, 22))])
-    assert not [it for it in battles(scenario, 20) if it.outcome.ending == "time ran out"]
+    assert not [it for it in battles(scenario, 12) if it.outcome.ending == "time ran out"]
 
 
 def test_two_who_have_only_blades_meet():

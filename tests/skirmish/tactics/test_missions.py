@@ -41,7 +41,8 @@ def test_the_unnoticed_keep_out_of_spotting_range():
 def test_a_lone_sentry_at_the_place_of_work_is_killed_quietly():
     mission = {"zones": {"z": Zone((60, 0), 2)}, "objectives": [Objective("red", "hack", "z", turns=9)]}
     raider, dice = red(varan("chain gun", tools=["combat blade"])), nt.RecordingDice(nt.Dice(1))
-    battle = played(raider, blue(at=(62, 0)), blue(at=(900, 0), name="Far"), dice=dice, max_turns=5, **mission)
+    scenario = sk.Scenario([raider.updated(at=(40, 0)), blue(at=(62, 0)), blue(at=(900, 0), name="Far")], **mission)
+    battle = next(sk.turns(scenario, dice=dice))
     assert {it.details["weapon"] for it in notes(dice.log, "attack")} == {"Combat Blade"}
     assert (battle.unit("B").entity.in_action, battle.sides[1].alarm) == (False, None)
 

@@ -57,10 +57,11 @@ def test_first_aid_is_begun_only_with_time_for_it():
     assert orders(hurt, FAR, **QUIET | {"max_turns": 20}) == []
 
 
-def test_the_outmatched_parry_while_a_friend_fires():
-    duellist, brawler = blue(armed("combat blade", max_hit_points=5), (2, 0)), red(armed("unarmed"))
-    assert orders(red(at=(0, 30), name="Gunner"), brawler, duellist)[1].action == "parry"
-    assert orders(brawler, duellist)[0].action == "attack"
+def test_one_who_can_hardly_hurt_a_swordsman_parries():
+    def action(**stats):
+        return orders(red(armed("unarmed")), blue(armed("combat blade", **stats), (2, 0)))[0].action
+
+    assert (action(max_hit_points=100), action()) == ("parry", "attack")
 
 
 @pytest.mark.parametrize(

@@ -79,8 +79,16 @@ def _has_cover(view: View) -> bool:
     return any(it.cover for it in view.field.zones.values()) or bool(layout(view.field).low)
 
 
-def by_name(view: View) -> dict[str, Unit]:
-    return {it.name: it for it in view.friends}
+def by_name(view: View) -> dict[str, Unit | Contact]:
+    return {it.name: it for it in (*view.friends, *view.captives, *view.enemies, *view.neutrals)}
+
+
+def _leads(view: View) -> Neighbours[Point]:
+    return Neighbours((it, it) for it in view.leads)
+
+
+def leads_near(view: View, point: Point) -> list[Point]:
+    return [it for *_, it in islice(view.shared(_leads).nearest(point), NEAR)] if view.leads else []
 
 
 def _others(view: View) -> Neighbours[Unit | Contact]:
@@ -95,7 +103,7 @@ def _in_its_sight(view: View, enemy: Contact) -> list[str]:
 def _combatants(view: View) -> Neighbours[Contact]:
     """The armed units that a neutral side sees, if they are of several sides and so may fight."""
     armed = [it for it in view.neutrals if it.entity.items and not it.captive]
-    return Neighbours((it.at, it) for it in armed if any(other.side != armed[0].side for other in armed))
+    return Neighbours((it.at, it) for it in (armed if len({it.side for it in armed}) > 1 else ()))
 
 
 class Shot(NamedTuple):
@@ -191,7 +199,7 @@ class Fight:
             for shot in foe.shots[key]:
                 way = shot.way
                 if way.blast and way.action != "plant" and (own := self.own_blast(way.blast, metres, scatters=True)):
-                    shot = shot._replace(value=shot.value - own)  # noqa: PLW2901
+                    shot = shot._replace(value=shot.value - own)
                 if still or way.action != "aim":
                     shots.append(shot)
                 if (

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
-from itertools import islice
 from math import inf, sqrt
 from operator import itemgetter
 from typing import Any
@@ -11,15 +10,16 @@ from neotroops.common.value import unchecked_copy
 from neotroops.rules.combat.signatures import at_rest, spotting_modifiers
 from neotroops.skirmish.tactics import places
 from neotroops.skirmish.tactics.chores import Deed, bar_doors, chores, dose_pays
-from neotroops.skirmish.tactics.harm import NEAR, Fight, Foe, Shot, is_hidden
-from neotroops.skirmish.tactics.planner import Errand, errand_of, way_of
-from neotroops.skirmish.tactics.ways import Goal, speed
+from neotroops.skirmish.tactics.harm import NEAR, Fight, Foe, Shot, is_hidden, leads_near
+from neotroops.skirmish.tactics.missions import Errand
+from neotroops.skirmish.tactics.planner import errand_of
+from neotroops.skirmish.tactics.ways import Goal, speed, way_of
 from neotroops.skirmish.tactics.weights import Weights
 from neotroops.skirmish.turn.board import reacts
 from neotroops.skirmish.turn.prospects import Prospect
 from neotroops.skirmish.turn.views import View
 from neotroops.skirmish.world.field import door_face, has_key
-from neotroops.skirmish.world.geometry import Neighbours, Point, distance
+from neotroops.skirmish.world.geometry import Point, distance
 from neotroops.skirmish.world.orders import Order
 from neotroops.skirmish.world.units import TacticsName, Unit
 
@@ -49,10 +49,6 @@ def decide(view: View, unit: Unit, weights: Weights, stance: TacticsName) -> Ord
     return declared
 
 
-def _leads(view: View) -> Neighbours[Point]:
-    return Neighbours((it, it) for it in view.leads)
-
-
 def _fields_of(way: Prospect) -> dict[str, Any]:
     names, most = way.names, way.shots == way.weapon.rate_of_fire or way.action == "aim"
     return {"weapon": names if names[1:] else names[0], "warhead": way.warhead, "shots": None if most else way.shots}
@@ -75,14 +71,13 @@ class Choice:
         self.pace = getattr(weights, errand.drive) * fight.worth * self.pressure
         self.zeal = sqrt(self.pressure) if errand.fights else 1
         self.sneaking = self.hidden and not view.enemy_alarm and not errand.fights and errand.drive != "post"
-        self.leads = [it for *_, it in islice(view.shared(_leads).nearest(unit.at), 2)] if view.leads else []
-        self.charges = [(self._place_of(it.target) or it.at, it.blast) for it in view.pending[:NEAR] if it.blast]
+        self.leads = leads_near(view, unit.at)[:2]
+        # A charge that was planted on an enemy goes where it goes.
+        carriers = {it.contact.name: it.at for it in fight.foes}
+        self.charges = [(carriers.get(it.target or "", it.at), it.blast) for it in view.pending[:NEAR] if it.blast]
         self.brawlers = any(not it.profile.guns for it in fight.foes)
         self.in_danger, self.chores = bool(self.charges), list[Deed]()
         self.threat = next(iter([*(it.at for it in fight.foes), *self.leads]), None)
-
-    def _place_of(self, enemy: str | None) -> Point | None:
-        return next((it.at for it in self.fight.foes if it.contact.name == enemy), None)
 
     def options(self) -> list[tuple[float, Point, Deed]]:
         """Each place with each thing to do there, and their score. Only a unit in danger looks beyond its way."""
@@ -98,8 +93,8 @@ class Choice:
             found = dict.fromkeys(places.on_the_way(view, unit, way, metres) if metres else (), runs) | found
         options = [it for place, runs in found.items() for it in self._options_at(place, runs=runs)]
         locked = way.door and view.field.doors[way.door].locked and way.at_door(unit.at)
-        if self.in_danger or locked or (self.errand.post and self.threat):
-            leash = self.errand.post.within * 0.9 if self.errand.post else inf
+        if self.in_danger or locked or (self.errand.leashed and self.threat):
+            leash = way.goal.within * 0.9 if self.errand.leashed else inf
             ahead = way.after(move)[2] if self.sneaking or not self.threat else self.threat
             for metres, runs in paces:
                 # A run gives up the attack, so a unit with a gun runs only to get on, or to get clear of a charge.
@@ -111,8 +106,8 @@ class Choice:
         return options
 
     def _options_at(self, place: Point, *, runs: bool) -> list[tuple[float, Point, Deed]]:
-        unit, post = self.unit, self.errand.post
-        if post and distance(place, post.at) > max(post.within, distance(unit.at, post.at)):
+        unit, goal = self.unit, self.way.goal
+        if self.errand.leashed and distance(place, goal.at) > max(goal.within, distance(unit.at, goal.at)):
             return []
         seen = self.fight.in_sight(place)
         risk = self.fight.risk(place, seen) if seen else 0
@@ -142,9 +137,8 @@ class Choice:
             lies_in_wait = self.hidden and seen and not self.sneaking and place == unit.at
             score += fight.worth * (weights.cover * cover + (weights.lurking if lies_in_wait else 0))
         for at, blast in self.charges:
-            score -= (
-                self.zeal * self.pressure * fight.own_blast(blast, distance(place, at)) * view.field.in_sight(at, place)
-            )
+            if view.field.in_sight(at, place):  # No haste is worth this.
+                score -= self.zeal * self.pressure * fight.own_blast(blast, distance(place, at))
         group = view.rules.skirmish.dense_group
         for name, at in view.friends_near(place, group).items():
             if name != unit.name:

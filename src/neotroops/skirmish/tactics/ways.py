@@ -6,11 +6,11 @@ from math import inf
 from typing import NamedTuple
 
 from neotroops.common.catalog import Catalog
-from neotroops.skirmish.tactics.harm import profile
+from neotroops.skirmish.tactics.harm import by_name, profile
 from neotroops.skirmish.turn.destinations import destination
 from neotroops.skirmish.turn.views import View
 from neotroops.skirmish.world.field import CLEARANCE, Field, open_between, sees_door, turns_to_open, up_to_a_door
-from neotroops.skirmish.world.geometry import TIE, Point, distance, rounded, toward
+from neotroops.skirmish.world.geometry import TIE, Point, distance, middle_of, rounded, toward
 from neotroops.skirmish.world.sides import field_with
 from neotroops.skirmish.world.units import Unit
 
@@ -29,15 +29,19 @@ class Goal(NamedTuple):
     door: str | None = None
 
 
-def goal_named(view: View, name: str, within: float = 0) -> Goal | None:
+def goal_named(view: View, name: str) -> Goal | None:
     """The zone, door or unit of that name, if the side knows where it is."""
     if name in view.field.zones:
-        return Goal(view.field.zones[name].at, within, zone=name)
+        return Goal(view.field.zones[name].at, zone=name)
     if name in view.field.doors:
-        door = view.field.doors[name]
-        return Goal(door.nearest(door.start), within, door=name)
-    known = (*view.friends, *view.captives, *view.enemies, *view.neutrals)
-    return next((Goal(it.at, within or view.rules.attacks.melee_reach) for it in known if it.name == name), None)
+        return door_goal(view, name)
+    unit = view.shared(by_name).get(name)
+    return unit and Goal(unit.at, view.rules.attacks.melee_reach)
+
+
+def door_goal(view: View, name: str) -> Goal:
+    door = view.field.doors[name]
+    return Goal(middle_of((door.start, door.end)), door=name)
 
 
 def speed(unit: Unit) -> float:
@@ -78,16 +82,21 @@ def _must_blow(view: View, unit: Unit, door: str) -> bool:
     return turns_to_open(view.field.doors[door], unit) == inf and can_force(view, unit, door)
 
 
+def way_of(view: View, unit: Unit, goal: Goal) -> "Way":
+    return view.shared(Way, unit, goal)
+
+
 class Way:
     """The `corners` lead to the goal, or up to the first closed `door`. The unit cannot itself open the one `barred`.
 
-    `metres` is the length of the whole way, which is infinite if walls seal the goal off.
+    The whole way leads to its `end`. `metres` is its length, which is infinite if walls seal the goal off.
     """
 
     def __init__(self, view: View, unit: Unit, goal: Goal) -> None:
         self._view, self._field, self._unit, self.goal = view, view.field, unit, goal
         self.door, self.barred, self.metres = goal.door, None, 0.0
         route = () if self.reaches(unit.at) else self._route()
+        self.end = route[-1] if route else None
         if passed := self._field.doors and self._field.doors_on(unit.at, route):
             route = up_to_a_door(self._field, unit.at, route)
         if closed := [it for it in (*(passed or ()), goal.door) if it and self._field.doors[it].closed]:

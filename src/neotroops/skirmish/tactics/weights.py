@@ -31,6 +31,9 @@ class Weights(NamedTuple):
     urgency: float
     spare_time: float
     keepers: int
+    leash: float
+    defended: float
+    spell: int
     alarm: float
     spotted: float
     exposed: float
