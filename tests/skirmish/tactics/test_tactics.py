@@ -54,7 +54,7 @@ def test_a_maw_is_kept_from_scientists_and_infantry():
 
 def test_no_grenade_is_thrown_near_a_friend():
     assert order_of(sk.hold, red(GRENADIER), *huddle(TROOPER, 18)).action == "throw"
-    assert order_of(sk.hold, red(GRENADIER), red(at=(20, 0), name="Friend"), *huddle(TROOPER, 18)).action != "throw"
+    assert order_of(sk.hold, red(GRENADIER), red(TROOPER, (19, 0), "Friend"), *huddle(TROOPER, 18)).action != "throw"
     assert order_of(sk.hold, red(GRENADIER), *huddle(TROOPER, 3)).action != "throw"
 
 

@@ -59,7 +59,7 @@ def test_first_aid_is_begun_only_with_time_for_it():
 
 def test_one_who_can_hardly_hurt_a_swordsman_parries():
     def action(**stats):
-        return orders(red(armed("unarmed")), blue(armed("combat blade", **stats), (2, 0)))[0].action
+        return orders(red(armed("unarmed", move=0)), blue(armed("combat blade", **stats), (2, 0)))[0].action
 
     assert (action(max_hit_points=100), action()) == ("parry", "attack")
 
