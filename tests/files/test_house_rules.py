@@ -212,7 +212,7 @@ def test_a_file_loads_alike_however_it_was_saved(load, saved):
         ("weapons.nailer = { ammo = 1, AMMO = 2 }", "weapons.nailer.AMMO: is given twice"),
         ('weapons.rocker.warhead = "frog"', "weapons.rocker.warhead: unknown warhead 'frog'; did you mean 'frag'?"),
         ("weapons.Rocket = { range = 5, hit = {} }", "weapons.Rocket: is a word that builds and tables use"),
-        ('weapons.nailer.name = "Flamer"', "weapons.nailer.name: must be its own, but 'Flamer' already means 'flamer'"),
+        ('weapons.nailer.name = "Flamer"', "weapons.nailer.name: must be unique, but 'Flamer' already means 'flamer'"),
         ('warheads."most common" = {}', 'warheads."most common": is a result of the warhead table'),
         (
             'entities.ed.weapons = ["chian gun"]',

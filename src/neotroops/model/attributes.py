@@ -22,17 +22,17 @@ class Fighter(Stats):
 
     @property
     def alive(self) -> bool:
-        """Not dead or destroyed."""
+        """Whether it has hit points left."""
         return self.condition.hit_points > 0
 
     @cached_property
     def in_action(self) -> bool:
-        """Alive, and not put out of the fight."""
+        """Whether it is alive and has not been put out of action."""
         return self.condition.hit_points > 0 and not self.condition.disabled
 
     @cached_property
     def can_act(self) -> bool:
-        """In action, and not an ordinary creature on fire."""
+        """Whether it is in action and able to act. An ordinary creature cannot act while it burns."""
         return self.in_action and not (self.condition.burning and self.kind == "creature" and not self.special)
 
     @cached_property

@@ -21,15 +21,21 @@ STANDARD_WARHEAD = "HE"
 
 @frozen
 class Weapon(Value):
-    """A weapon or a tool. It deals a `hit` or a `blast`, or `fires` warheads of one form; a plain tool does none.
+    """A weapon or a tool. It deals a `hit` or a `blast`, or it `fires` warheads. A plain tool does none of these.
 
-    `ammo` counts turns of fire for a gun and warheads for a launcher. Without it a gun never runs out, and a
-    launcher uses what its bearer carries. A launcher comes loaded with the named `warhead`, whose explosion a
-    ruleset fills in as `blast`. `explodes` is what the weapon does when equipment damage sets it off.
+    `ammo` counts turns of fire for a gun, and warheads for a launcher. Without `ammo`, a gun never runs out, and a
+    launcher uses the warheads that its owner carries. A launcher comes loaded with the named `warhead`, whose explosion
+    the ruleset stores in `blast`. `explodes` is the explosion when equipment damage sets the weapon off.
 
-    `mount` says where a varan carries it: on an arm as a "tool", in `size` slots, or as `size` packs of an ammo
-    slot (used once). It cannot carry an "npc" weapon, and a "natural" one is no equipment at all. A `heavy` one
-    costs agility, and a varan may have two of a `paired` one. Its `tags` reach its hits.
+    A `rapid` weapon multiplies its hits on a dense group. A `limited` one cannot fire beyond `range`. A `slow`
+    projectile can be dodged, unless it is `tracking` and has locked on. An `energy` weapon gives off heat until it is
+    shut down. A `super_safe` weapon has a bonus against equipment damage, and a `heat_susceptible` or
+    `electric_susceptible` one explodes more easily from hits of that kind.
+
+    `mount` says where a varan carries it: a "slot" weapon fills `size` slots, a "tool" goes on an arm, and a "pack"
+    weapon is used once and takes `size` packs of an ammo slot. A varan cannot carry an "npc" weapon, and a "natural"
+    one is not equipment. A `heavy` weapon lowers agility, and a varan may have two of a `paired` one. The weapon's hits
+    have its `tags`.
     """
 
     name: Name
@@ -61,7 +67,7 @@ class Weapon(Value):
 
     def _faults(self) -> Iterator[str | Fault]:
         if self.hit and (self.blast or self.fires):
-            yield Fault(("hit",), 'cannot go with `blast` or `fires`; in a file, hit = "none" takes it away')
+            yield Fault(("hit",), 'cannot go with `blast` or `fires`; in a file, hit = "none" removes it')
         if self.melee and (self.range is not None or self.thrown or self.slow):
             yield Fault(("melee",), "cannot go with a range, `thrown` or `slow`")
         if self.offensive and not self.melee and not self.range:
@@ -79,13 +85,13 @@ class Weapon(Value):
 
     @property
     def offensive(self) -> bool:
-        """Whether it can attack at all."""
+        """Whether it can attack."""
         return bool(self.hit or self.blast or self.fires)
 
 
 @frozen
 class Warhead(Value):
-    """One kind of warhead, and its explosion in each form it comes in. Its `tags` reach its hits."""
+    """A kind of warhead, with its explosion as a grenade, rocket, missile or charge. Its hits have its `tags`."""
 
     name: Name
     grenade: Explosion | None = None
@@ -103,9 +109,10 @@ def explosion_in(warhead: Warhead, form: Form) -> Explosion | None:
 
 @frozen
 class Armor(Value):
-    """`save` modifies armor saves, `points` absorb hit points, and `load` raises a varan's load level.
+    """`save` modifies armor saves, `points` absorb lost hit points, and `load` raises a varan's load level.
 
-    One who is `unarmored` normally gets no save, and is out of action once hurt. Its `tags` reach its wearer.
+    An `unarmored` entity normally gets no save, and any damage puts it out of action. The wearer has the armor's
+    `tags`.
     """
 
     save: Bonus = 0
@@ -123,7 +130,7 @@ NO_BONUS = Armor(origin="published")
 
 @frozen
 class BoostUp(Value):
-    """What one boost-up adds to a varan, after load: its `tags` too."""
+    """What one boost-up adds to a varan's attributes, after the effect of load. The varan also gets its `tags`."""
 
     name: Name
     hit_points: Bonus = 0
@@ -144,10 +151,11 @@ class BoostUp(Value):
 
 @frozen
 class Effect(Value):
-    """What one row of a damage table does.
+    """What one result of a damage table does.
 
-    `hit_points` is a change, so 0 or less. `equipment` and `electronics` count further rolls, and `system` damages
-    that system outright. The changes to `agility`, `sensors`, `attacks` and `move` last for the mission.
+    `hit_points` is a change, so it is 0 or less. `equipment` and `electronics` are numbers of further damage rolls, and
+    `system` damages that system without a roll. Changes to `agility`, `sensors`, `attacks` and `move` last for the
+    mission. `ignites` sets the entity on fire, and `disables` puts it out of action.
     """
 
     name: Name

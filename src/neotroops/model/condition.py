@@ -33,13 +33,13 @@ def _counting(counters: Mapping[str, int]) -> Mapping[str, int]:
 
 @frozen
 class Condition(Value):
-    """An entity's damage, ammo and passing states.
+    """An entity's damage, ammo and temporary states.
 
-    A system is listed once for each level of damage: in `damaged_systems`, or in `lost_systems` if it is beyond
-    field repair, like `lost_armor_points`. The `..._change` fields come from damage effects. `doses` counts drugs
-    taken this mission, and `dosed` is this turn's. `rested` is the minutes towards the next regeneration.
-    `items` runs parallel to the entity's `items`. `cooling` is the turns until the heat of its attacks is gone.
-    `counters` are a mechanic's own numbers, by name; one at 0 is left out.
+    `damaged_systems` lists a system once for each level of damage. `lost_systems` and `lost_armor_points` are damage
+    that is beyond field repair. The `..._change` fields come from damage effects. `doses` counts the drugs taken in
+    this mission, and `dosed` is true if one was taken in this turn. `rested` is the minutes of rest since the last
+    regeneration. `items` has one entry for each of the entity's `items`. `cooling` is the number of turns until the
+    heat of its attacks is gone. `counters` holds the named numbers of mechanics, apart from those that are 0.
     """
 
     hit_points: Count

@@ -113,7 +113,10 @@ class Entity(attributes.Fighter):
         return f"{self.name} ({state}{', out of action' if self.alive and not self.in_action else ''})"
 
     def updated(self, /, **changes: Any) -> "Entity":
-        """A checked copy with some arguments changed. `weapons` replaces all items; the undamaged stay so."""
+        """A copy with some constructor arguments changed. `weapons` replaces all its items.
+
+        An undamaged entity stays undamaged, even if its hit points, armor or items change.
+        """
         if "weapons" in changes:
             changes.setdefault("items", ())
         if "condition" not in changes and changes.keys() & {"max_hit_points", "armor", "items"}:
@@ -125,25 +128,25 @@ class Entity(attributes.Fighter):
         return Value.updated(self, **changes)
 
     def with_condition(self, **changes: Unpack[ConditionChanges]) -> "Entity":
-        """A copy with fields of its `condition` overridden, and checked: `with_condition(hit_points=3)`."""
+        """A copy with some fields of its `condition` changed: `with_condition(hit_points=3)`."""
         copy = in_condition(self, self.condition.updated(**changes))
         if faults := list(_condition_faults(copy)):
             raise InvalidValueError(faults, self.name)
         return copy
 
     def counter(self, name: str) -> int:
-        """One of a mechanic's named numbers, such as "poison". It is 0 until it is set."""
+        """The value of a named counter that a mechanic keeps, such as "poison". It is 0 until it is set."""
         return self.condition.counters.get(label("name", name), 0)
 
     def with_counter(self, name: str, value: int) -> "Entity":
-        """A copy with one counter set, and the others as they were."""
+        """A copy with one counter set. The other counters stay."""
         name = label("name", name)
         others = {key: count for key, count in self.condition.counters.items() if normal(key) != normal(name)}
         return self.with_condition(counters=others | {name: value})
 
     @property
     def tags(self) -> Sequence[str]:
-        """Its own tags, its armor's and its boost-ups'. `in` finds one in any spelling."""
+        """Its own tags, with those of its armor and boost-ups. `in` ignores letter case."""
         boosts = [tag for boost_up in self.build.boost_ups for tag in boost_up.tags] if self.build else ()
         return as_tags((*self.base_tags, *self.armor.tags, *boosts))
 
@@ -159,27 +162,27 @@ class Entity(attributes.Fighter):
 
     @property
     def agility(self) -> int:
-        """Agility now."""
+        """Its agility, including damage."""
         return attributes.agility(self, numbers_of(self))
 
     @property
     def sensors(self) -> int:
-        """Sensors now."""
+        """Its sensors, including damage."""
         return attributes.sensors(self, numbers_of(self))
 
     @property
     def melee(self) -> int:
-        """Its whole modifier to melee attacks now."""
+        """Its total modifier to melee attacks, including damage."""
         return self._skill("melee")
 
     @property
     def ranged(self) -> int:
-        """Its whole modifier to shooting now."""
+        """Its total modifier to shooting, including damage."""
         return self._skill("ranged")
 
     @property
     def thrown(self) -> int:
-        """Its whole modifier to throwing now."""
+        """Its total modifier to throwing, including damage."""
         return self._skill("thrown")
 
     def _skill(self, skill: attributes.Skill) -> int:
@@ -187,22 +190,22 @@ class Entity(attributes.Fighter):
 
     @cached_property
     def move(self) -> float:
-        """Metres of combat move now."""
+        """Its combat move in metres, including damage."""
         return attributes.pace(self, self.base_move, numbers_of(self))
 
     @cached_property
     def run(self) -> float:
-        """Metres of non-combat move now."""
+        """Its non-combat move in metres, including damage."""
         return attributes.pace(self, self.base_move if self.base_run is None else self.base_run, numbers_of(self))
 
     @property
     def jump(self) -> float:
-        """Metres it can jump now, with a few steps' start."""
+        """How many metres it can jump after a few steps, including damage."""
         return 0 if attributes.legs_useless(self, numbers_of(self)) else self.base_jump
 
     @property
     def target_value(self) -> int:
-        """What a ranged attack on it must roll now."""
+        """The number that a ranged attack on it must roll."""
         return attributes.target_value(self, numbers_of(self))
 
     @property
@@ -212,16 +215,16 @@ class Entity(attributes.Fighter):
 
     @property
     def weapons(self) -> tuple[Weapon, ...]:
-        """Everything it has to attack with, working or not."""
+        """All its weapons that can attack, including damaged and empty ones."""
         return tuple(weapon for weapon in inventory_of(self).weapons.values() if weapon.offensive)
 
     @property
     def equipment(self) -> dict[str, tuple[Item, ItemCondition]]:
-        """Each item with its condition, under a name that tells twins apart: "left Chain Gun", "MAW 2"."""
+        """Each item with its condition, under a unique name, such as "left Chain Gun" or "MAW 2"."""
         return dict(zip(inventory_of(self).names, zip(self.items, self.condition.items, strict=True), strict=True))
 
     def ammo(self, weapon: str | Weapon) -> int | None:
-        """Turns of fire or usable warheads left for all weapons of this name, spares included. None is unlimited."""
+        """Turns of fire or usable warheads left for the weapons of this name, with spares. None means unlimited."""
         inventory, states = inventory_of(self), self.condition.items
         indexes, warhead = inventory.weapon(weapon)
         found = inventory.weapons[indexes[0]]

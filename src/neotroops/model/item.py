@@ -21,8 +21,8 @@ PATCHES = ("patches", "patch", "armor patches", "armor patch")
 class Gear(Value):
     """A catalogue name with details, for a build or a stat line: `Gear("rocker", warheads=["frag"])`.
 
-    One warhead name fills the launcher or pack; several name each warhead. `count` is the number of warheads or
-    patches, or of copies of anything else.
+    Give one warhead name to fill the launcher or pack, or a name for each warhead. `count` is the number of warheads or
+    patches. For any other item, it is the number of copies.
     """
 
     name: Name
@@ -33,10 +33,11 @@ class Gear(Value):
 
 @frozen
 class ItemCondition(Value):
-    """The state of an Item's pieces: a gun is one piece, and a stock of warheads has one for each.
+    """The state of an Item's pieces. A gun is one piece, and a stock of warheads has one piece for each warhead.
 
-    A piece is `ready`, `malfunctioning`, `damaged` (listed with its number of hits), `beyond_repair` or gone.
-    `ammo` is what is left in a gun, a spare load or a pack of patches. `power` concerns energy weapons.
+    A piece is `ready`, `malfunctioning`, `damaged`, `beyond_repair` or gone. `damaged` lists the number of hits on each
+    damaged piece. `ammo` is what is left in a gun, a spare load or a pack of patches. `power` is the state of an energy
+    weapon.
     """
 
     ready: Count = 1
@@ -53,7 +54,7 @@ class ItemCondition(Value):
 
     @property
     def status(self) -> Literal["ready", "malfunctioning", "damaged", "beyond repair", "gone"]:
-        """The state of the best piece."""
+        """The state of its least damaged piece."""
         if self.ready:
             return "ready"
         if self.malfunctioning:
@@ -65,9 +66,10 @@ class ItemCondition(Value):
 
 @frozen
 class Item(Value):
-    """Something carried, and where: a weapon or tool, a stock of like warheads, a gun's spare load, or patches.
+    """Something that an entity carries: a weapon or tool, warheads of one kind, a gun's spare load, or patches.
 
-    `slot` is the first varan slot it fills. `loaded` warheads are inside the launcher that last precedes them.
+    `slot` is the first varan slot that it fills. `loaded` warheads are inside the nearest launcher before them in the
+    entity's `items`.
     """
 
     kind: Literal["weapon", "warheads", "spare ammo", "patches"]
@@ -99,7 +101,7 @@ class Item(Value):
 
     @property
     def fresh(self) -> ItemCondition:
-        """Its condition when whole and full."""
+        """Its condition when undamaged and fully loaded."""
         if self.weapon:
             return ItemCondition(ammo=None if self.weapon.fires else self.weapon.ammo)
         return ItemCondition(ready=self.count) if self.form else ItemCondition(ammo=self.count)

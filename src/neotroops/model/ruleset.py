@@ -32,10 +32,11 @@ _NAMED = (Weapon, Warhead, Armor, BoostUp, Effect, Entity)
 
 @frozen
 class Ruleset(Rules):
-    """A whole set of rules. Start from `STANDARD`, and change it with `updated` or `load_rules`.
+    """A complete set of rules. Start from `STANDARD`, and change it with `updated` or `load_rules`.
 
     `weapons`, `warheads`, `armors`, `boost_ups`, `effects`, `entities` and `tables` are read-only mappings by name.
-    `mechanics` are called in their order. The other fields are sections of numbers, as `export_rules` writes them.
+    `mechanics` are called in the order listed. The other fields are sections of numbers, which `export_rules` writes to
+    a file with comments.
     """
 
     name: Name
@@ -80,7 +81,7 @@ class Ruleset(Rules):
 
     @cached_property
     def weapons(self) -> Mapping[str, Weapon]:
-        """Weapons and tools, each launcher with the explosion of the warhead it comes with."""
+        """The weapons and tools. A launcher's `blast` is the explosion of the warhead that it comes with."""
         return Catalog((key, self._loaded(key, Faults())) for key in self._weapons)
 
     @cached_property
@@ -148,7 +149,7 @@ class Ruleset(Rules):
             owners = {normal(key): key for key in entries}
             for key, entry in entries.items():
                 if (owner := owners.setdefault(normal(entry.name), key)) != key:
-                    yield Fault((section, key, "name"), f"must be its own, but {entry.name!r} already means {owner!r}")
+                    yield Fault((section, key, "name"), f"must be unique, but {entry.name!r} already means {owner!r}")
 
     def _loaded(self, key: str, faults: Faults) -> Weapon:
         with faults.at("weapons", key, "warhead"):
@@ -160,7 +161,7 @@ class Ruleset(Rules):
         items = list(line.items)
         for index, gear in enumerate(line.weapons):
             if len(items) > MOST_ITEMS:
-                faults.add(f"may come to {MOST_ITEMS} items at most", "entities", key, "weapons")
+                faults.add(f"may add up to {MOST_ITEMS} items at most", "entities", key, "weapons")
             if len(items) > MOST_ITEMS or len(faults) > MOST_FAULTS:
                 return Entity(key)
             with faults.at("entities", key, "weapons", index):
@@ -177,11 +178,12 @@ class Ruleset(Rules):
         return Entity(key)
 
     def updated(self, /, **changes: Any) -> Self:
-        """These rules with changes, given as in a rules file: `updated(section={entry: {key: value}})`.
+        """A copy with changes, written as in a rules file: `updated(section={entry: {key: value}})`.
 
-        An entry is a dict of the keys to change, or a whole value; a catalogue also takes a list of named values.
-        What changes gets the origin "user", unless it states another. Changed standard rules are named "house",
-        unless `name` is given. `mechanics` replaces the list: add one with `[*rules.mechanics, new]`.
+        An entry is either a dict of the keys to change, or a whole value. A catalogue also takes a list of named
+        values. A changed entry gets the origin "user", unless you give another. Changed standard rules are named
+        "house", unless you give a `name`. `mechanics` replaces the whole list, so add one with `[*rules.mechanics,
+        new]`.
         """
         plain = dict(changes)
         for key, entries in plain.items():
@@ -230,10 +232,6 @@ class Ruleset(Rules):
 
     def __repr__(self) -> str:
         return f"<Ruleset {self.name!r}>"
-
-
-def house_rules_of(rules: Ruleset) -> HouseRules | None:
-    return rules.house_rules
 
 
 @lru_cache(maxsize=32)

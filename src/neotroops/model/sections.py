@@ -137,7 +137,7 @@ class RepairRules(Section):
 
 @frozen
 class Signature(Value):
-    """How much something gives away: 0 is nothing, and 3 the most under the standard rules."""
+    """How noticeable something is. Each part runs from 0 to 3 under the standard rules."""
 
     noise: Count = 0
     heat: Count = 0

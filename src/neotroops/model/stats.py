@@ -107,4 +107,3 @@ class HouseRules(Value):
     name: Name
     attributes: AttributeRules
     amendments: Amendments | None = None
-    hand_made: bool = False

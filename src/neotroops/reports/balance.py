@@ -68,16 +68,17 @@ def balance_table(
     rules: Ruleset | None = None,
     within: float | None = None,
 ) -> BalanceTable:
-    """What `turns` of attacks with each weapon do to each target, which does not fight back.
+    """Measure what `turns` of attacks with each weapon do to each target. The target does not fight back.
 
     - `weapons`, `targets`: names or values; by default the whole catalogue. A launcher gets a row for each warhead,
-      unless its name says which, as "frag rocker" does.
-    - `attacker`: lends its attributes, and carries one full load of the row's weapon alone. By default the base
-      entity, with every modifier 0.
-    - `distance`: by default close range: 10 m, or a weapon's basic range if less, and melee in contact.
-    - `budget`: the work that may go into a cell's exact odds, before it is sampled as in `estimate`. 0 samples all.
-    - `trials`, `within`, `seed`: a sampled cell gets about so many runs, or more until its chance is `within` so much.
-    - `executor` shares out the rows, and changes no figure. `progress` shows a bar on standard error.
+      unless you name one, as in "frag rocker".
+    - `attacker`: only its attributes are used, and it carries one full load of the row's weapon. By default, every
+      modifier is 0.
+    - `distance`: by default 10 m, or the weapon's basic range if that is less, or contact for melee.
+    - `budget`: the work that `odds` may spend on a cell before it is simulated instead. With 0, all are simulated.
+    - `trials`, `within`, `seed`: a simulated cell gets about `trials` runs, or more until its interval is at most
+      `within` on either side.
+    - `executor` computes rows in parallel, with the same results. `progress` shows a bar on standard error.
     """
     given, rules = rules, rules_for(rules, STANDARD)
     seed = checked_run(checked_seed(seed), executor, progress)

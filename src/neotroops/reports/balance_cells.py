@@ -14,11 +14,11 @@ _CSV_HEADER = ["weapon", "target", "distance", "method", "chance", "low", "high"
 
 @frozen
 class BalanceCell(Record):
-    """One weapon against one target, at `distance` metres.
+    """The result for one weapon against one target, at `distance` metres.
 
-    `chance` is that of putting the target out of action, and `damage` the mean hit points it loses. If the `method`
-    is "simulated", `interval` and `damage_interval` are 95% intervals for them; otherwise both ends are the figure
-    itself. A weapon that is "out of range" has 0 for all.
+    `chance` is the chance to put the target out of action, and `damage` is the mean hit points that it loses. If
+    `method` is "simulated", `interval` and `damage_interval` are their 95% intervals. Otherwise both ends of an
+    interval equal the figure. If the weapon is "out of range", every figure is 0.
     """
 
     weapon: str
@@ -33,7 +33,7 @@ class BalanceCell(Record):
 
 @frozen
 class BalanceTable(Record):
-    """What `balance_table` returns. `table["rail gun", "ed"]` is one of its `cells`, which run row by row."""
+    """The result of `balance_table`. `table["rail gun", "ed"]` is one of its `cells`, which are listed row by row."""
 
     weapons: tuple[str, ...]
     targets: tuple[str, ...]
@@ -52,7 +52,11 @@ class BalanceTable(Record):
         return self.cells[row * len(self.targets) + self.targets.index(choose("target", names[1], self.targets))]
 
     def render(self, format: str = "text", *, show: str = "chance") -> str:
-        """As "text" or "markdown", a grid of each cell's "chance" or "damage". As "csv", a line a cell, with both."""
+        """The table as "text", "markdown" or "csv".
+
+        Text and Markdown are a grid that can `show` either "chance" or "damage". CSV has one line for each cell, with
+        both.
+        """
         format, show = choose("format", format, tabular.FORMATS), choose("figure", show, ("chance", "damage"))
         if format == "csv":
             return tabular.render(_CSV_HEADER, [_csv_row(cell) for cell in self.cells], format)

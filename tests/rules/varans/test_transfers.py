@@ -165,7 +165,7 @@ def test_a_grenade_is_handed_over_at_once_even_cloaked():
 
 def test_a_handed_grenade_can_be_handed_on_but_never_stowed_or_kept():
     holder = nt.hand_over(GIVER, "grenade", FULL).receiver
-    with pytest.raises(nt.IllegalActionError, match="^R's grenade was handed over and cannot be stowed"):
+    with pytest.raises(nt.IllegalActionError, match="^R's grenade was handed over, so it cannot go into a slot"):
         ammo(holder, "grenade", EMPTY)
     with pytest.raises(nt.IllegalActionError, match="no filled slot for 'grenade'"):
         slot(holder, "grenade", EMPTY)

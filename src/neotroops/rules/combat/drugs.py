@@ -9,7 +9,10 @@ from neotroops.rules.converting import in_force
 
 
 def use_drugs(varan: Entity, *, dice: Dice, rules: Ruleset | None = None) -> Entity:
-    """Take a dose at will, once a turn. Dice: one test, harder for each earlier dose. Failure kills."""
+    """Give a varan a dose of healing drugs, at most once a turn. It gains a hit point if it survives.
+
+    Dice: one test, which is harder for each earlier dose in the mission. A failure kills.
+    """
     rules, varan = in_force(rules, varan, "varan")
     check_dose(varan)
     varan = dose(varan, instance("dice", dice, Dice), rules)

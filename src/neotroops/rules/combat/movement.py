@@ -14,7 +14,7 @@ Start = Literal["standing", "normal", "running"]
 
 @frozen
 class Athletics(Record):
-    """What an entity can do now, in metres, and the `feats` it needs no test for."""
+    """How far an entity can jump and run on walls, in metres, and the `feats` that it can do without a test."""
 
     jump_length: float
     jump_height: float

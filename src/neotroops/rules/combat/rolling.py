@@ -13,7 +13,7 @@ from neotroops.model.standard import STANDARD
 
 @frozen
 class RolledTest(Record):
-    """A test with its faces: `rolled` in order, and `kept` highest first."""
+    """The result of `roll_test`. `rolled` has the faces in order, and `kept` has those that count, highest first."""
 
     rolled: tuple[int, ...]
     kept: tuple[int, ...]
@@ -23,10 +23,10 @@ class RolledTest(Record):
 def successes(
     *, count: int = 1, modifier: int = 0, target: int | str = 4, who: str = "", dice: Dice, rules: Ruleset | None = None
 ) -> int:
-    """The successes of a test of `count` things: the quickest way to roll one, and to solve one.
+    """Roll a test of `count` things, and return the number of successes.
 
-    Rolls `count` d6 and one more for each point of `modifier`, keeping the highest for a bonus and the lowest for a
-    penalty. `target` is 1 to 6, or a name such as "hard". `who` names the roller, for the log and for `SplitDice`.
+    It rolls `count` d6, and one more for each point of `modifier`. A bonus keeps the highest dice, and a penalty keeps
+    the lowest. `target` is 1 to 6, or a name such as "hard". `who` names the roller, for the log and for `SplitDice`.
     """
     instance("dice", dice, Dice)
     who, rules = instance("who", who, str), rules_for(rules, STANDARD)
@@ -38,7 +38,10 @@ def successes(
 def roll_test(
     *, count: int = 1, modifier: int = 0, target: int | str = 4, who: str = "", dice: Dice, rules: Ruleset | None = None
 ) -> RolledTest:
-    """A test as in `successes`, with its faces. `odds` must try every face, so solve `successes` instead."""
+    """Roll a test as `successes` does, and return its faces too.
+
+    With `odds`, use `successes`: it is faster, because `odds` does not have to try every face.
+    """
     witness = RecordingDice(dice)
     scored = successes(count=count, modifier=modifier, target=target, who=who, dice=witness, rules=rules)
     for event in witness.log:

@@ -22,9 +22,10 @@ _NOTHING = Signature()
 def signature(
     entity: Entity, weapon: str | Weapon | None = None, *, shots: int | None = None, rules: Ruleset | None = None
 ) -> Signature:
-    """An entity's noise, heat and visibility: at rest, or while it uses a weapon at `shots` (by default its ROF).
+    """The noise, heat and visibility of an entity, either at rest or while it uses a weapon.
 
-    At rest it shows only heat: that of a live energy weapon, or what is left from its attacks.
+    `shots` defaults to the weapon's rate of fire. At rest, an entity shows only heat, from an energy weapon that is on
+    or from its recent attacks.
     """
     given, (rules, entity) = entity, in_force(rules, entity)
     inventory = inventory_of(entity)
@@ -101,9 +102,9 @@ def _next_warhead(entity: Entity, launcher: str | Weapon) -> Explosion | None:
 def spot(
     observer: Entity, target: Entity, *, emitting: Signature | None = None, dice: Dice, rules: Ruleset | None = None
 ) -> bool:
-    """Whether an observer notices a target that is `emitting` a signature, by default the one it has at rest.
+    """Roll whether an observer notices a target. `emitting` is the target's signature, by default at rest.
 
-    Dice: one test if the target is cloaked, else none. Heat counts only for an observer with working infrared.
+    Dice: one test if the target is cloaked, and otherwise none. Heat counts only if the observer has working infrared.
     """
     _, target = in_force(rules, target, "target")
     rules, observer = in_force(rules, observer, "observer")
@@ -139,7 +140,7 @@ def shut_down(entity: Entity, weapon: str | Weapon) -> Entity:
 
 
 def start_up(entity: Entity, weapon: str | Weapon) -> Entity:
-    """Start an energy weapon that was shut down. It can fire once `end_turn` has closed this turn."""
+    """Start an energy weapon that was shut down. It can fire after the next `end_turn`."""
     for index in _energy_weapons(entity, weapon):
         if entity.condition.items[index].power == "off":
             entity = with_item(entity, index, power="starting")

@@ -10,18 +10,18 @@ from neotroops.rules.combat.damage import Aftermath, drop_to_zero, take_blow
 from neotroops.rules.combat.wounds import check_damage_table
 from neotroops.rules.converting import in_force
 from neotroops.rules.varans.healing import rest_a_turn
-from neotroops.rules.varans.passing_time import worn_off as worn_off
+from neotroops.rules.varans.passing_time import worn_off
 
 
 def end_turn(
     entity: Entity, *, helpers: int = 0, extinguishers: int = 0, dice: Dice, rules: Ruleset | None = None
 ) -> Aftermath:
-    """Close an entity's turn: a fire burns or goes out, weapons cool or start, and the next dose is allowed.
+    """End an entity's turn: a fire burns or goes out, weapons cool or start, and another dose is allowed.
 
-    A fire is first checked at the close of the turn after it caught. `helpers` are the others who fight it; the
-    entity counts itself if it can act. After `first_aid`, the turn counts as rest.
+    A fire is first rolled for at the end of the turn after it started. `helpers` is the number of others who fight the
+    fire; the entity itself is added if it can act. After `first_aid`, the turn counts as rest.
 
-    Dice: the burning roll, then a hit as in `take_hit`; then those of each mechanic.
+    Dice: the burning roll; a hit as in `take_hit`; then the dice of each mechanic.
     """
     rules, entity = in_force(rules, entity)
     instance("dice", dice, Dice)

@@ -34,12 +34,12 @@ def build_varan(
     weight_variation: float = 0,
     rules: Ruleset | None = None,
 ) -> Entity:
-    """A fresh varan, or an error that lists every fault of the build.
+    """Build a varan. If the build is illegal, the error lists every fault.
 
-    `boost_ups` are three, and one more for each of the `missions` survived. `slots` lists weapons and packs:
-    "chain gun", "frag rocker", "law", "emp grenades", "patches", "chain gun ammo", a `Gear` for mixed warheads, or a
-    `Weapon`. Packs named in a row share an ammo slot; an inner list is one ammo slot by itself, and `[]` an empty
-    slot. `weight_variation` is a share, such as -0.05.
+    `boost_ups` has three entries, and one more for each of the `missions` survived. `slots` lists weapons and packs,
+    such as "chain gun", "frag rocker", "law", "emp grenades", "patches" or "chain gun ammo". It also takes a `Gear` for
+    mixed warheads, or a `Weapon`. Packs listed one after another share an ammo slot. An inner list is one ammo slot,
+    and `[]` is an empty slot. `weight_variation` is a fraction, such as -0.05.
     """
     rules, faults = rules_for(rules, STANDARD), Faults()
     chosen: dict[str, Any] = {}

@@ -24,9 +24,9 @@ Carried = list[tuple[Item, ItemCondition]]
 
 
 def resupply(entity: Entity) -> Entity:
-    """Fill every gun that is still there, and replace all warheads and packs. Nothing is repaired.
+    """Reload every gun that has not been destroyed, and replace all warheads and packs. Nothing is repaired.
 
-    A grenade or charge that a varan was handed is not replaced.
+    A grenade or charge that a varan received through `hand_over` is not replaced.
     """
     if not instance("entity", entity, Entity).alive:
         raise IllegalActionError(f"{entity.name} cannot be resupplied: it is dead or destroyed")
@@ -42,9 +42,9 @@ def resupply(entity: Entity) -> Entity:
 
 
 def new_mission(entity: Entity) -> Entity:
-    """A survivor made whole: healed, repaired, rearmed, and with its count of doses at 0.
+    """Heal, repair and resupply a survivor, and reset its count of doses.
 
-    A varan leaves behind what it was only holding in its hands.
+    A varan loses any grenade or charge that it received through `hand_over`.
     """
     if not instance("entity", entity, Entity).alive:
         raise IllegalActionError(f"{entity.name} has no next mission: it is dead or destroyed")
@@ -55,7 +55,10 @@ def new_mission(entity: Entity) -> Entity:
 
 
 def add_boost_up(varan: Entity, boost_up: str | BoostUp, *, rules: Ruleset | None = None) -> Entity:
-    """The experience of a survived mission: one more boost-up, still at most two alike. Its damage stays."""
+    """Add the boost-up that a varan earns by surviving a mission. It may have at most two of a kind.
+
+    Its damage stays, and so does any attribute that you set yourself.
+    """
     (rules, varan), faults = in_force(rules, varan, "varan"), Faults()
     build = build_of(varan, "gain a boost-up")
     if not isinstance(boost_up, BoostUp):
@@ -84,9 +87,10 @@ def refit(
     tools: Sequence[Choice] | None = None,
     rules: Ruleset | None = None,
 ) -> Entity:
-    """Change a survivor's armor and equipment for its next mission. It keeps its role and boost-ups.
+    """Change a varan's armor and equipment for its next mission.
 
-    What is given replaces that part whole, as in `build_varan`. The varan comes out fresh, as from `new_mission`.
+    Each argument replaces that whole part of the build, and is written as in `build_varan`. The role, the boost-ups and
+    any attribute that you set yourself stay. The varan is healed and resupplied, as by `new_mission`.
     """
     (rules, varan), faults = in_force(rules, varan, "varan"), Faults()
     build = build_of(varan, "be refitted")

@@ -14,21 +14,25 @@ from neotroops.rules.varans.passing_time import after_seconds
 
 
 def first_aid(varan: Entity) -> Entity:
-    """Start regeneration. `regenerate` and `end_turn` pass the time, until the varan attacks or `exert` is called."""
+    """Start a varan's regeneration. It goes on until the varan attacks or `exert` is called.
+
+    Use `regenerate` or `end_turn` to let the time pass.
+    """
     check_living_varan(instance("varan", varan, Entity), "take first aid")
     _check_not_burning(varan, "take first aid")
     return with_condition(varan, regenerating=True)
 
 
 def exert(varan: Entity) -> Entity:
-    """Heavy exercise: regeneration stops until the next first aid."""
+    """Record heavy exercise, which stops a varan's regeneration until the next `first_aid`."""
     return with_condition(instance("varan", varan, Entity), regenerating=False, rested=0)
 
 
 def regenerate(varan: Entity, *, minutes: float, rules: Ruleset | None = None) -> Entity:
-    """Rest after `first_aid`. Each 5 minutes restore a hit point and a wound: head, then legs, then the worse arm.
+    """Let a varan rest after `first_aid`. Every 5 minutes restore one hit point and heal one wound.
 
-    Spare minutes carry over. Armor points and severed limbs do not come back.
+    The head heals first, then the legs, then the worse arm. Spare minutes count towards the next rest. Armor points and
+    severed limbs do not come back.
     """
     (rules, varan), minutes = in_force(rules, varan, "varan"), number("minutes", minutes, 0)
     check_living_varan(varan, "regenerate")

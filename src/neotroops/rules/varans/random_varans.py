@@ -34,10 +34,11 @@ def random_varan(
     dice: Dice,
     rules: Ruleset | None = None,
 ) -> Entity:
-    """A legal varan by the published steps. An argument fixes its step, and choices that cannot fit are refused.
+    """Roll a varan by the game's steps. Pass an argument to choose that step yourself.
 
-    `boost_ups`, `slots` and `tools` may be partial: the rest is rolled. `melee_weapon` may be "none", and
-    `heavy_weapons` is how many to draw. Where the fixed choices fit only heavy armament, that is not rolled.
+    `boost_ups`, `slots` and `tools` may be incomplete, and the rest is then rolled. `melee_weapon` may be "none", and
+    `heavy_weapons` is the number of them to roll. If your choices need heavy armament, the varan gets it without a
+    roll. Choices that do not fit together raise an error before any die is rolled.
 
     Dice, in order: role; armor; boost-ups; armament; melee weapon; heavy weapons; each free slot, with its sub-choice
     or packs; tools; LAWs into MAWs; warheads.

@@ -22,9 +22,10 @@ _MINUTE = 60
 
 @frozen
 class Repair(Record):
-    """An `entity` after a repair that took `seconds`.
+    """The `entity` after a repair that took `seconds`.
 
-    `restored` gives the second at which each item, point or level came back. `lost` counts those beyond field repair.
+    `restored` lists the second at which each item, armor point or level of damage was repaired. `lost` counts those
+    that proved to be beyond field repair.
     """
 
     entity: Entity
@@ -51,9 +52,11 @@ def repair(
 ) -> Repair:
     """Repair one thing: an item by name, a system such as "mapper", or "armor" for one point with a patch.
 
-    It needs `quiet` and `tools`, which a varan has. Dice: a d6 of tens of seconds for a malfunction; otherwise a d6
-    of minutes for each hit or level, where a 6 is beyond field repair for the rest of the mission. A stock of
-    warheads is repaired one at a time, the malfunctioning first.
+    A repair needs `quiet` and `tools`. A varan has tools by default. Warheads are repaired one at a time, and
+    malfunctioning ones come first.
+
+    Dice: for a malfunction, one d6, times 10 seconds. Otherwise one d6 of minutes for each hit or level of damage,
+    where a 6 means that it is beyond repair for the rest of the mission.
     """
     rules, entity = in_force(rules, entity)
     instance("dice", dice, Dice)

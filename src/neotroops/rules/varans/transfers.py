@@ -43,10 +43,10 @@ def move_slot(
     dice: Dice,
     rules: Ruleset | None = None,
 ) -> Transfer:
-    """Move a whole slot, by its number or the name of something in it, into the receiver's first free room.
+    """Move a whole slot to the receiver's first free slot. Give its number, or the name of an item in it.
 
-    The receiver throws away the slot that it is `replacing`, and a destroyed or spent one that is in the way. It must
-    be alive, the giver need not be, and neither may be cloaked. Dice: a d2 for the time.
+    The receiver discards the slot named by `replacing`, and any destroyed or empty slot whose room it needs. The
+    receiver must be alive, but the giver may be dead. Neither may be cloaked. Dice: a d2 for the time.
     """
     rules, giver, receiver = _both_in_force(rules, giver, receiver)
     return _timed(slot_moved(giver, slot, receiver, replacing, rules), instance("dice", dice, Dice), rules)
@@ -71,11 +71,11 @@ def slot_moved(giver: Entity, slot: str | int, receiver: Entity, replacing: str 
 def move_ammo(
     giver: Entity, item: str, receiver: Entity, *, count: int | None = None, dice: Dice, rules: Ruleset | None = None
 ) -> Transfer:
-    """Move ammo, under the conditions of `move_slot`, and with its dice.
+    """Move ammo from one varan to another. The conditions and the dice are those of `move_slot`.
 
-    A gun's name tops up the receiver's like gun from the giver's. A pack or a stock of warheads, such as
-    "chain gun ammo", "law" or "he rockets", goes into an ammo slot with room or a free slot. `count` moves only
-    that many warheads, patches or turns of fire.
+    If `item` is a gun, its ammo goes into the receiver's gun of the same name. A pack or a stock of warheads, such as
+    "chain gun ammo", "law" or "he rockets", goes into an ammo slot with room, or else into a free slot. `count` moves
+    only that many warheads, patches or turns of fire.
     """
     rules, giver, receiver = _both_in_force(rules, giver, receiver)
     count = None if count is None else whole("count", count, 1)
@@ -90,9 +90,7 @@ def ammo_moved(giver: Entity, item: str, receiver: Entity, rules: Ruleset, count
         raise IllegalActionError(f"{giver.name} has no {item} left to give")
     index = next((index for index in found if not is_held(giver.items[index], giver)), None)
     if index is None:
-        raise IllegalActionError(
-            f"{giver.name}'s {item} was handed over and cannot be stowed; it can only be handed on"
-        )
+        raise IllegalActionError(f"{giver.name}'s {item} was handed over, so it cannot go into a slot; use hand_over")
     source = giver.items[index]
     if source.loaded or in_pack(source):
         giver, pack, state = _taken_out(giver, index, count, rules)
@@ -103,7 +101,10 @@ def ammo_moved(giver: Entity, item: str, receiver: Entity, rules: Ruleset, count
 
 
 def hand_over(giver: Entity, item: str, receiver: Entity, *, rules: Ruleset | None = None) -> Transfer:
-    """Pass one grenade or charge, such as "frag grenade", at once and cloaked or not. It cannot be stowed again."""
+    """Pass one grenade or charge, such as "frag grenade", to another varan.
+
+    This takes no time, and works under a cloak. The item cannot be put into a slot again.
+    """
     rules, giver, receiver = _both_in_force(rules, giver, receiver)
     _check_varans(giver, receiver)
     if not has_an_arm(receiver):
@@ -129,7 +130,7 @@ def _both_in_force(rules: Ruleset | None, giver: Entity, receiver: Entity) -> tu
 def _check_varans(giver: Entity, receiver: Entity) -> None:
     build_of(receiver, "take equipment")
     if giver.build is None or giver is receiver:
-        raise IllegalActionError(f"{giver.name} cannot give equipment: that takes another built varan")
+        raise IllegalActionError(f"{giver.name} cannot give equipment: it must be another varan, from build_varan")
 
 
 def _check_uncloaked(giver: Entity, receiver: Entity) -> None:
