@@ -71,15 +71,14 @@ def fight(walls, doors, first, second):
 
 
 def on_map(path):
-    """The arguments of `fight` for all of a map's walls. The sides start by the two doors that are furthest apart."""
+    """The arguments of `fight` for all of a map's walls. The sides start by its westmost and eastmost doors."""
     plan = sk.load_map(path, crop=False)
-    ends = sorted(door.start for door in plan.doors.values())
-    grid = [(x / 2, y / 2) for x in range(-8, 9) for y in range(-8, 9)]
-    sides = []
-    for x, y in (ends[0], ends[-1]):
-        near = [(x + dx + 0.1, y + dy + 0.1) for dx, dy in grid]
-        sides.append([at for _, at in plan.nearest(ends[len(ends) // 2], near, opening=True)][:8:2])
-    return [(it.start, it.end) for it in plan.walls], {k: (it.start, it.end) for k, it in plan.doors.items()}, *sides
+    ends, grid = sorted(door.start for door in plan.doors.values()), [n / 2 + 0.1 for n in range(-8, 8)]
+    near = [[(x + dx, y + dy) for dx in grid for dy in grid] for x, y in ends]
+    middle = next(at for at in near[len(near) // 2] if plan.can_stand(at))
+    reached = [[at for _, at in plan.nearest(middle, places, opening=True)][:8:2] for places in near]
+    sides = [places for places in reached if len(places) == 4]
+    return [(it.start, it.end) for it in plan.walls], {k: (it.start, it.end) for k, it in plan.doors.items()}, sides[0], sides[-1]
 
 
 def time_once():
