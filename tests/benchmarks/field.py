@@ -71,14 +71,15 @@ def fight(walls, doors, first, second):
 
 
 def on_map(path):
-    """The arguments of `fight` for all of a map's walls. The sides start by its westmost and eastmost doors."""
-    plan = sk.load_map(path, crop=False)
-    ends, grid = sorted(door.start for door in plan.doors.values()), [n / 2 + 0.1 for n in range(-8, 8)]
-    near = [[(x + dx, y + dy) for dx in grid for dy in grid] for x, y in ends]
-    middle = next(at for at in near[len(near) // 2] if plan.can_stand(at))
-    reached = [[at for _, at in plan.nearest(middle, places, opening=True)][:8:2] for places in near]
-    sides = [places for places in reached if len(places) == 4]
-    return [(it.start, it.end) for it in plan.walls], {k: (it.start, it.end) for k, it in plan.doors.items()}, sides[0], sides[-1]
+    """The arguments of `fight` for all of a map's walls. The sides start indoors, by its westmost and eastmost doors."""
+    plan, outside = sk.load_map(path, crop=False).updated(bounds=None), (-99, -99)
+    grid, sides = [n / 2 + 0.1 for n in range(-4, 4)], []
+    for x, y in sorted(door.start for door in plan.doors.values()):
+        reached = plan.nearest(outside, [(x + dx, y + dy) for dx in grid for dy in grid], opening=True)
+        indoors = [at for _, at in reached if not plan.route(outside, at)]
+        sides += [indoors[-8::2]] if len(indoors) >= 8 else []
+    walls, doors = [(it.start, it.end) for it in plan.walls], {k: (it.start, it.end) for k, it in plan.doors.items()}
+    return walls, doors, sides[0], sides[-1]
 
 
 def time_once():

@@ -140,7 +140,7 @@ def test_a_varan_has_not_yet_moved_when_the_turn_is_paused():
 @pytest.mark.parametrize(("x", "stop"), [(20, 10.25), (10.1, 10.1)])
 def test_a_move_stops_25_cm_short_of_a_door_that_was_shut_unseen(x, stop):
     battle = begun(red(at=(9, 0)), blue(armed(move=40), (x, 0)), doors={"lab": sk.Door((10, -1), (10, 1), open=True)})
-    after = stepped(battle.updated(doors={"lab": "shut"}), Order("B", "move", to=(0, 0)))
+    after = stepped(attrs.evolve(battle, doors={"lab": "shut"}), Order("B", "move", to=(0, 0)))
     assert after.unit("B").at == pytest.approx((stop, 0))
 
 

@@ -2,16 +2,18 @@
 
 import math
 from fractions import Fraction
-from itertools import pairwise
+from itertools import pairwise, permutations
 
 import pytest
+import shapely
+from benchmarks.judging.maps import scattered
 from hypothesis import assume, given
 from hypothesis import strategies as st
-from skirmish.kit import GUARD
+from skirmish.kit import GUARD, red
 
 import neotroops as nt
 from neotroops import skirmish as sk
-from neotroops.skirmish.world.field import ground_of, seen_from_any
+from neotroops.skirmish.world.field import seen_from_any
 from neotroops.skirmish.world.geometry import Neighbours, crossing
 
 WALL = sk.Field([sk.Wall((10, -5), (10, 20))])
@@ -51,8 +53,8 @@ def test_a_wall_blocks_sight_to_its_very_end():
 def test_a_route_takes_the_nearer_end():
     assert WALL.route((0, 0), (5, 5)) == ((5, 5),)
     route = WALL.route((0, 0), (20, 0))
-    assert route == ((9.75, -5.25), (20, 0))
-    assert length((0, 0), route) == pytest.approx(math.hypot(9.75, 5.25) + math.hypot(10.25, 5.25))
+    assert route == ((9.75, -5.25), (10.25, -5.25), (20, 0))
+    assert WALL.distance((0, 0), (20, 0)) == pytest.approx(2 * math.hypot(9.75, 5.25) + 0.5)
     assert WALL.route((0, 15), (20, 15))[0] == (9.75, 20.25)
 
 
@@ -64,7 +66,7 @@ def test_a_route_winds_through_two_walls():
 
 def test_a_walk_stops_when_its_metres_are_spent():
     first = math.hypot(9.75, 5.25)
-    assert WALL.walk((0, 0), (13.75, -2.25), first + 2.5) == ((9.75, -5.25), pytest.approx((11.75, -3.75)))
+    assert WALL.walk((0, 0), (14.25, -2.25), first + 3) == ((9.75, -5.25), (10.25, -5.25), (12.25, -3.75))
     assert WALL.walk((0, 0), (0, 30), 10) == ((0, 10),)
     assert WALL.walk((0, 0), (0, 0), 10) == WALL.walk((0, 0), (0, 30), 0) == ()
 
@@ -77,18 +79,21 @@ def test_nothing_slips_into_a_closed_room():
     assert door.route((-5, 9), (1, 9)) == ((-0.25, 0.75), (0.25, 0.75), (1, 9))
 
 
-@given(WALLS, POINTS, POINTS)
-def test_a_route_is_the_shortest_through_the_corners(walls, start, goal):
-    field = sk.Field([sk.Wall(*ends) for ends in walls])
-    assume(field.in_sight(start, start) and field.in_sight(goal, goal))
-    points = [start, goal, *ground_of(field).layout.network(0).corners]
-    legs = [(a, b) for a in points for b in points if field.in_sight(a, b)]
+@pytest.mark.parametrize("seed", range(15))
+def test_a_route_is_as_short_as_a_taut_string_but_for_its_clearance(seed):
+    field, thin = sk.Field(scattered(seed, 7, 6)), red(GUARD.updated(width=0.05))
+    walls, start, goal = [(it.start, it.end) for it in field.walls], (-9, 3), (12, 1)
+    points = [start, goal]
+    for a, b in (ends[::way] for ends in walls for way in (1, -1)):
+        dx, dy = ((p - q) * 0.025 / math.dist(a, b) for p, q in zip(a, b, strict=True))
+        points += [(a[0] + dx - dy, a[1] + dy + dx), (a[0] + dx + dy, a[1] + dy - dx)]
+    lines = shapely.MultiLineString(walls)
+    legs = [(a, b) for a, b in permutations(points, 2) if lines.distance(shapely.LineString([a, b])) > 0.0245]
     best = dict.fromkeys(points, math.inf) | {start: 0}
     for _ in points:
         for a, b in legs:
             best[b] = min(best[b], best[a] + math.dist(a, b))
-    route = field.route(start, goal)
-    assert (math.inf if route is None else length(start, route)) == pytest.approx(best[goal])
+    assert field.distance(start, goal, by=thin) == pytest.approx(best[goal], abs=0.05)
 
 
 @given(CROWDS, POINTS, st.integers(0, 15))

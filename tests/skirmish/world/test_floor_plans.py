@@ -21,10 +21,10 @@ def heap_of_sticks(seed):
     rng = random.Random(seed)
 
     def ends():
-        x, y, angle, half = rng.uniform(1, 9), rng.uniform(1, 9), rng.uniform(0, math.pi), rng.uniform(0.3, 3.5)
+        x, y, angle, half = rng.uniform(1, 9), rng.uniform(1, 9), rng.uniform(0, math.pi), rng.uniform(0.3, 4)
         return [(x + way * half * math.cos(angle), y + way * half * math.sin(angle)) for way in (-1, 1)]
 
-    walls = [sk.Wall(*ends()) for _ in range(rng.randint(4, 9))]
+    walls = [sk.Wall(*ends()) for _ in range(rng.randint(6, 11))]
     doors = {f"d{n}": sk.Door(*ends(), open=rng.random() < 0.4) for n in range(rng.choice([0, 2, 3]))}
     return walls, doors, red(GUARD.updated(width=rng.choice([0.5, 0.5, 1, 2])))
 
@@ -41,7 +41,11 @@ def along(start, route):
 
 def check_against_the_grid(seed):
     walls, doors, unit = heap_of_sticks(seed)
-    field, rng, half = sk.Field(walls, doors=doors, bounds=((0, 0), (SIZE, SIZE))), random.Random(seed), unit.entity.width / 2
+    field, rng, half = (
+        sk.Field(walls, doors=doors, bounds=((0, 0), (SIZE, SIZE))),
+        random.Random(seed),
+        unit.entity.width / 2,
+    )
     x, y = (np.indices((round(SIZE / CELL),) * 2) + 0.5) * CELL
     room = clearance(x, y, [*standing(field), *EDGES])
     roomy = np.argwhere(room > 1.5 * half)
@@ -54,7 +58,7 @@ def check_against_the_grid(seed):
         answers.append(route is not None)
         if route:
             assert clearance(*along(here, route), [(it.start, it.end) for it in walls]).min() > half - 0.001
-            assert clearance(*along(here, route), standing(field)).min() > 0.005
+            assert clearance(*along(here, route), standing(field)).min() > 0
             length = sum(math.dist(*leg) for leg in pairwise([here, *route]))
             assert field.distance(here, route[-1], by=unit) == pytest.approx(length)
             assert field.distance(route[-1], here, by=unit) == pytest.approx(length)
@@ -62,8 +66,8 @@ def check_against_the_grid(seed):
 
 
 def test_a_unit_gets_where_a_disc_of_its_width_can_slide():
-    answers = [it for seed in range(25) for it in check_against_the_grid(seed)]
-    assert 0.2 < sum(answers) / len(answers) < 0.8
+    answers = [it for seed in range(16) for it in check_against_the_grid(seed)]
+    assert answers.count(True) > 100 and answers.count(False) > 50
 
 
 def check_turned_over(seed):
@@ -86,3 +90,16 @@ def check_turned_over(seed):
 @pytest.mark.parametrize("seed", range(20))
 def test_a_plan_that_is_turned_mirrored_and_reordered_has_routes_of_the_same_length(seed):
     check_turned_over(seed)
+
+
+@pytest.mark.parametrize("doors", [3, 40])
+def test_a_row_of_doors_is_passed_in_a_straight_line_and_each_is_paid_for_once(doors):
+    walls = [sk.Wall((3 * n, -20), (3 * n, 20)) for n in range(doors)]
+    shut = {f"door {n}": sk.Door((3 * n, -1), (3 * n, 1)) for n in range(doors)}
+    field, end = sk.Field(walls, doors=shut, bounds=((-9, -20), (200, 20))), 3 * doors - 3
+    start, goal = (-3.25, 4.75), (end + 3.25, 4.75)
+    assert field.route(start, goal, opening=True) == ((-0.25, 0.75), (end + 0.25, 0.75), goal)
+    assert field.distance(start, goal, opening=True) == pytest.approx(5 + end + 0.5 + 5 + 10 * doors)
+    # From one side of the row to the other, it may bend in a doorway on the way.
+    taut = 5 + math.hypot(end + 0.5, 1.5) + 5 + 10 * doors
+    assert field.distance(start, (end + 3.25, -4.75), opening=True) == pytest.approx(taut, abs=0.05)

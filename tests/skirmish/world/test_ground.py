@@ -6,6 +6,7 @@ import pickle
 import random
 from itertools import pairwise, product
 
+import numpy as np
 import pytest
 from benchmarks.judging.maps import box, building, moved, scattered, turning
 from hypothesis import given
@@ -14,12 +15,12 @@ from skirmish.kit import ENTITIES, GUARD, TANK, red, varan
 
 import neotroops as nt
 from neotroops import skirmish as sk
-from neotroops.skirmish.world.field import as_far_as, door_face, ground_of, hurled_to, in_doorway, open_between
-from neotroops.skirmish.world.sight import Barriers
+from neotroops.skirmish.world.field import as_far_as, door_face, hurled_to, in_doorway, open_between, routes
+from neotroops.skirmish.world.sight import Barriers, Screens, as_array
 
 # The guard jumps 2 m, and so clears 67 cm. The varan jumps 7 m.
-WALKER, JUMPER, FLYER = red(GUARD), red(varan()), red(ENTITIES["combat copter"])
-CLEARS = [(None, 0), (red(TANK), 0), (WALKER, 2 / 3), (JUMPER, 7 / 3), (FLYER, 1000)]
+WALKER, JUMPER, FLYER = red(GUARD), red(varan()), red(ENTITIES["combat copter"].updated(width=0.5))
+CLEARS = [(None, 0), (red(TANK.updated(width=0.5)), 0), (WALKER, 2 / 3), (JUMPER, 7 / 3), (FLYER, 1000)]
 SIZE = 7
 
 
@@ -38,6 +39,10 @@ def touches(a, b, c, d):
     return turn(a, b, c) * turn(a, b, d) <= 0 and turn(c, d, a) * turn(c, d, b) <= 0
 
 
+def in_line(one, other):
+    return any(one.start[axis] == one.end[axis] == other.start[axis] == other.end[axis] for axis in (0, 1))
+
+
 def yard(seed):
     """Walls and doors on whole metres inside bounds, a mover, what stops it, and a source of places between them."""
     rng = random.Random(seed)
@@ -51,6 +56,8 @@ def yard(seed):
     states = [{}, {"open": True}, {"locked": True}, {"locked": True, "blown": True}]
     doors = {f"d{n}": sk.Door(*ends(), **rng.choice(states)) for n in range(rng.randint(0, 3))}
     by, clears = rng.choice(CLEARS)
+    # A door would cut a wall that it lay on.
+    walls = [it for it in walls if not any(in_line(it, door) for door in doors.values())]
     stops = [it for it in walls if it.height is None or it.height > clears]
     stops += [it for it in doors.values() if it.state in ("shut", "locked")]
     field = sk.Field(walls, doors=doors, bounds=((0, 0), (SIZE, SIZE)))
@@ -146,17 +153,17 @@ def test_a_tie_goes_by_the_lie_of_the_land_and_else_to_the_right(degrees):
     assert wooded.route(east, west)[0] == pytest.approx(move((0.25, 15.25)))
 
 
-@given(st.integers(0, 10_000))
-def test_the_index_and_the_sweep_agree_with_testing_every_wall(seed):
+@pytest.mark.parametrize("seed", range(6))
+def test_the_index_and_the_sectors_agree_with_testing_every_wall(seed):
     rng = random.Random(seed)
-    walls = [(it.start, it.end) for it in [*building(seed)[0], *scattered(seed, 15, 30)]]
-    points = [(rng.randint(-8, 30), rng.randint(-8, 30)) for _ in range(40)]
-    barriers, eye = Barriers(walls), points[0]
-    singly = [Barriers([it]) for it in walls]
-    stopped = [{index for index, wall in enumerate(singly) if not wall.clear(point, eye)} for point in points]
+    walls = [(it.start, it.end) for it in [*building(seed)[0], *scattered(seed, 40 * seed, 90)]]
+    eye, *points = [(rng.uniform(-60, 60), rng.uniform(-60, 60)) for _ in range(150)]
+    stopped = [{index for index, wall in enumerate(walls) if touches(eye, point, *wall)} for point in points]
+    barriers = Barriers(walls)
     assert [{wall for _, wall in barriers.met(eye, it)} for it in points] == stopped
     assert [barriers.clear(eye, it) for it in points] == [not it for it in stopped]
-    assert sorted(barriers.seen(eye, points)) == [index for index, it in enumerate(stopped) if not it]
+    seen = Screens(as_array(walls)).visible(eye, np.array(points))
+    assert seen.tolist() == [index for index, it in enumerate(stopped) if not it]
 
 
 def across(height, **more):
@@ -245,8 +252,8 @@ def test_a_field_with_other_doors_is_the_field_built_with_them():
     assert shut.route((-5, 9), (5, 9)) is None
     opened = shut.with_doors({"lab": built.doors["lab"]})
     assert opened == built == pickle.loads(pickle.dumps(opened)) and hash(opened) == hash(built) != hash(shut)
-    assert opened.route((-5, 9), (5, 9)) == built.route((-5, 9), (5, 9)) == ((-0.25, 5.75), (5, 9))
-    assert ground_of(opened).layout is ground_of(shut).layout
+    assert opened.route((-5, 9), (5, 9)) == built.route((-5, 9), (5, 9)) == ((-0.25, 5.75), (0.25, 5.75), (5, 9))
+    assert routes(opened, None, opening=False).floor is routes(shut, None, opening=True).floor
     assert shut.route((-5, 9), (5, 9)) is None
 
 
@@ -299,7 +306,13 @@ def test_a_zone_centred_on_a_wall_is_entered():
         (lambda: sk.Door((0, 0), (0, 0)), "1 cm apart"),
         (lambda: sk.Door((0, 0), (1, 0), locked=True, open=True), "both"),
         (lambda: sk.Field(bounds=((0, 0), (9, 0))), "opposite corners"),
-        (lambda: sk.Field(doors={f"d{n}": sk.Door((n, 0), (n, 1)) for n in range(101)}), "100 at most"),
+        (lambda: sk.Field(doors={f"d{n}": sk.Door((n, 0), (n, 1)) for n in range(301)}), "300 at most"),
+        (lambda: sk.Field([sk.Wall((n, 0), (n, 1)) for n in range(2001)]), "2,000 at most"),
+        (lambda: sk.Zone(), "`at` and `radius` for a circle"),
+        (lambda: sk.Zone((0, 0), 1, walled=True), "needs `corners`"),
+        (lambda: sk.Zone(corners=[(0, 0), (0, 5)]), "two opposite corners"),
+        (lambda: sk.Zone(corners=[(0, 0), (5, 5), (5, 0), (0, 5)]), "without crossing"),
+        (lambda: sk.Zone((9, 9), 1, corners=[(0, 0), (5, 5)]), "leave them out"),
         (lambda: lab().with_doors({"lab": sk.Door((0, 0), (1, 0))}), "must stay where it is"),
         (lambda: lab().blows("lob", nt.Explosion(5, 8)), "Lab"),
         (lambda: lab().blows("lab", "charge"), "Explosion"),

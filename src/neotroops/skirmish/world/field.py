@@ -196,8 +196,9 @@ class Field(Value):
         self, start: Point, places: Iterable[Point], *, by: Mover | None = None, opening: bool = False
     ) -> Iterator[tuple[float, Point]]:
         """(`distance`, place) for each place that can be reached, nearest first. Taking only the first few is quick."""
-        given = {_plain(it): (it[0], it[1]) for it in places}
-        found = self._routes(by, opening).nearest(_plain(start), given)
+        places = [(x, y) for x, y in places]
+        given = dict(zip(plain := [*map(_plain, places)], places, strict=True))
+        found = self._routes(by, opening).nearest(_plain(start), plain)
         return ((metres, given[place]) for metres, place in found if self.can_stand(place))
 
     def approach(
@@ -332,10 +333,6 @@ def turns_to_open(door: Door, unit: Mover | None) -> float:
 
 def layout(field: Field) -> Layout:
     return field._layout
-
-
-def door_names(field: Field) -> list[str]:
-    return field._names
 
 
 def sight(field: Field) -> Barriers:

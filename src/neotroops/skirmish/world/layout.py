@@ -4,10 +4,12 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache, partial
 from math import fsum, inf
 
+import shapely
+
 from neotroops.common.value import Record, frozen, unchecked_copy
 from neotroops.skirmish.world.floor import Floor, floor_of
 from neotroops.skirmish.world.geometry import TIE, Point, Segment, closest, distance, least, rounded, toward
-from neotroops.skirmish.world.sight import Barriers
+from neotroops.skirmish.world.sight import Barriers, as_array
 from neotroops.skirmish.world.terrain import OVERLAP, Bounds, Wall, Zone, edges
 
 # A door or a window lies on a wall if it is within so many metres of it, at an angle whose sine is no more than this.
@@ -82,13 +84,12 @@ def floor_for(layout: Layout, cleared: int, width: float) -> Floor:
 
 def cut(walls: Sequence[Wall], openings: Sequence[Segment]) -> list[Wall]:
     """The walls without the stretches on which the openings lie."""
-    index, left = Barriers(openings), []
-    for wall in walls:
-        length, pieces = distance(wall.start, wall.end), [wall]
-        for opening in sorted(index.around(toward(wall.start, wall.end, length / 2), length / 2 + _ON_A_WALL)):
-            pieces = [part for piece in pieces for part in _cut_once(piece, *opening)]
-        left += pieces
-    return left
+    lines = shapely.linestrings(as_array((it.start, it.end) for it in walls))
+    near = shapely.STRtree(lines).query(shapely.linestrings(as_array(openings)), "dwithin", _ON_A_WALL)
+    pieces = [[wall] for wall in walls]
+    for opening, wall in sorted((openings[it], wall) for it, wall in near.T.tolist()):
+        pieces[wall] = [part for piece in pieces[wall] for part in _cut_once(piece, *opening)]
+    return [piece for parts in pieces for piece in parts]
 
 
 def _cut_once(wall: Wall, a: Point, b: Point) -> list[Wall]:

@@ -10,9 +10,9 @@ import shapely
 
 from neotroops.common.catalog import Catalog
 from neotroops.common.value import unchecked_copy
-from neotroops.skirmish.world.field import PERSON, Field, door_names, layout, sight
+from neotroops.skirmish.world.field import PERSON, Field, layout, sight
 from neotroops.skirmish.world.floor import Floor, rooms_at
-from neotroops.skirmish.world.geometry import Point, Segment, beside, closest, distance, rounded, toward
+from neotroops.skirmish.world.geometry import Point, beside, closest, distance, rounded, toward
 from neotroops.skirmish.world.layout import Layout, cut, floor_for
 from neotroops.skirmish.world.sight import as_array
 from neotroops.skirmish.world.terrain import OVERLAP, Wall
@@ -23,26 +23,22 @@ def floor_plan(plan: Layout) -> Floor:
     return floor_for(plan, bisect_left(plan.heights, plan.low_wall), PERSON)
 
 
-@lru_cache(maxsize=32)
-def _glimpses(plan: Layout) -> list[tuple[int | None, int, Point]]:
-    """Points just inside the rooms at each door and window: the door's number if any, the room, and the point."""
-    openings: list[tuple[int | None, Segment]] = [*enumerate(plan.doorways)]
-    openings += [(None, (it.start, it.end)) for it in plan.walls if it.window]
-    floor, found = floor_plan(plan), []
-    for door, (a, b) in openings:
-        for share in (0.1, 0.5, 0.9):
-            for point in map(rounded, beside(toward(a, b, distance(a, b) * share), b, 5 * OVERLAP)):
-                found += [(door, room, point) for room in rooms_at(floor, point)]
-    return found
+@lru_cache(maxsize=2048)
+def _glimpses(floor: Floor, a: Point, b: Point) -> list[tuple[int, Point]]:
+    """Points just inside the rooms on both sides of a door or a window, each after its room's number."""
+    spots = (toward(a, b, distance(a, b) * share) for share in (0.5, 0.1, 0.9))
+    points = (rounded(it) for spot in spots for it in beside(spot, b, 5 * OVERLAP))
+    return [(room, point) for point in points for room in rooms_at(floor, point)]
 
 
 @lru_cache(maxsize=256)
 def _unseen(field: Field, known: tuple[Point, ...]) -> tuple[set[int], list[tuple[int, Point]]]:
     """The rooms that hold some points, and the glimpses of other rooms through windows and open doors."""
-    seen = {room for point in known for room in rooms_at(floor_plan(layout(field)), point)}
-    closed = [field.doors[name].closed for name in door_names(field)]
-    glimpses = (it[1:] for it in _glimpses(layout(field)) if it[0] is None or not closed[it[0]])
-    return seen, [it for it in glimpses if it[0] not in seen]
+    floor = floor_plan(layout(field))
+    seen = {room for point in known for room in rooms_at(floor, point)}
+    openings = [(it.start, it.end) for it in field.doors.values() if not it.closed]
+    openings += [(it.start, it.end) for it in layout(field).walls if it.window]
+    return seen, [it for opening in sorted(openings) for it in _glimpses(floor, *opening) if it[0] not in seen]
 
 
 def rooms_seen(field: Field, eyes: Sequence[Point], known: Sequence[Point]) -> Sequence[Point]:

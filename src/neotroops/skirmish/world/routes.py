@@ -2,14 +2,18 @@
 
 import heapq
 from collections.abc import Iterable, Iterator
-from functools import lru_cache, partial
+from functools import lru_cache
 from math import inf
 from threading import Lock
 from typing import NamedTuple
 
-from neotroops.skirmish.world.floor import Floor, Links, foothold, landing, rooms_at
-from neotroops.skirmish.world.geometry import TIE, Point, distance
+from neotroops.skirmish.world.floor import Floor, foothold, landing, rooms_at
+from neotroops.skirmish.world.geometry import TIE, Point, closest, distance
+from neotroops.skirmish.world.graph import Links, graph_of
 from neotroops.skirmish.world.layout import Bearings
+
+# Metres. A corner so close to the line between its neighbours is no corner.
+_IN_LINE = 1e-7
 
 
 class Tolls(NamedTuple):
@@ -38,7 +42,9 @@ def _paid(links: Links, floor: Floor, tolls: Tolls) -> dict[int, float]:
     return paid
 
 
-_lines_from = lru_cache(maxsize=2048)(Floor.lines_from)
+@lru_cache(maxsize=2048)
+def _lines_from(floor: Floor, point: Point) -> Links:
+    return graph_of(floor).links_from(point)
 
 
 @lru_cache(maxsize=256)
@@ -69,7 +75,8 @@ class _Search:
 
     def cost(self, start: Point, first_legs: dict[int, float], best: float) -> float:
         """The cost of the best route, if it beats `best`. `costs` is then final for each corner on such a route."""
-        floor, costs, waiting, points = self._floor, self.costs, self._waiting, self._floor.corners.points
+        floor, costs, waiting, graph = self._floor, self.costs, self._waiting, graph_of(self._floor)
+        points = graph.points
         with self._lock:
             best = min([best, *[leg + costs[it] for it, leg in first_legs.items() if it in costs]])
             heap = [(costs[it] + distance(points[it], start), it) for it in waiting]
@@ -77,7 +84,7 @@ class _Search:
             while heap and heap[0][0] <= best + 2 * TIE:
                 if (corner := heapq.heappop(heap)[1]) not in waiting:
                     continue
-                for it, leg in _paid(floor.links(corner), floor, self._tolls).items():
+                for it, leg in _paid(graph.links(corner), floor, self._tolls).items():
                     if (cost := costs[corner] + leg) < costs.get(it, inf):
                         waiting.add(it)
                         costs[it], best = cost, min(best, cost + first_legs.get(it, inf))
@@ -135,22 +142,26 @@ class Routes(NamedTuple):
         here, end = foothold(self.floor, start), landing(self.floor, goal)
         if start == goal or here is None or end is None or (total := self._between(here, end)) == inf:
             return (goal,) if start == goal else None
-        way = [start, here]
-        if self.straight(here, end) > total + TIE:
-            way += self._corners(here, end, total)
-        return tuple(dict.fromkeys((*way, end, goal)))[1:]
+        corners = self._corners(here, end, total) if self.straight(here, end) > total + TIE else ()
+        way = [start]
+        for point in (here, *corners, end, goal):
+            if len(way) > 1 and distance(way[-1], closest(way[-1], way[-2], point)) <= _IN_LINE:
+                way.pop()
+            if point != way[-1]:
+                way.append(point)
+        return tuple(way[1:])
 
     def _corners(self, here: Point, end: Point, total: float) -> Iterator[Point]:
-        floor, tolls, points = self.floor, self.tolls, self.floor.corners.points
+        floor, tolls, graph = self.floor, self.tolls, graph_of(self.floor)
         search, links = _search(floor, tolls, end), _paid(_lines_from(floor, here), floor, tolls)
         search.cost(here, links, total)  # In case the cache has dropped the search since.
         costs = search.costs
         while True:
-            best = {points[it]: it for it, leg in links.items() if total > costs.get(it, inf) <= total + TIE - leg}
-            turn = self.bearings.choose(best, here, end)
-            in_line = (it for it in best if distance(here, turn) + distance(turn, it) <= distance(here, it) + 1e-10)
-            yield (here := max(in_line, key=partial(distance, here)))
-            total, links = costs[best[here]], _paid(floor.links(best[here]), floor, tolls)
+            best = {
+                graph.points[it]: it for it, leg in links.items() if total > costs.get(it, inf) <= total + TIE - leg
+            }
+            yield (here := self.bearings.choose(best, here, end))
+            total, links = costs[best[here]], _paid(graph.links(best[here]), floor, tolls)
             if search.last_legs.get(best[here], inf) <= total + TIE:
                 return
 

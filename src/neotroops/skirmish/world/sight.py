@@ -5,7 +5,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from itertools import accumulate
 from operator import or_
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,14 +15,15 @@ from neotroops.skirmish.world.geometry import Point, Segment, crossing
 # Points have the shape (n, 2), and segments (n, 2, 2).
 Array = NDArray[np.float64]
 Indexes = NDArray[np.intp]
+Flags = NDArray[np.bool_]
 
-_SLACK = 1e-6
+_SLACK, _DOUBT = 1e-6, 0.01
 # Going through so few segments is quicker than asking the index.
 _FEW = 16
 # So many of the nearest segments hide nearly all that an eye cannot see.
-_NEAREST = 64
+_NEAREST = 150
 # The sectors round an eye, in each of which one distance is kept beyond which nothing is seen.
-_SECTORS = 1024
+_SECTORS = 512
 # Up to so many pairs of a line and a segment, testing them all is quickest.
 _FEW_PAIRS = 4000
 
@@ -114,76 +115,70 @@ def as_segments(array: Array) -> list[Segment]:
 
 
 class Screens:
-    """Some segments, and which of many lines from one eye they stop."""
+    """Some segments, and what they hide from an eye."""
 
     def __init__(self, segments: Array) -> None:
-        self._count = len(segments)
-        # By coordinate, end and segment.
-        self._ends = np.ascontiguousarray(segments.transpose(2, 1, 0))
-        self._low, self._high = self._ends.min(1), self._ends.max(1)
+        self._segments, self._low, self._high = segments, segments.min(1).T.copy(), segments.max(1).T.copy()
 
-    def _nearest(self, eye: Point) -> Indexes:
-        if self._count <= _NEAREST:
-            return np.arange(self._count)
-        here = np.array(eye)[:, None]
-        x, y = np.maximum(np.maximum(self._low - here, here - self._high), 0)
-        return np.argpartition(x + y, _NEAREST)[:_NEAREST]
+    def _nearest(self, eye: Array) -> Array:
+        if len(self._segments) <= _NEAREST:
+            return self._segments
+        x, y = np.maximum(np.maximum(self._low - eye[:, None], eye[:, None] - self._high), 0)
+        return self._segments[np.argpartition(x + y, _NEAREST)[:_NEAREST]]
 
-    def _crossed(self, eye: Point, points: Array, segments: Indexes) -> NDArray[np.bool_]:
-        x, y = points[:, :1] - eye[0], points[:, 1:] - eye[1]
-        (ax, bx), (ay, by) = self._ends[0][:, segments] - eye[0], self._ends[1][:, segments] - eye[1]
-        of_a, of_b, turn = x * ay - y * ax, x * by - y * bx, ax * by - ay * bx
-        slant = of_a - of_b
-        # The ends lie on both sides of the line, and the point is not on the eye's side of the segment.
-        met: NDArray[np.bool_] = (of_a * of_b <= 0) & (turn * (turn + slant) <= _SLACK**2)
-        if (along := (np.abs(of_a) + np.abs(of_b)) <= _SLACK).any():
-            a, b = x * ax + y * ay, x * bx + y * by
-            met = np.where(along, (np.maximum(a, b) > 0) & (np.minimum(a, b) <= x * x + y * y), met)
-        return met
+    def unhidden(self, eyes: Array, points: Array) -> Flags:
+        """For each of some eyes that are close together, and each point: false for most of the points that are hidden.
 
-    def met(self, eye: Point, points: Array) -> tuple[Indexes, Indexes]:
-        """Each meeting of a line from the eye with a segment: the index of its point, and that of the segment."""
-        some = np.arange(self._count)
-        if len(points) * self._count > _FEW_PAIRS / 4:
-            (left, bottom), (right, top) = np.minimum(points.min(0), eye), np.maximum(points.max(0), eye)
-            low, high = self._low, self._high
-            some = np.flatnonzero((low[0] <= right) & (low[1] <= top) & (high[0] >= left) & (high[1] >= bottom))
-        lines, segments = np.nonzero(self._crossed(eye, points, some))
-        return lines, some[segments]
-
-    def fewest_met(self, eye: Point, points: Array) -> Indexes:
-        """For each point, a number of segments that its line meets at least. It takes only those close by to tell."""
-        counts: Indexes = self._crossed(eye, points, self._nearest(eye)).sum(1)
-        return counts
-
-    def unhidden(self, eye: Point, points: Array) -> Indexes:
-        """The indexes of the points, less most of those that are hidden: a quick first step before an exact test."""
-        if len(points) * self._count <= _FEW_PAIRS:
-            return np.arange(len(points))
-        near = self._nearest(eye)
-        bearings, ranges = _polar(self._ends[0][:, near] - eye[0], self._ends[1][:, near] - eye[1])
-        first, span = bearings[0], (bearings[1] - bearings[0]) % _SECTORS
-        first, span = np.where(span > _SECTORS // 2, (bearings[1], _SECTORS - span), (first, span))
+        It is a quick first step before an exact test.
+        """
+        if len(points) * len(self._segments) <= _FEW_PAIRS:
+            return np.ones((len(eyes), len(points)), bool)
+        # Single precision is quicker, and from the middle it is exact enough.
+        middle, rows = eyes.mean(0), np.arange(len(eyes), dtype=np.int32)[:, None] * _SECTORS
+        eyes, points, ends = ((it - middle).astype(np.float32) for it in (eyes, points, self._nearest(middle)))
+        x, y, ends = eyes[:, :1], eyes[:, 1:], ends.transpose(1, 2, 0)
+        (first, one), (last, other) = (_polar(xs - x, ys - y) for xs, ys in ends)
+        span = (last - first) % _SECTORS
+        first, span = np.where(span > _SECTORS // 2, (last, _SECTORS - span), (first, span))
         # A segment covers the sectors between those of its ends. From too close, its side cannot be told.
-        covered = np.where((span < _SECTORS // 2 - 1) & (ranges.min(0) > _SLACK), np.maximum(span - 1, 0), 0)
-        sectors = np.arange(covered.sum()) + np.repeat(first + 1 + covered - covered.cumsum(), covered)
-        horizon = np.full(_SECTORS, np.inf)
-        np.minimum.at(horizon, sectors % _SECTORS, np.repeat(ranges.max(0) + _SLACK, covered))
-        bearings, ranges = _polar(points[:, 0] - eye[0], points[:, 1] - eye[1])
-        return np.flatnonzero(ranges <= horizon[bearings])
+        counts = (np.maximum(span - 1, 0) * (span < _SECTORS // 2 - 1) * (np.minimum(one, other) > _DOUBT)).ravel()
+        sectors = (np.arange(counts.sum()) + np.repeat(first.ravel() + 1 + counts - counts.cumsum(), counts)) % _SECTORS
+        sectors += np.repeat(np.broadcast_to(rows, first.shape), counts)
+        horizon = np.full(len(eyes) * _SECTORS, np.inf, np.float32)
+        np.minimum.at(horizon, sectors, np.repeat(np.maximum(one, other) + _DOUBT, counts))
+        sectors, ranges = _polar(points[:, 0] - x, points[:, 1] - y)
+        sectors += rows
+        return ranges <= horizon.take(sectors)
 
     def visible(self, eye: Point, points: Array) -> Indexes:
         """The indexes of the points whose lines from the eye meet no segment."""
-        left = self.unhidden(eye, points)
-        if len(left) * self._count > _FEW_PAIRS and self._count > _NEAREST:
-            left = left[self.fewest_met(eye, points[left]) == 0]
-        # In batches, to bound the memory.
-        batches = [left[first : first + 256] for first in range(0, len(left), 256)]
-        return np.concatenate([left[:0], *(np.delete(it, self.met(eye, points[it])[0]) for it in batches)])
+        here, segments = np.array(eye, float), self._segments
+        left = np.flatnonzero(self.unhidden(here[None], points))
+        others = range(0, len(segments) if len(segments) > _NEAREST else 0, 4 * _NEAREST)
+        for some in (self._nearest(here), *(segments[first : first + 4 * _NEAREST] for first in others)):
+            left = left[~_crossed(points[left] - here, some - here).any(1)]
+        return left
 
 
-def _polar(x: Array, y: Array) -> tuple[Indexes, Array]:
-    """The sector and the range of each offset. Both are measured on a diamond, which is cheaper than on a circle."""
-    ranges = np.abs(x) + np.abs(y)
-    quarters = np.copysign(1 - x / (ranges + 1e-300), y)
-    return ((quarters + 2) * (_SECTORS / 4)).astype(np.intp) & _SECTORS - 1, ranges
+def _crossed(points: Array, segments: Array) -> Flags:
+    """For each point and each segment, whether the line from the origin to the point crosses the segment."""
+    (x, y), ((ax, ay), (bx, by)) = points.T[:, :, None], segments.transpose(1, 2, 0)
+    of_a, of_b, turn = x * ay - y * ax, x * by - y * bx, ax * by - ay * bx
+    # The ends lie on both sides of the line, and the point is not on the origin's side of the segment.
+    crossed: Flags = (of_a * of_b <= 0) & (turn * (turn + of_a - of_b) <= 0) & (np.abs(of_a - of_b) > _SLACK)
+    return crossed
+
+
+def _polar(x: Any, y: Any) -> tuple[Any, Any]:
+    """The sector and the range of each offset. Both are measured on a diamond, which is cheaper than on a circle.
+
+    It overwrites `x`.
+    """
+    ranges = np.abs(x)
+    ranges += np.abs(y) + 1e-30
+    # From -2 to 2 quarter turns, in place, since the arrays are large.
+    x /= ranges
+    np.copysign(np.subtract(1, x, out=x), y, out=x)
+    x += 2
+    x *= _SECTORS / 4
+    return x.astype(np.int32) & _SECTORS - 1, ranges

@@ -165,7 +165,7 @@ class Zone(Value):
     @cached_property
     def _inner_edges(self) -> list[tuple[Point, Point]]:
         """The edges of a polygon, moved in a little: a route into it ends on one of these."""
-        inner = self._shape.buffer(-min(0.05, self.radius / 2), join_style="mitre")
+        inner = shapely.Polygon(self.corners).buffer(-min(0.05, self.radius / 2), join_style="mitre")
         rings = (map(rounded, ring.coords) for ring in shapely.get_rings(shapely.get_parts(inner)))
         return sorted((min(it), max(it)) for ring in rings for it in pairwise(ring) if it[0] != it[1])
 
