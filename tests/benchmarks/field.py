@@ -71,7 +71,7 @@ def fight(walls, doors, first, second):
 
 
 def on_map(path):
-    """The arguments of `fight` for all of a map's walls. The sides start indoors, by its westmost and eastmost doors."""
+    """The arguments of `fight` for all of a map's walls. The sides start in rooms at its two ends."""
     plan, outside = sk.load_map(path, crop=False).updated(bounds=None), (-99, -99)
     grid, sides = [n / 2 + 0.1 for n in range(-4, 4)], []
     for x, y in sorted(door.start for door in plan.doors.values()):

@@ -11,6 +11,7 @@ from skirmish.kit import GUARD, red
 from skirmish.world.grid import CELL, clearance, flooded
 
 from neotroops import skirmish as sk
+from neotroops.skirmish.world import graph, routes
 
 SIZE = 10
 EDGES = [*pairwise([(0, 0), (SIZE, 0), (SIZE, SIZE), (0, SIZE), (0, 0)])]
@@ -103,3 +104,19 @@ def test_a_row_of_doors_is_passed_in_a_straight_line_and_each_is_paid_for_once(d
     # From one side of the row to the other, it may bend in a doorway on the way.
     taut = 5 + math.hypot(end + 0.5, 1.5) + 5 + 10 * doors
     assert field.distance(start, (end + 3.25, -4.75), opening=True) == pytest.approx(taut, abs=0.05)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_no_route_depends_on_the_searches_before_it(seed):
+    walls, doors, rooms = building(seed, doors=0.5)
+    field, places = sk.Field(walls, doors=doors), [(left + 2, bottom + 2) for left, bottom, _, _ in rooms]
+
+    def answer(start):
+        return field.route(start, places[0], opening=True), field.distance(start, places[0], opening=True)
+
+    def first_answer(start):
+        for cache in (routes._search, routes._lines_from, graph.graph_of):
+            cache.cache_clear()
+        return answer(start)
+
+    assert [*map(first_answer, places)] == [*map(answer, places)]

@@ -133,6 +133,10 @@ class Field(Value):
     def _cover(self) -> list[Zone]:
         return [zone for zone in self.zones.values() if zone.cover]
 
+    @cached_property
+    def _tight(self) -> list[Zone]:
+        return [zone for zone in self.zones.values() if zone.tight]
+
     def _routes(self, by: Mover | None, opening: bool) -> Routes:
         if by is not None and not hasattr(by, "entity"):
             raise refusal("by", "a Unit or a Contact", by)
@@ -371,9 +375,9 @@ def open_between(field: Field, a: Point, b: Point) -> bool:
 
 
 def _stopped(barriers: Barriers, start: Point, goal: Point) -> Point:
-    if not (met := barriers.met(start, goal)):
+    if barriers.clear(start, goal):
         return goal
-    stop = rounded(toward(start, goal, max(0, met[0][0] * distance(start, goal) - CLEARANCE)))
+    stop = rounded(toward(start, goal, max(0, barriers.met(start, goal)[0][0] * distance(start, goal) - CLEARANCE)))
     return stop if barriers.clear(start, stop) else start
 
 
@@ -418,4 +422,4 @@ def in_doorway(field: Field, point: Point, door: str) -> bool:
 
 
 def is_tight(field: Field, point: Point) -> bool:
-    return any(zone.tight and zone.contains(point) for zone in field.zones.values())
+    return any(zone.contains(point) for zone in field._tight)

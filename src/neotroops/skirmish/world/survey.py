@@ -127,9 +127,11 @@ class Survey(Record):
         cells = [
             *product(range(first, across.rows, across.stride), range(shift % along.stride, along.rows, along.stride))
         ]
-        if not self.field.bounds and (ring := before % _MOST_RINGS):
+        lap, ring = divmod(before, _MOST_RINGS)
+        if ring and not self.field.bounds:
             xs, ys = (range(-ring, it.rows + ring) for it in self._axes)
-            cells += [*product(xs[:: across.stride], (ys[0], ys[-1])), *product((xs[0], xs[-1]), ys[:: along.stride])]
+            cells += product(xs[lap % across.stride :: across.stride], (ys[0], ys[-1]))
+            cells += product((xs[0], xs[-1]), ys[lap % along.stride :: along.stride])
         (x0, y0), (cos, sin) = self._frame
         spots = ((across.at(x), along.at(y)) for x, y in cells)
         return (on_the_plane((x0 + x * cos - y * sin, y0 + x * sin + y * cos)) for x, y in spots)
