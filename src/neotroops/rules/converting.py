@@ -121,7 +121,8 @@ def _moved(entity: Entity, old: Ruleset, new: Ruleset) -> Entity:
             _build_faults(rebuilt, stats["items"], new).raise_any()
         was, now = assemble(entity.name, build, entity.items, old), assemble(entity.name, rebuilt, stats["items"], new)
         inherited, build = taken(entity, was, now, Stats), now.build
-    return Entity(**stats | inherited | {"name": entity.name}, build=build, stat_line=entity.stat_line)
+    stats.update(inherited, name=entity.name)
+    return Entity(**stats, build=build, stat_line=entity.stat_line)
 
 
 def _from_stat_line(entity: Entity, old: Ruleset, new: Ruleset) -> dict[str, Any]:

@@ -91,7 +91,8 @@ def rebuilt(varan: Entity, build: Build, items: Sequence[Item], rules: Ruleset) 
     """A fresh varan with another build or other items. What was set by hand stays."""
     assert varan.build is not None
     was, now = assemble(varan.name, varan.build, varan.items, rules), assemble(varan.name, build, items, rules)
-    stats = arguments_of(varan, Stats) | taken(varan, was, now, Stats) | {"items": now.items}
+    stats = arguments_of(varan, Stats) | taken(varan, was, now, Stats)
+    stats["items"] = now.items
     return Entity(**stats, build=now.build, house_rules=now.house_rules)
 
 
