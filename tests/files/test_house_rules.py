@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 import neotroops as nt
-from neotroops import aberrant, skirmish, xplorers
+from neotroops import aberrant, xplorers
 
 SAMPLE = Path(__file__).parent / "samples" / "house.toml"
 HOUSE = nt.load_rules(SAMPLE)
@@ -332,15 +332,11 @@ def test_a_long_bad_line_is_shown_round_its_fault(load):
     assert "1, True, 2" in caught.value.faults[0].message and len(caught.value.faults[0].message) < 200
 
 
-def test_dropped_rulesets_are_freed():
+def test_the_rule_functions_keep_no_dropped_ruleset():
     kept = []
     for power in range(1, 7):
         rules = STANDARD.updated(name=f"Rules {power}", fire={"power": power})
-        units = [
-            skirmish.Unit(name, name, rules.entities[name], (x, 0))
-            for name, x in (("trooper", 0), ("ed", 20), ("apc", 40))
-        ]
-        skirmish.play(skirmish.Scenario(units, max_turns=3, rules=rules), dice=nt.Dice(power))
+        nt.athletics(STANDARD.entities["ed"], rules=rules)
         varan = nt.build_varan("A1", boost_ups=BOOSTS, slots=["flamer"], rules=rules)
         nt.attack(varan, "flamer", varan, distance=5, dice=nt.Dice(power), rules=rules)
         nt.take_hit(varan, nt.Hit(6, 4), dice=nt.Dice(power), rules=rules)
