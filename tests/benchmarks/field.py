@@ -108,12 +108,14 @@ def main():
     parser.add_argument("--map")
     parser.add_argument("--rounds", type=int, default=ROUNDS)
     options = parser.parse_args()
-    cases = [*(("corridor", [doors]) for doors in (25, 50, 100, 200)), ("maze", []), ("order", [])]
+    cases = [*(("corridor", [doors]) for doors in (25, 50, 100, 300)), ("maze", []), ("order", [])]
     cases += [("fight", on_map(options.map))] if options.map else []
     sources = [Path(nt.__file__).parents[1], *filter(None, [options.old])]
     for name, arguments in cases:
         if name in (options.names or [name]):
-            rounds = [[seconds(source, name, arguments) for source in sources] for _ in range(options.rounds)]
+            # An older version would take many minutes over these two.
+            timed = sources[:1] if name == "maze" or arguments == [300] else sources
+            rounds = [[seconds(source, name, arguments) for source in timed] for _ in range(options.rounds)]
             figures = " against ".join(f"{statistics.median(it):.3f} s" for it in zip(*rounds, strict=True))
             print(name, *(arguments if name == "corridor" else ()), figures, flush=True)
 

@@ -45,7 +45,7 @@ def check(path):
             cells.append(tuple(spots[offsets.argmin()]))
     cells += [tuple(rng.choice(spots)) for _ in range(100)]
     fills = [[flooded(room > HALF + margin, start) for margin in (CELL, -CELL)] for start in starts]
-    counts, wrong = [0, 0], 0
+    counts, wrong, passed = [0, 0], 0, 0
     for move in (turning(0), turning(37, shift=(500, -81.3)), turning(211.5, True, (-3, 9000))):
         doors = {name: moved(door, move) for name, door in plan.doors.items()}
         field = sk.Field([moved(wall, move) for wall in plan.walls], doors=doors)
@@ -54,7 +54,10 @@ def check(path):
                 found = field.distance(move((x[cell], y[cell])), move((x[start], y[start])), opening=True) < math.inf
                 counts[found] += 1
                 wrong += not surely[cell] <= found <= perhaps[cell]
-    print(f"{Path(path).name}: {len(plan.doors)} doors, {counts[1]} reached, {counts[0]} sealed off, {wrong} wrong")
+        sides = [move((x[cell], y[cell])) for cell in cells[len(starts) :][: 2 * len(doors)]]
+        passed += sum(field.route(a, b, opening=True) is not None for a, b in zip(sides[::2], sides[1::2], strict=True))
+    print(f"{Path(path).name}: {counts[1]} places reached, {counts[0]} sealed off, {wrong} wrong")
+    print(f"  {passed} of {3 * len(plan.doors)} doors passed")
     return wrong
 
 

@@ -14,7 +14,7 @@ import shapely
 from neotroops.common.value import Record, frozen
 from neotroops.skirmish.world.geometry import TIE, Point, Segment, beside, closest, distance, rounded, toward
 from neotroops.skirmish.world.outlines import PLAY, Outlines, directions, grown, rectangles
-from neotroops.skirmish.world.sight import Array, Barriers, as_array, as_segments
+from neotroops.skirmish.world.sight import Array, Barriers, as_array, as_lines, as_segments
 from neotroops.skirmish.world.terrain import OVERLAP, Bounds, edges, inside
 
 _MARGIN = 10
@@ -95,9 +95,9 @@ class Floor(Record):
         """A line across each gap that is too narrow between a door and something else, after the door's number."""
         if not self.doors:
             return []
-        others = shapely.linestrings(as_array((*self.doors, *self.walls, *(edges(self.bounds) if self.bounds else ()))))
+        others = as_lines(as_array((*self.doors, *self.walls, *(edges(self.bounds) if self.bounds else ()))))
         doors, near = shapely.STRtree(others).query(others[: len(self.doors)], "dwithin", self.width - PLAY)
-        lines = shapely.shortest_line(others[doors], others[near])
+        lines: Any = shapely.shortest_line(others[doors], others[near])
         live = (shapely.length(lines) > OVERLAP / 2) & ~shapely.covers(self.solid, lines)
         ends = as_segments(shapely.get_coordinates(lines[live]).reshape(-1, 2, 2))
         return sorted({(it, (rounded(a), rounded(b))) for it, (a, b) in zip(doors[live].tolist(), ends, strict=True)})
@@ -113,7 +113,7 @@ class Floor(Record):
 
     @cached_property
     def gate_index(self) -> shapely.STRtree:
-        return shapely.STRtree(shapely.linestrings(self._gates))
+        return shapely.STRtree(as_lines(self._gates))
 
     @cached_property
     def extent(self) -> Bounds:

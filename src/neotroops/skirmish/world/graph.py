@@ -4,6 +4,7 @@ A shortest route bends only at corners that jut into the floor, and only along l
 are linked a neighbourhood at a time, when a search first comes there.
 """
 
+from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from itertools import pairwise
 from math import ceil, sqrt
@@ -16,7 +17,7 @@ from neotroops.common.value import Record, frozen
 from neotroops.skirmish.world.floor import Floor, rooms_at
 from neotroops.skirmish.world.geometry import TIE, Point, rounded
 from neotroops.skirmish.world.outlines import PLAY, directions
-from neotroops.skirmish.world.sight import Array, Flags, Indexes, Screens
+from neotroops.skirmish.world.sight import Array, Flags, Indexes, Screens, as_lines
 from neotroops.skirmish.world.terrain import inside
 
 # A link leads no further than so many rooms on, or a row of doors would have as many links as its length squared.
@@ -87,7 +88,7 @@ class Graph(Record):
         rooms = [rooms_at(self.floor, point)] if self._is_long else []
         return self._lines(np.array([point], float), rooms, None)[0]
 
-    def _lines(self, eyes: Array, rooms: list[tuple[int, ...]], faces: Array | None) -> list[Links]:
+    def _lines(self, eyes: Array, rooms: Sequence[tuple[int, ...]], faces: Array | None) -> list[Links]:
         possible = self._screens.unhidden(eyes, self._at)
         for row, own in enumerate(rooms):
             if own:
@@ -98,7 +99,7 @@ class Graph(Record):
         taut = _tangent(rays, self._faces[corner]) & (lengths > TIE)
         kept = np.flatnonzero(taut if faces is None else taut & _tangent(rays, faces[eye]))
         kept = kept[_first_in_line(eye[kept], rays[kept], lengths[kept])]
-        lines = shapely.linestrings(np.stack([eyes[eye[kept]], self._at[corner[kept]]], 1))
+        lines = as_lines(np.stack([eyes[eye[kept]], self._at[corner[kept]]], 1))
         clear = ~shapely.intersects(self.floor.rim, lines)
         kept, masks = kept[clear], [0] * int(clear.sum())
         for line, gate in self.floor.gate_index.query(lines[clear], "intersects").T.tolist():
@@ -138,7 +139,8 @@ class Graph(Record):
     @cached_property
     def _rooms(self) -> Indexes:
         """The room of each corner, or -1 for one that lies in a gate."""
-        rooms, corners = shapely.STRtree(shapely.points(self._at)).query(self.floor.rooms, "intersects")
+        points: Any = shapely.points(self._at)
+        rooms, corners = shapely.STRtree(points).query(self.floor.rooms, "intersects")
         found = np.full(len(self._at), -1)
         found[corners] = rooms
         return found
@@ -161,7 +163,7 @@ def _tangent(rays: Array, faces: Array) -> Flags:
 
 def _first_in_line(eyes: Indexes, rays: Array, lengths: Array) -> Indexes:
     """The index of the shortest ray in each direction from each eye, by eye. The longer ones go on from its end."""
-    directions_ = np.arctan2(rays[:, 1], rays[:, 0]) + 8 * eyes
-    order = np.argsort(directions_)
-    lines = np.cumsum(np.diff(directions_[order], prepend=-8) > 1e-8)
+    angles = np.arctan2(rays[:, 1], rays[:, 0]) + 8 * eyes
+    order = np.argsort(angles)
+    lines = np.cumsum(np.diff(angles[order], prepend=-8) > 1e-8)
     return order[np.lexsort((lengths[order], lines))][np.diff(lines, prepend=0) > 0]

@@ -9,7 +9,7 @@ import shapely
 from neotroops.common.value import Record, frozen, unchecked_copy
 from neotroops.skirmish.world.floor import Floor, floor_of
 from neotroops.skirmish.world.geometry import TIE, Point, Segment, closest, distance, least, rounded, toward
-from neotroops.skirmish.world.sight import Barriers, as_array
+from neotroops.skirmish.world.sight import Barriers, as_array, as_lines
 from neotroops.skirmish.world.terrain import OVERLAP, Bounds, Wall, Zone, edges
 
 # A door or a window lies on a wall if it is within so many metres of it, at an angle whose sine is no more than this.
@@ -84,8 +84,8 @@ def floor_for(layout: Layout, cleared: int, width: float) -> Floor:
 
 def cut(walls: Sequence[Wall], openings: Sequence[Segment]) -> list[Wall]:
     """The walls without the stretches on which the openings lie."""
-    lines = shapely.linestrings(as_array((it.start, it.end) for it in walls))
-    near = shapely.STRtree(lines).query(shapely.linestrings(as_array(openings)), "dwithin", _ON_A_WALL)
+    lines = as_lines(as_array((it.start, it.end) for it in walls))
+    near = shapely.STRtree(lines).query(as_lines(as_array(openings)), "dwithin", _ON_A_WALL)
     pieces = [[wall] for wall in walls]
     for opening, wall in sorted((openings[it], wall) for it, wall in near.T.tolist()):
         pieces[wall] = [part for piece in pieces[wall] for part in _cut_once(piece, *opening)]

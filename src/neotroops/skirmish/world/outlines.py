@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import shapely
 
-from neotroops.skirmish.world.sight import Array
+from neotroops.skirmish.world.sight import Array, as_lines
 
 # Metres by which walls grow less than routes keep clear of them, so that a gap of just the unit's width is open.
 PLAY = 0.0005
@@ -46,7 +46,7 @@ def rectangles(segments: Array) -> Outlines:
 
 def grown(segments: Array, width: float) -> Outlines:
     """The outlines for a unit of some width."""
-    boxes, lines = rectangles(segments).polygons(width / 2), shapely.linestrings(segments)
+    boxes, lines = rectangles(segments).polygons(width / 2), as_lines(segments)
     one, other = shapely.STRtree(boxes).query(boxes, "intersects")
     wide = shapely.distance(lines[one], lines[other]) >= width - PLAY
     across = shapely.get_coordinates(shapely.shortest_line(lines[one[wide]], lines[other[wide]])).reshape(-1, 2, 2)

@@ -8,6 +8,7 @@ from operator import or_
 from typing import Any, Self
 
 import numpy as np
+import shapely
 from numpy.typing import NDArray
 
 from neotroops.skirmish.world.geometry import Point, Segment, crossing
@@ -110,6 +111,11 @@ def as_array(segments: Iterable[Segment]) -> Array:
     return np.array(list(segments), float).reshape(-1, 2, 2)
 
 
+def as_lines(segments: Array) -> Any:
+    """An array of Shapely's lines."""
+    return shapely.linestrings(segments)
+
+
 def as_segments(array: Array) -> list[Segment]:
     return [((ax, ay), (bx, by)) for (ax, ay), (bx, by) in array.tolist()]
 
@@ -148,7 +154,7 @@ class Screens:
         np.minimum.at(horizon, sectors, np.repeat(np.maximum(one, other) + _DOUBT, counts))
         sectors, ranges = _polar(points[:, 0] - x, points[:, 1] - y)
         sectors += rows
-        return ranges <= horizon.take(sectors)
+        return np.less_equal(ranges, horizon.take(sectors))
 
     def visible(self, eye: Point, points: Array) -> Indexes:
         """The indexes of the points whose lines from the eye meet no segment."""

@@ -108,7 +108,7 @@ def _middle(shape: shapely.Polygon) -> Point:
     along, middles = ring[1:] - ring[:-1], (ring[1:] + ring[:-1]) / 2
     shares = [sign * 2.0**power for power in range(-24, 4) for sign in (1, -1)]
     points = np.concatenate([middles + along[:, ::-1] * (share, -share) for share in shares])
-    spots = shapely.points(points[shapely.contains_xy(shape, points)])
+    spots: Any = shapely.points(points[shapely.contains_xy(shape, points)])
     depth, remoteness = (shapely.distance(it, spots).round(6) for it in (shape.boundary, centroid))
     return rounded(spots[np.lexsort((remoteness, -depth))[0]].coords[0])
 
