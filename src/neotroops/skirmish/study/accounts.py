@@ -10,14 +10,14 @@ from neotroops.skirmish.table.fog import witnessed
 _FOR_MAPS = ("leg", "line of fire")
 # These stand in for what a side has missed, so an account of everything has no need of them.
 _FOR_ONE_SIDE = ("sighted", "lost", "unseen attack", "bang")
-# It stands under each heading, unless something else does.
+# This line stands under the heading of a turn in which nothing else is told.
 _QUIET = "  All is quiet"
 
 
 def account(log: Log, *, rolls: bool = True, side: str | None = None) -> str:
-    """The log of a battle played on RecordingDice, as text under a heading for each turn.
+    """The log of a battle that was played on RecordingDice, as text with a heading for each turn.
 
-    Without `rolls`, only attack rolls are shown among what happened. With a `side`, only what it `witnessed` is.
+    `rolls=False` leaves out all dice but the attack rolls. With a `side`, the text has only what that side witnessed.
     """
     rolls, log = flag("rolls", rolls), instance("log", log, Log) if side is None else witnessed(log, side)
     whole = any(len(event.witnesses or ()) > 1 for event in log)
@@ -42,19 +42,18 @@ def account(log: Log, *, rolls: bool = True, side: str | None = None) -> str:
 
 
 def _last_save(events: list[Roll | Note]) -> Roll | None:
-    """If all of them held. Without its dice, a hit that was saved would seem to have been forgotten."""
+    """The last armor save, if all succeeded. Without its dice, a hit that was saved would seem forgotten."""
     saves = [it for it in events if isinstance(it, Roll) and it.purpose == "save"]
     harmed = any(isinstance(it, Note) and "by" in it.details for it in events)
     return saves[-1] if saves and not harmed and all(save.result == len(save.kept) for save in saves) else None
 
 
-def by_turn(log: Log) -> dict[object, list[Note]]:
-    """The notes of each turn, beginning with its heading."""
-    turns: dict[object, list[Note]] = {}
-    notes: list[Note] = []
+def by_turn(log: Log) -> dict[object, list[Roll | Note]]:
+    """The events of each turn, beginning with its heading. Those before the first heading are turn 0's."""
+    events: list[Roll | Note] = []
+    turns: dict[object, list[Roll | Note]] = {0: events}
     for event in log:
-        if isinstance(event, Note):
-            if event.kind == "turn":
-                notes = turns[event.details.get("turn")] = []
-            notes.append(event)
+        if isinstance(event, Note) and event.kind == "turn":
+            events = turns[event.details.get("turn")] = []
+        events.append(event)
     return turns

@@ -1,20 +1,27 @@
 """A battle as an SVG map, whole or as one side knows it."""
 
-from neotroops.chance.log import Log, Note
+from collections.abc import Iterable
+
+from neotroops.chance.log import Log, Note, Roll
 from neotroops.chance.recording import ScriptedDice
-from neotroops.common.checks import instance, refusal
+from neotroops.common.checks import flag, instance, refusal
 from neotroops.common.errors import Fault, InvalidValueError
 from neotroops.common.names import choose
+from neotroops.common.value import unchecked_copy
 from neotroops.skirmish.study.accounts import by_turn
 from neotroops.skirmish.table.fog import witnessed
-from neotroops.skirmish.table.pausing import Turn, as_seen_by, intents_of
+from neotroops.skirmish.table.pausing import Turn, as_seen_by, battle_of, intents_of
 from neotroops.skirmish.turn.board import Board
 from neotroops.skirmish.turn.knowledge import view
 from neotroops.skirmish.turn.moving import move_the_others
 from neotroops.skirmish.turn.phases import start
+from neotroops.skirmish.turn.views import View
 from neotroops.skirmish.world.battle import Battle, scene_of
+from neotroops.skirmish.world.explored import explored
+from neotroops.skirmish.world.field import Field
 from neotroops.skirmish.world.picture import Scene, picture
 from neotroops.skirmish.world.scenario import Scenario
+from neotroops.skirmish.world.units import as_unit
 
 
 class Svg(str):
@@ -24,22 +31,36 @@ class Svg(str):
         return str(self)
 
 
-def draw(battle: Battle | Scenario | Turn, *, log: Log | None = None, side: str | None = None) -> str:
-    """A map as SVG text, which notebooks show as a picture: of everything, or of only what one `side` knows.
+def draw(
+    battle: Battle | Scenario | Turn | Field, *, log: Log | None = None, side: str | None = None, plan: bool = False
+) -> str:
+    """A map of a battle, a scenario, a paused turn or a bare field, as SVG text. Notebooks show it as a picture.
 
-    With the battle's `log`, it also shows the moves, shots and blasts of the turn just played.
+    With the battle's `log`, the map also shows the moves, shots and blasts of the turn just played.
+
+    With a `side`, it shows only what that side knows: the rooms that it has seen into, the units that it sees or
+    remembers, and its own objectives. `plan=True` adds the rest of the floor plan, without its secrets.
     """
-    if not isinstance(battle, Battle | Scenario | Turn):
-        raise refusal("battle", "a Battle, a Scenario or a Turn", battle)
-    now = start(battle) if isinstance(battle, Scenario) else battle.battle if isinstance(battle, Turn) else battle
+    flag("plan", plan)
+    if not isinstance(battle, Battle | Scenario | Turn | Field):
+        raise refusal("battle", "a Battle, a Scenario, a Turn or a Field", battle)
+    if isinstance(battle, Field):
+        if log is not None or side is not None:
+            raise InvalidValueError("a Field has no sides and no turns; draw it without `side` and `log`")
+        return Svg(picture(Scene("Floor plan, in metres", battle)))
+    now = start(battle) if isinstance(battle, Scenario) else battle_of(battle)
     side = None if side is None else choose("side", side, now.scenario.sides)
     if not isinstance(battle, Turn):
-        log = Log() if log is None else instance("log", log, Log)
-        return Svg(picture(_scene(now, side, by_turn(witnessed(log, side) if side else log).get(now.turn, []))))
+        return Svg(picture(scene_for(now, side, plan, turns_known(log, side).get(now.turn, ()))))
     if log is not None:
         raise InvalidValueError(Fault(("log",), "has nothing of a paused turn until it is resolved"))
     heading = f"{now.scenario.name}: turn {now.turn + 1}, paused"
-    return Svg(picture(_scene(_paused(battle, side), side, [])._replace(heading=heading)))
+    return Svg(picture(scene_for(_paused(battle, side), side, plan, ())._replace(heading=heading)))
+
+
+def turns_known(log: Log | None, side: str | None) -> dict[object, list[Roll | Note]]:
+    log = Log() if log is None else instance("log", log, Log)
+    return by_turn(witnessed(log, side) if side else log)
 
 
 def _paused(turn: Turn, side: str | None) -> Battle:
@@ -50,21 +71,30 @@ def _paused(turn: Turn, side: str | None) -> Battle:
     return board.frozen()
 
 
-def _scene(battle: Battle, side: str | None, notes: list[Note]) -> Scene:
-    whole = scene_of(battle)._replace(notes=notes)
-    if side is None:
-        return whole
-    known, died = view(battle, side), {note.who for note in notes if note.kind == "death"}
-    # A view does not tell its units that a hidden enemy is watching them.
-    friends = {unit.name: unit for unit in known.friends}
-    units = [
-        friends.get(unit.name, unit)
-        for unit in battle.units
-        if side in (unit.side, *unit.seen_by)
-        or (unit.name in died and any(battle.field.in_sight(friend.at, unit.at) for friend in known.friends))
-    ]
-    starts = [unit.at for unit in battle.scenario.units if unit.side == side]
-    strikes = [strike.at for strike in known.pending]
-    return whole._replace(
-        field=known.field, units=units, extent=starts, strikes=strikes, leads=known.leads, viewer=side
+def scene_for(battle: Battle, side: str | None, plan: bool, events: Iterable[Roll | Note]) -> Scene:
+    """For a side, the `events` must be those that it witnessed."""
+    scene = scene_of(battle)
+    if side:
+        scene = _as_known(view(battle, side), plan)._replace(heading=scene.heading, outcome=scene.outcome)
+    return scene._replace(neutral=battle.scenario.neutral, notes=[it for it in events if isinstance(it, Note)])
+
+
+def _as_known(known: View, plan: bool) -> Scene:
+    seen = (*known.enemies, *known.neutrals, *known.wrecks)
+    units = [*known.friends, *known.captives, *(unchecked_copy(as_unit(it), seen_by=(known.side,)) for it in seen)]
+    objectives = [it for it in known.objectives if it.side == known.side]
+    friends = [it.at for it in known.friends]
+    field, area = (known.field, None) if plan else explored(known.field, known.rooms, objectives, friends)
+    return Scene(
+        heading="",
+        field=field,
+        # Colours are dealt among the known sides alone, or they would tell how many others there are.
+        sides=[known.side, *sorted({it.side for it in units} - {known.side})],
+        units=units,
+        extent=[*known.posts.values()],
+        strikes=[strike.at for strike in known.pending],
+        objectives=objectives,
+        viewer=known.side,
+        leads=known.leads,
+        explored=area,
     )

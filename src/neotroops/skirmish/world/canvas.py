@@ -1,31 +1,40 @@
-"""SVG for a part of the plane: shapes to scale, and text that neither overlaps nor runs off the page."""
+"""SVG for a part of the plane: a grid, shapes to scale, and tokens and text that do not cover each other."""
 
+import math
 import textwrap
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from html import escape
-from itertools import product
+from itertools import chain, count, islice, pairwise, product
 from typing import Any
+
+import numpy as np
 
 from neotroops.skirmish.world.geometry import Point
 
 WIDTH, EDGE, LINE_HEIGHT = 900, 14, 13
 PAPER, INK = "#fbfaf6", "#333"
-_TALLEST, _MARGIN, _LEAST_METRES = 620, 45, 20
-_LABEL_WIDTH = 200
+# In pixels: the room for coordinates to the left of the grid and below it, and the margin inside it.
+_LEFT, _BELOW, _MARGIN = 40, 18, 18
+_LEAST_METRES, _LABEL_WIDTH = 10, 200
 # Where a label may go: how many half widths to a side, and how many lines down. A far one gets a pointer.
 _NEAR = ((0, -1), (0, 1), (1, 0), (-1, 0), (1, -1), (-1, -1), (1, 1), (-1, 1))
 _FAR = sorted({*product(range(-3, 4), range(-5, 6))} - {*_NEAR}, key=lambda it: (4 * it[0] ** 2 + it[1] ** 2, it))
 
-Box = tuple[float, float, float, float]
+# The rows and columns of some pixels.
+Box = tuple[slice, slice]
+
+
+def short(number: float) -> str:
+    return f"{round(number, 1) + 0.0:.1f}".removesuffix(".0")
 
 
 def tag(name: str, content: str = "", **attributes: Any) -> str:
-    listed = " ".join(
-        f'{key.replace("_", "-").rstrip("-")}="{f"{value:.1f}" if isinstance(value, float) else escape(str(value))}"'
+    listed = "".join(
+        f' {key.replace("_", "-").rstrip("-")}="{short(value) if isinstance(value, float) else escape(str(value))}"'
         for key, value in attributes.items()
     )
-    return f"<{name} {listed}>{content}</{name}>" if content else f"<{name} {listed}/>"
+    return f"<{name}{listed}>{content}</{name}>" if content else f"<{name}{listed}/>"
 
 
 def text(words: str, x: float, y: float, **attributes: Any) -> str:
@@ -33,7 +42,18 @@ def text(words: str, x: float, y: float, **attributes: Any) -> str:
 
 
 def title(words: str) -> str:
-    return f"<title>{escape(words)}</title>"
+    return words and tag("title", escape(words))
+
+
+def page(parts: Iterable[str], width: int, height: int, **attributes: Any) -> str:
+    size = {"width": width, "height": height, "viewBox": f"0 0 {width} {height}"}
+    looks = {"role": "img", "font_family": "sans-serif", "font_size": 11}
+    return tag("svg", "\n".join(["", *parts, ""]), xmlns="http://www.w3.org/2000/svg", **size, **looks, **attributes)
+
+
+def through(pixels: Iterable[Point]) -> str:
+    """The data of a path."""
+    return "M" + "L".join(f"{short(x)} {short(y)}" for x, y in pixels)
 
 
 def width_of(words: str, size: float = 11) -> float:
@@ -55,79 +75,137 @@ def wrapped(words: str, pixels: float, size: float = 11) -> list[str]:
 
 
 class Canvas:
-    """The least part of the plane that holds some points, with north up, below `top` pixels of heading."""
+    """The least part of the plane that holds some points, with north up, on a page so many pixels wide."""
 
-    def __init__(self, points: Iterable[Point], top: float) -> None:
-        xs, ys = zip(*points, strict=True)
-        across, up = max(xs) - min(xs), max(ys) - min(ys)
-        self.scale: float = min((WIDTH - 2 * _MARGIN) / max(across, _LEAST_METRES), _TALLEST / max(up, _LEAST_METRES))
-        self.middle, self.north = (max(xs) + min(xs)) / 2, max(ys)
-        self.top, self.bottom = top, top + round(up * self.scale) + 2 * _MARGIN
-        self.taken: list[Box] = []
-        self.labels: list[Box] = []
-        self.lines: list[tuple[Point, Point]] = []
+    def __init__(self, points: Iterable[Point], width: int) -> None:
+        xs, ys = zip(*(list(points) or [(0, 0)]), strict=True)
+        across, up = (max(max(it) - min(it), _LEAST_METRES) for it in (xs, ys))
+        self.width, self._right = width, width - EDGE
+        self.scale: float = min((self._right - _LEFT - 2 * _MARGIN) / across, max(520, width * 0.75) / up)
+        self._bottom = round(up * self.scale) + 2 * _MARGIN
+        self.height = self._bottom + _BELOW
+        self._west: float = (max(xs) + min(xs) - (_LEFT + self._right) / self.scale) / 2
+        self._north: float = (max(ys) + min(ys) + self._bottom / self.scale) / 2
+        # The pixels under tokens and labels, and those under walls and pointers.
+        self._taken, self._inked = np.zeros((2, self._bottom, width), bool)
+        self._fans: dict[Point, Iterator[Point]] = {}
 
     def pixel(self, point: Point) -> Point:
-        across, down = (point[0] - self.middle) * self.scale, (self.north - point[1]) * self.scale
-        return WIDTH / 2 + across, self.top + _MARGIN + down
+        return (point[0] - self._west) * self.scale, (self._north - point[1]) * self.scale
 
-    def line(self, a: Point, b: Point, content: str = "", **attributes: Any) -> str:
-        (x1, y1), (x2, y2) = self.pixel(a), self.pixel(b)
-        return tag("line", content, x1=x1, y1=y1, x2=x2, y2=y2, **{"stroke_linecap": "round"} | attributes)
+    @property
+    def extent(self) -> tuple[float, float, float, float]:
+        """The left, bottom, right and top of the grid, in metres."""
+        west, north, scale = self._west, self._north, self.scale
+        return west + _LEFT / scale, north - self._bottom / scale, west + self._right / scale, north
 
-    def circle(self, centre: Point, metres: float, content: str = "", **attributes: Any) -> str:
+    def path(self, lines: Iterable[Sequence[Point]], tip: str = "", **attributes: Any) -> str:
+        """A line that ends where it began is closed."""
+        data = (
+            through(map(self.pixel, it[:-1])) + "Z" if it[0] == it[-1] else through(map(self.pixel, it)) for it in lines
+        )
+        return tag("path", title(tip), d="".join(data), **attributes)
+
+    def circle(self, centre: Point, metres: float, tip: str = "", **attributes: Any) -> str:
         x, y = self.pixel(centre)
-        return tag("circle", content, cx=x, cy=y, r=metres * self.scale, **attributes)
+        return tag("circle", title(tip), cx=x, cy=y, r=metres * self.scale, **attributes)
 
-    def reserve(self, point: Point) -> None:
-        """Keep labels off a token."""
-        x, y = self.pixel(point)
-        self.taken.append((x - 7, y - 7, x + 7, y + 7))
+    def _round_metres(self, pixels: float) -> int:
+        """The least of 1, 2, 5, 10, 20 and so on that is so many pixels long."""
+        return next(it for power in count() for digit in (1, 2, 5) if (it := digit * 10**power) * self.scale >= pixels)
 
-    def avoid(self, start: Point, end: Point) -> None:
-        """Keep labels off a wall, where they have a choice."""
-        self.lines.append((self.pixel(start), self.pixel(end)))
+    def grid(self) -> Iterator[str]:
+        left, bottom, right, top = self.extent
+        step = self._round_metres(max(36, width_of(f"{left:.0f}", 10), width_of(f"{right:.0f}", 10)) + 4)
+        fine = max(1, step // (2 if str(step)[0] == "2" else 5))
 
-    def label(self, words: str, point: Point, *, near: bool = False, **attributes: Any) -> str:
-        """Text in the first free place round a point, off the lines if it can be. Nothing, if there is no place."""
-        rows, pixel = wrapped(words, _LABEL_WIDTH), self.pixel(point)
-        half, height = max(map(width_of, rows)) / 2, LINE_HEIGHT * len(rows)
-        for places, tidy in product([_NEAR] if near else [_NEAR, _FAR], (True, False)):
-            for side, down in places:
-                x = min(WIDTH - half - 2, max(half + 2, pixel[0] + side * (half + 9)))
-                top = pixel[1] - height / 2 + down * LINE_HEIGHT + ((down > 0) - (down < 0)) * (height / 2 - 5)
-                box = (x - half, top, x + half, top + height)
-                end = min(box[2], max(box[0], pixel[0])), min(box[3], max(top, pixel[1]))
-                if self._is_free(box) and not (tidy and self._is_crossed(box, (pixel, end))):
-                    self.taken.append(box)
-                    self.labels.append(box)
-                    written = [text(it, x, top + 10 + row * LINE_HEIGHT, **attributes) for row, it in enumerate(rows)]
-                    return "".join(written) + (self._pointer(pixel, end) if places is _FAR else "")
-        return ""
+        def multiples(low: float, high: float, of: int) -> range:
+            return range(math.ceil(low / of) * of, math.floor(high) + 1, of)
 
-    def _pointer(self, start: Point, end: Point) -> str:
-        self.lines.append((start, end))
-        return tag("path", d="M{:.1f} {:.1f}L{:.1f} {:.1f}".format(*start, *end), stroke="#555", stroke_width="0.6")
-
-    def _is_crossed(self, box: Box, pointer: tuple[Point, Point]) -> bool:
-        return any(_crosses(box, *it) for it in self.lines) or any(_crosses(it, *pointer) for it in self.labels)
-
-    def _is_free(self, box: Box) -> bool:
-        left, top, right, bottom = box
-        if top < self.top or bottom > self.bottom:
-            return False
-        return not any(left < x1 and x0 < right and top < y1 and y0 < bottom for x0, y0, x1, y1 in self.taken)
+        for metres in sorted({fine, step}):
+            lines = [f"M{short(self.pixel((x, 0))[0])} 0V{self._bottom}" for x in multiples(left, right, metres)]
+            lines += [f"M{_LEFT} {short(self.pixel((0, y))[1])}H{self._right}" for y in multiples(bottom, top, metres)]
+            yield tag("path", d="".join(lines), stroke="#345", stroke_opacity="0.14" if metres == step else "0.06")
+        for x in multiples(left, right, step):
+            yield text(str(x), self.pixel((x, 0))[0], self._bottom + 13, text_anchor="middle")
+        for y in multiples(bottom, top, step):
+            yield text(str(y), _LEFT - 4, max(8.0, self.pixel((0, y))[1] + 3.5), text_anchor="end")
 
     def ruler(self, y: float) -> str:
-        metres = max(m for power in range(13) for digit in (1, 2, 5) if (m := digit * 10**power) * self.scale <= 150)
-        left, right = WIDTH - EDGE - metres * self.scale, WIDTH - EDGE
-        bar = tag("path", d=f"M{left:.1f} {y - 2}v5H{right}v-5", fill="none", stroke=INK)
-        return bar + text(f"{metres:,} m", (left + right) / 2, y - 2, text_anchor="middle")
+        metres = self._round_metres(40)
+        left = self._right - metres * self.scale
+        bar = tag("path", d=f"M{short(left)} {short(y - 2)}v5H{self._right}v-5", fill="none", stroke=INK)
+        return bar + text(f"{metres:,} m", (left + self._right) / 2, y - 2, text_anchor="middle")
+
+    def avoid(self, line: Iterable[Point]) -> None:
+        """Keep labels off a wall, and tokens on their side of it, where they have a choice."""
+        for a, b in pairwise(map(self.pixel, line)):
+            self._inked[self._along(a, b)] = self._inked[self._along((a[0] + 1, a[1]), (b[0] + 1, b[1]))] = True
+
+    def _along(self, a: Point, b: Point) -> tuple[Any, Any]:
+        shares = np.linspace(0, 1, int(math.dist(a, b)) + 2)
+        xs, ys = (np.rint(p + (q - p) * shares + 0.001).astype(int) for p, q in zip(a, b, strict=True))
+        return ys.clip(0, self._bottom - 1), xs.clip(0, self.width - 1)
+
+    def place(self, point: Point, radius: float) -> Point:
+        """The pixel for a token: that of its point or, if another token is there, a free one nearby."""
+        here = self.pixel(point)
+
+        def is_free(spot: Point) -> bool:
+            on_grid = _LEFT < spot[0] < self._right and radius < spot[1] < self._bottom - radius
+            return on_grid and not self._taken[_square(spot, radius * 0.6)].any()
+
+        near = (it for it in islice(_rings(here, radius * 1.9), 18) if is_free(it))
+        on_its_side = (it for it in near if not self._inked[self._along(here, it)].any())
+        # A crowd shares one search, which goes on where the last token left it.
+        cell = here[0] // (4 * radius), here[1] // (4 * radius)
+        further = self._fans.setdefault(cell, islice(_rings(here, radius * 1.9), 10_000))
+        spot = here if is_free(here) else next(chain(on_its_side, filter(is_free, further)), here)
+        self._taken[_square(spot, radius)] = True
+        return spot
+
+    def label(self, words: str, pixel: Point, *, near: bool = False, **attributes: Any) -> str:
+        """Text in the best free place round a pixel, or nothing if there is none. A `near` one never has a pointer."""
+        rows = wrapped(words, _LABEL_WIDTH)
+        half, height = max(map(width_of, rows)) / 2, LINE_HEIGHT * len(rows)
+        best: tuple[float, float, float, Point | None, Box] | None = None
+        for rank, (side, down) in enumerate(_NEAR if near else (*_NEAR, *_FAR)):
+            if best and best[0] <= rank:
+                break
+            x = min(self.width - half - 2, max(_LEFT + half, pixel[0] + side * (half + 10)))
+            top = pixel[1] - height / 2 + down * LINE_HEIGHT + ((down > 0) - (down < 0)) * (height / 2 - 4)
+            box = slice(round(top), round(top) + height), slice(round(x - half), round(x + half))
+            if top < 0 or top + height > self._bottom or self._taken[box].any():
+                continue
+            end = min(x + half, max(x - half, pixel[0])), min(top + height, max(top, pixel[1]))
+            # A pointer that leads over other tokens or labels is worse than a place a little further off.
+            crossed = 0 if rank < len(_NEAR) else 8 + int(self._taken[self._along(pixel, end)].sum())
+            cost = rank + crossed + 24 * bool(self._inked[box].any())
+            if not best or cost < best[0]:
+                best = cost, x, top, None if rank < len(_NEAR) else end, box
+        if not best:
+            return ""
+        _, x, top, tip, box = best
+        self._taken[box] = True
+        written = "".join(text(it, x, top + 10 + row * LINE_HEIGHT, **attributes) for row, it in enumerate(rows))
+        return written + (self.pointer(pixel, tip, clear=6) if tip else "")
+
+    def pointer(self, start: Point, end: Point, clear: float = 0) -> str:
+        """A thin line between two pixels, which leaves so many pixels `clear` at its start."""
+        share = min(1, clear / (math.dist(start, end) or 1))
+        start = start[0] + (end[0] - start[0]) * share, start[1] + (end[1] - start[1]) * share
+        if clear:
+            self._inked[self._along(start, end)] = True
+        return tag("path", d=through((start, end)), stroke="#555", stroke_width="0.6")
 
 
-def _crosses(box: Box, a: Point, b: Point) -> bool:
-    left, top, right, bottom = box
-    if max(a[0], b[0]) < left or min(a[0], b[0]) > right or max(a[1], b[1]) < top or min(a[1], b[1]) > bottom:
-        return False
-    turns = [(b[0] - a[0]) * (y - a[1]) - (b[1] - a[1]) * (x - a[0]) for x in (left, right) for y in (top, bottom)]
-    return min(turns) <= 0 <= max(turns)
+def _square(centre: Point, half: float) -> Box:
+    x, y = (slice(max(0, round(it - half)), max(0, round(it + half))) for it in centre)
+    return y, x
+
+
+def _rings(centre: Point, apart: float) -> Iterator[Point]:
+    for ring in count(1):
+        for step in range(6 * ring):
+            angle = math.tau * step / (6 * ring)
+            yield centre[0] + ring * apart * math.cos(angle), centre[1] + ring * apart * math.sin(angle)

@@ -1,183 +1,246 @@
 """A field and its units as an SVG map."""
 
-import math
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
+import shapely
+
 from neotroops.chance.log import Note
-from neotroops.model.standard import STANDARD
-from neotroops.skirmish.world.canvas import EDGE, INK, PAPER, WIDTH, Canvas, tag, text, title, width_of, wrapped
-from neotroops.skirmish.world.field import Field
-from neotroops.skirmish.world.geometry import Point
-from neotroops.skirmish.world.symbols import FIRE, KEY, STROKES, sample, side_colours, token
-from neotroops.skirmish.world.terrain import Door, Wall, edges
+from neotroops.skirmish.world.canvas import EDGE, INK, PAPER, WIDTH, Canvas, page, tag, text, title, wrapped
+from neotroops.skirmish.world.explored import corners_of, wall_lines
+from neotroops.skirmish.world.field import Field, layout
+from neotroops.skirmish.world.geometry import Point, middle_of
+from neotroops.skirmish.world.objectives import Objective
+from neotroops.skirmish.world.rooms import area_seen
+from neotroops.skirmish.world.symbols import AREAS, GREY, LINES, key, sample, side_colours, token
+from neotroops.skirmish.world.terrain import Zone
 from neotroops.skirmish.world.units import Unit
 
-# With more sides than this, tokens carry a letter too.
-_CLEAR_COLOURS = 6
-_ROW, _MOST_LABELLED = 18, 200
-_LINES = {"leg": "move", "line of fire": "shot"}
-_GROUND: dict[str, Any] = {"fill": "#6b6752", "font_style": "italic"}
+# With more sides than this, tokens carry a letter too. With more units than this, their names are only tooltips.
+_CLEAR_COLOURS, _MOST_LABELLED = 6, 200
+# The page grows when it must hold the names of more doors and zones than this.
+_NAMES_A_PAGE = 50
+_TRACKS = {"leg": "move", "line of fire": "shot"}
+_GROUND: dict[str, Any] = {"fill": "#5d5946", "font_style": "italic"}
+_HALO: dict[str, Any] = {"stroke": PAPER, "stroke_width": 3, "stroke_linejoin": "round", "paint_order": "stroke"}
+
+# The attributes of a group, and the elements in it, whose order does not matter.
+Layer = tuple[dict[str, Any], list[str]]
 
 
 class Scene(NamedTuple):
-    """All that a map shows, to everybody or to one side, the `viewer`.
+    """All that a map shows, to everybody or to one side, the `viewer`, who has `explored` only some area.
 
     `sides` are dealt their colours in order. The map takes in the points of `extent`, to keep still between turns.
     """
 
     heading: str
     field: Field
-    sides: Sequence[str]
-    units: Sequence[Unit]
+    sides: Sequence[str] = ()
+    units: Sequence[Unit] = ()
     outcome: object = None
     extent: Sequence[Point] = ()
     strikes: Sequence[Point] = ()
+    neutral: Sequence[str] = ()
+    objectives: Sequence[Objective] = ()
     notes: Sequence[Note] = ()
     viewer: str | None = None
     leads: Sequence[Point] = ()
+    explored: Any = None
 
 
 def picture(scene: Scene) -> str:
-    return _Map(scene).svg()
+    """The map, between its heading and its legend."""
+    drawing = Drawing(scene, Canvas(points_of(scene), page_width(scene)))
+    heading = scene.heading + (f", as known to {scene.viewer}" if scene.viewer else "")
+    width, parts, y = drawing.canvas.width, [], 6
+
+    def write(words: str, size: int, **style: Any) -> None:
+        nonlocal y
+        for line in filter(None, wrapped(words, width - 2 * EDGE, size * 1.12)):
+            y += size + 5
+            parts.append(text(line, EDGE, y, font_size=size, **style))
+
+    write(heading, 16, font_weight="bold")
+    write(str(scene.outcome or ""), 12)
+    layers = [tag("g", "\n".join(elements), **style) for style, elements in drawing.layers if elements]
+    parts.append(tag("g", "\n".join(layers), transform=f"translate(0 {y + 10})"))
+    explained, y = key(drawing.used, drawing.canvas, y + 10 + drawing.canvas.height)
+    for words, colour in drawing.legend():
+        write(words, 12, fill=colour)
+    return page(
+        [title(heading), tag("rect", width=width, height=y + 12, fill=PAPER), *parts, *explained], width, y + 12
+    )
 
 
-class _Map:
-    def __init__(self, scene: Scene) -> None:
-        self.scene, self.field = scene, scene.field
-        self.colours = side_colours(scene.sides)
-        many = len(scene.sides) > _CLEAR_COLOURS
-        self.letters = {side: chr(ord("A") + place) if many else "" for place, side in enumerate(scene.sides)}
-        # The fallen are drawn first, under those who stand.
-        self.shown = sorted((it for it in scene.units if it.status != "extracted"), key=lambda it: it.active)
-        self.title = scene.heading + (f", as known to {scene.viewer}" if scene.viewer else "")
-        self.heading = [(line, 16) for line in wrapped(self.title, WIDTH - 2 * EDGE, 18)]
-        self.heading += [(line, 12) for line in wrapped(str(scene.outcome or ""), WIDTH - 2 * EDGE, 12)]
-        self.canvas = Canvas(self.points(), top=10 + 20 * len(self.heading))
-        # What has been drawn, for the key.
-        self.used: set[str] = set()
+def page_width(scene: Scene) -> int:
+    names = len(scene.field.doors) + len(scene.field.zones)
+    return round(WIDTH * min(3, max(1, names / _NAMES_A_PAGE) ** 0.5))
 
-    def points(self) -> Iterator[Point]:
-        scene = self.scene
-        yield from (*scene.extent, *scene.strikes, *scene.leads, *(unit.at for unit in scene.units))
-        for note in (note for note in scene.notes if note.kind in (*_LINES, "cloud")):
-            yield _number(note, "x"), _number(note, "y")
-            yield from [(_number(note, "x0"), _number(note, "y0"))] * (note.kind in _LINES)
-        barriers: list[Wall | Door] = [*self.field.walls, *self.field.doors.values()]
-        yield from (end for it in barriers for end in (it.start, it.end))
-        yield from self.field.bounds or ()
-        for zone in self.field.zones.values():
-            yield from ((zone.at[0] + sign * zone.radius, zone.at[1] + sign * zone.radius) for sign in (-1, 1))
 
-    def svg(self) -> str:
-        parts = [
-            text(line, EDGE, 24 + 20 * row, font_size=size, font_weight="bold" if size > 12 else "normal")
-            for row, (line, size) in enumerate(self.heading)
-            if line
+def points_of(scene: Scene) -> Iterator[Point]:
+    """What the map must hold."""
+    yield from (*scene.extent, *scene.strikes, *scene.leads, *(scene.field.bounds or ()))
+    yield from (unit.at for unit in scene.units)
+    yield from (point for note in scene.notes if note.kind in (*_TRACKS, "cloud") for point in _places(note))
+    yield from (point for _, line in wall_lines(tuple(layout(scene.field).walls)) for point in line)
+    yield from (end for door in scene.field.doors.values() for end in (door.start, door.end))
+    for zone in scene.field.zones.values():
+        yield from zone.corners or [(zone.at[0] + it, zone.at[1] + it) for it in (-zone.radius, zone.radius)]
+
+
+class Drawing:
+    """A scene on a canvas, as `layers`. The symbols that it has `used` are for the key."""
+
+    def __init__(self, scene: Scene, canvas: Canvas) -> None:
+        self.scene, self.field, self.canvas, self.used = scene, scene.field, canvas, set[str]()
+        fighting = [side for side in scene.sides if side not in scene.neutral]
+        self.colours = dict.fromkeys(scene.sides, GREY) | side_colours(fighting)
+        self.letters = {side: chr(65 + n) for n, side in enumerate(fighting) if len(fighting) > _CLEAR_COLOURS}
+        self.layers: list[Layer] = [
+            ({"class_": "unexplored"}, [*self._unexplored()]),
+            ({"class_": "zones"}, [*self._zones()]),
+            ({"class_": "grid", "font_size": 10, "fill": "#666"}, [*canvas.grid()]),
+            ({"class_": "blasts"}, [*self._blasts()]),
+            *self._walls(),
+            ({"class_": "doors", "fill": "none"}, [*self._doors()]),
+            ({"class_": "tracks", "fill": "none"}, [*self._tracks()]),
         ]
-        parts += [*self.ground(), *self.events(), *self.tokens()]
-        if len(self.shown) + len(self.field.zones) <= _MOST_LABELLED:
-            parts.append(tag("g", "".join(self.labels()), text_anchor="middle"))
-        legend, height = self.legend()
-        parts = [title(self.title), tag("rect", width=WIDTH, height=height, fill=PAPER), *parts, *legend]
-        page = {"width": WIDTH, "height": height, "viewBox": f"0 0 {WIDTH} {height}", "role": "img"}
-        content = "\n".join(["", *parts, ""])
-        return tag("svg", content, xmlns="http://www.w3.org/2000/svg", **page, font_family="sans-serif", font_size=11)
+        # Those in action have the first claim to their own spots.
+        units = sorted((it for it in scene.units if it.status in ("present", "waiting")), key=_precedence)
+        placed = [(unit, canvas.place(unit.at, 7 if len(units) <= _MOST_LABELLED else 3)) for unit in units]
+        moved = [canvas.pointer(canvas.pixel(it.at), spot) for it, spot in placed if spot != canvas.pixel(it.at)]
+        self.layers += [
+            ({"class_": "pointers"}, moved),
+            ({"class_": "units"}, [self._token(unit, spot) for unit, spot in placed]),
+            ({"class_": "marks"}, [*self._marks()]),
+            ({"class_": "labels", "text_anchor": "middle", **_HALO}, [*filter(None, self._labels(placed))]),
+        ]
 
-    def line(self, what: str, start: Point, end: Point, tip: str = "", **style: Any) -> str:
+    def _look(self, what: str) -> dict[str, Any]:
         self.used.add(what)
-        return self.canvas.line(start, end, tip and title(tip), **STROKES[what] | style)
+        return LINES.get(what) or AREAS[what]
 
-    def mark(self, what: str, at: Point) -> str:
-        self.used.add(what)
-        self.canvas.reserve(at)
-        return sample(what, *self.canvas.pixel(at))
+    def _unexplored(self) -> Iterator[str]:
+        if self.scene.explored is not None:
+            bounds = self.field.bounds
+            ground = shapely.box(*bounds[0], *bounds[1]) if bounds else shapely.box(*self.canvas.extent)
+            parts = (it for it in shapely.get_parts(ground - self.scene.explored) if not it.buffer(-0.2).is_empty)
+            for rings in sorted(sorted(corners_of(ring, 0.05) for ring in shapely.get_rings(it)) for it in parts):
+                yield self.canvas.path(rings, **self._look("unexplored"))
 
-    def ground(self) -> Iterator[str]:
+    def _zones(self) -> Iterator[str]:
+        goals = {it.zone for it in self.scene.objectives}
         for name, zone in self.field.zones.items():
-            fill = "#cfdcb8" if zone.cover else "#e4d9ee" if zone.tight else "#f3e7b3"
-            yield self.canvas.circle(zone.at, zone.radius, title(name), fill=fill, fill_opacity="0.6", stroke="#a9a58f")
-        yield from (self.line("bounds", *edge) for edge in (edges(self.field.bounds) if self.field.bounds else ()))
-        low = (self.field.rules or STANDARD).skirmish.low_wall
-        for wall in sorted(self.field.walls, key=lambda wall: wall.height or math.inf):
-            what = "wall" if wall.height is None else "low wall" if wall.height < low else "high wall"
-            self.canvas.avoid(wall.start, wall.end)
-            yield self.line(what, wall.start, wall.end, f"{wall.height:g} m high" if wall.height else "")
-        for name, door in self.field.doors.items():
-            self.canvas.avoid(door.start, door.end)
-            yield self.line(f"{door.state} door", door.start, door.end, f"{name}, {door.state}")
+            looks = ["cover" if zone.cover else "tight" if zone.tight else "zone"]
+            for what in looks + ["secret zone"] * zone.secret + ["objective"] * (name in goals):
+                if zone.corners:
+                    yield self.canvas.path([(*zone.corners, zone.corners[0])], name, **self._look(what))
+                else:
+                    yield self.canvas.circle(zone.at, zone.radius, name, **self._look(what))
 
-    def events(self) -> Iterator[str]:
+    def _blasts(self) -> Iterator[str]:
+        clouds = ((_places(it)[-1], _number(it, "radius")) for it in self.scene.notes if it.kind == "cloud")
+        for centre, radius in dict.fromkeys(clouds):
+            reached = area_seen(self.field, centre, max(radius, 4 / self.canvas.scale))
+            if self.scene.explored is not None:
+                reached &= self.scene.explored
+            if rings := sorted(corners_of(it, 0.005) for it in shapely.get_rings(shapely.get_parts(reached))):
+                yield self.canvas.path(rings, **self._look("blast"))
+
+    def _walls(self) -> Iterator[Layer]:
+        plan, kinds = (
+            layout(self.field),
+            {it: list[str]() for it in ("bounds", "low wall", "high wall", "wall", "window")},
+        )
+        if plan.bounds:
+            kinds["bounds"].append(self.canvas.path([shapely.box(*plan.bounds[0], *plan.bounds[1]).exterior.coords[:]]))
+        for wall, line in wall_lines(tuple(plan.walls)):
+            what = (
+                "window" if wall.window else "low wall" if plan.is_low(wall) else "high wall" if wall.height else "wall"
+            )
+            self.canvas.avoid(line)
+            kinds[what].append(self.canvas.path([line], f"{wall.height:g} m high" if wall.height else ""))
+        self.used.update(what for what, paths in kinds.items() if paths)
+        for what, paths in kinds.items():
+            yield {"class_": what.replace(" ", "-"), "fill": "none", "stroke_linejoin": "round", **LINES[what]}, paths
+
+    def _doors(self) -> Iterator[str]:
+        for name, door in self.field.doors.items():
+            self.canvas.avoid(ends := (door.start, door.end))
+            looks = ["secret door"] * door.secret + [f"{door.state} door"]
+            yield "".join(self.canvas.path([ends], f"{name}, {door.state}", **self._look(it)) for it in looks)
+
+    def _tracks(self) -> Iterator[str]:
         colours = {unit.name: self.colours[unit.side] for unit in self.scene.units}
         for note in self.scene.notes:
-            x0, y0, x, y, radius = (_number(note, key) for key in ("x0", "y0", "x", "y", "radius"))
-            if what := _LINES.get(note.kind):
-                yield self.line(what, (x0, y0), (x, y), stroke=colours.get(note.who, INK))
-            elif note.kind == "cloud":
-                self.used.add("blast")
-                yield self.canvas.circle((x, y), radius, fill=FIRE, fill_opacity="0.3", stroke=FIRE)
-        yield from (self.mark("lead", at) for at in self.scene.leads)
+            if what := _TRACKS.get(note.kind):
+                yield self.canvas.path([_places(note)], **self._look(what) | {"stroke": colours.get(note.who, INK)})
 
-    def tokens(self) -> Iterator[str]:
-        for unit in self.shown:
-            entity = unit.entity
-            looks: list[str] = [entity.kind if entity.kind in ("varan", "vehicle") else "unit"]
-            looks += ["hidden"] * (entity.cloaked and not unit.seen_by) + ["burning"] * bool(entity.condition.burning)
-            looks = looks + ["to come"] * (unit.status == "waiting") if entity.in_action else ["out of action"]
-            self.used.update(looks)
-            self.canvas.reserve(unit.at)
-            yield token(
-                looks, *self.canvas.pixel(unit.at), self.colours[unit.side], self.letters[unit.side], str(entity)
-            )
-        yield from (self.mark("about to strike", at) for at in self.scene.strikes)
+    def _token(self, unit: Unit, spot: Point) -> str:
+        entity, neutral = unit.entity, unit.side in self.scene.neutral
+        looks: list[str] = ["neutral" if neutral else entity.kind if entity.kind in ("varan", "vehicle") else "unit"]
+        looks += ["hidden"] * (entity.cloaked and not unit.seen_by) + ["burning"] * bool(entity.condition.burning)
+        looks += ["captive"] * unit.captive + ["to come"] * (unit.status == "waiting")
+        looks = looks if entity.in_action else ["out of action"]
+        self.used.update(looks)
+        tip = str(entity) if entity.in_action else f"{unit.name}, out of action"
+        return token(looks, *spot, self.colours[unit.side], self.letters.get(unit.side, ""), tip)
 
-    def labels(self) -> Iterator[str]:
-        """What finds no room goes without, since it has a tooltip."""
+    def _marks(self) -> Iterator[str]:
+        for what, points in (("about to strike", self.scene.strikes), ("lead", self.scene.leads)):
+            for point in dict.fromkeys(points):
+                self.used.add(what)
+                yield sample(what, *(self.canvas.place(point, 7) if what == "lead" else self.canvas.pixel(point)))
+
+    def _labels(self, placed: list[tuple[Unit, Point]]) -> Iterator[str]:
+        """The most useful come first. What finds no room goes without, since it has a tooltip."""
+        label, pixel = self.canvas.label, self.canvas.pixel
+        named = placed if len(placed) <= _MOST_LABELLED else []
+        for unit, spot in (it for it in named if it[0].active):
+            left, most = unit.entity.hit_points, unit.entity.max_hit_points
+            yield label(unit.name + f" {left}/{most}" * (left < most), spot, fill=self.colours[unit.side])
         for name, zone in self.field.zones.items():
-            words = name + (f", cover {zone.cover}" if zone.cover else "") + (", tight" if zone.tight else "")
-            yield self.canvas.label(words, (zone.at[0], zone.at[1] + zone.radius), **_GROUND)
-        for unit in reversed(self.shown):
-            entity = unit.entity
-            if entity.in_action:
-                hurt = f" {entity.hit_points}/{entity.max_hit_points}" * (entity.hit_points < entity.max_hit_points)
-                yield self.canvas.label(unit.name + hurt, unit.at, fill=self.colours[unit.side])
+            words = name + f", cover {zone.cover}" * bool(zone.cover) + ", tight" * zone.tight
+            yield label(words, pixel(self._spot_for_a_name(zone)), **_GROUND)
         for name, door in self.field.doors.items():
-            yield self.canvas.label(name, _middle(door), **_GROUND)
-        for wall in self.field.walls:
+            yield label(name, pixel(middle_of((door.start, door.end))), **_GROUND)
+        for unit, spot in (it for it in named if not it[0].active):
+            yield label(unit.name, spot, near=True, fill=self.colours[unit.side], font_size=10, opacity="0.7")
+        for wall, line in wall_lines(tuple(layout(self.field).walls)):
             if wall.height:
-                yield self.canvas.label(f"{wall.height:g} m high", _middle(wall), near=True, **_GROUND)
+                yield label(f"{wall.height:g} m high", pixel(middle_of(line[:2])), near=True, **_GROUND)
 
-    def legend(self) -> tuple[list[str], int]:
-        """The sides, the key and the scale, and the height of the page with them."""
-        parts, x, y = [], float(EDGE), round(self.canvas.bottom) + 10
+    def _spot_for_a_name(self, zone: Zone) -> Point:
+        """The top of a circle, and just inside the top of a polygon."""
+        inset = 22 / self.canvas.scale if zone.corners else 0
+        return zone.at[0], zone.at[1] + max(0, zone.radius - inset)
 
-        def place(width: float, right: float) -> float:
-            nonlocal x, y
-            if x > EDGE and x + width > right:
-                x, y = EDGE, y + _ROW
-            x += width + 16
-            return x - width - 16
-
+    def legend(self) -> Iterator[tuple[str, str]]:
+        """A line of text for each side, with its colour."""
         for side, colour in self.colours.items():
-            for line in wrapped(self.strength(side), WIDTH - 2 * EDGE, 12.5) if self.strength(side) else ():
-                parts.append(text(line, place(width_of(line, 12.5), WIDTH - EDGE), y, fill=colour, font_weight="bold"))
-        x, y = EDGE, y + _ROW + 4
-        for what in sorted(self.used, key=KEY.index):
-            left = place(24 + width_of(what), WIDTH - 170)
-            parts.append(tag("g", sample(what, left + 9, y - 4) + text(what, left + 24, y, fill="#666"), class_="key"))
-        return [*parts, self.canvas.ruler(y)], y + 13
-
-    def strength(self, side: str) -> str:
-        own = [unit for unit in self.scene.units if unit.side == side]
-        standing, name = sum(it.entity.in_action for it in own), f"{self.letters[side]}. {side}".removeprefix(". ")
-        if self.scene.viewer not in (None, side):
-            return f"{name}: {standing} in view" if own else ""
-        gone = sum(unit.status == "extracted" for unit in own)
-        return f"{name}: {standing} of {len(own)} in action" + f", {gone} extracted" * bool(gone)
+            own = [unit for unit in self.scene.units if unit.side == side]
+            name = f"{self.letters[side]}. {side}" if side in self.letters else side
+            standing, gone = sum(it.entity.in_action for it in own), sum(it.status == "extracted" for it in own)
+            goals = [f"{it}{' (optional)' * it.optional}" for it in self.scene.objectives if it.side == side]
+            if self.scene.viewer is None:
+                words = f"{standing} of {len(own)} in action" + f", {gone} extracted" * bool(gone)
+            else:
+                words = f"{standing} in action" if side == self.scene.viewer else f"{standing} in view"
+                words += f", {len(own) - standing} down" * (standing < len(own))
+            words += f". Objectives: {'; '.join(goals)}" * bool(goals)
+            if own or side == self.scene.viewer:
+                yield f"{name}{' (neutral)' * (side in self.scene.neutral)}: {words}", colour
 
 
-def _middle(barrier: Wall | Door) -> Point:
-    return (barrier.start[0] + barrier.end[0]) / 2, (barrier.start[1] + barrier.end[1]) / 2
+def _precedence(unit: Unit) -> tuple[bool, bool]:
+    return not unit.entity.in_action, unit.status == "waiting"
+
+
+def _places(note: Note) -> list[Point]:
+    """Where a move or a shot began and ended, or where a blast went off."""
+    ends = ("0", "") if note.kind in _TRACKS else ("",)
+    return [(_number(note, f"x{end}"), _number(note, f"y{end}")) for end in ends]
 
 
 def _number(note: Note, key: str) -> float:

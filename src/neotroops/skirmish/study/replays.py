@@ -1,0 +1,96 @@
+"""A battle as one HTML page, with a slider that steps through its turns."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from html import escape
+from itertools import groupby, pairwise
+from string import Template
+
+from neotroops.chance.log import Log
+from neotroops.common.checks import flag, refusal, several
+from neotroops.common.errors import Fault, InvalidValueError
+from neotroops.common.names import choose
+from neotroops.files.reading import shipped_text
+from neotroops.skirmish.study.accounts import account
+from neotroops.skirmish.study.maps import scene_for, turns_known
+from neotroops.skirmish.world.battle import Battle
+from neotroops.skirmish.world.canvas import Canvas, page, tag
+from neotroops.skirmish.world.picture import Drawing, Scene, page_width, points_of
+from neotroops.skirmish.world.symbols import key
+
+# Pixels. A wide map would shrink until its labels were unreadable, so a phone is shown one drawn at its own width.
+_PHONE = 400
+
+
+def replay(battles: Iterable[Battle], *, log: Log | None = None, side: str | None = None, plan: bool = False) -> str:
+    """One self-contained HTML page with a turn slider, the map and each turn's account.
+
+    `battles` are the states of one battle in order, such as `[start, *turns(start, dice=dice)]`. The accounts, moves
+    and shots come from the `log`. `side` and `plan` are as for `draw`.
+    """
+    if isinstance(battles, str) or not isinstance(battles, Iterable):
+        raise refusal("battles", "a list of Battle, one for each turn", battles)
+    states, plan = several("battles", list(battles), Battle), flag("plan", plan)
+    if not states or any(before.turn > after.turn for before, after in pairwise(states)):
+        raise InvalidValueError(Fault(("battles",), "must be one or more states of a battle, in the order of play"))
+    side = None if side is None else choose("side", side, states[0].scenario.sides)
+    events, first = turns_known(log, side), states[0].turn
+    if log is not None and (missing := [it.turn for it in states if it.turn > first and it.turn not in events]):
+        raise InvalidValueError(Fault(("log",), f"has no turn {missing[0]}; read `dice.log` after the last turn"))
+
+    scenes = [scene_for(battle, side, plan, events.get(battle.turn, ())) for battle in states]
+    # Each side keeps its colour throughout.
+    sides = [*dict.fromkeys(name for scene in scenes for name in scene.sides)]
+    scenes = [scene._replace(sides=sides) for scene in scenes]
+    wide, narrow = _drawn(scenes, max(map(page_width, scenes))), _drawn(scenes, _PHONE)
+    reports = []
+    for frame, (battle, drawing) in enumerate(zip(states, wide, strict=True)):
+        since = min(battle.turn, states[frame - 1].turn + 1) if frame else battle.turn
+        told = Log([event for turn in range(since, battle.turn + 1) for event in events.get(turn, ())])
+        reports.append(_report(frame, battle, drawing, told))
+    return Template(shipped_text("replay.html")).substitute(
+        title=escape(states[0].scenario.name + (f", as known to {side}" if side else "")),
+        last=len(states) - 1,
+        wide=_stacked(wide, "wide"),
+        narrow=_stacked(narrow, "narrow"),
+        reports="\n".join(reports),
+    )
+
+
+def _drawn(scenes: Sequence[Scene], width: int) -> list[Drawing]:
+    points = {point for scene in scenes for point in points_of(scene)}
+    return [Drawing(scene, Canvas(points, width)) for scene in scenes]
+
+
+def _report(frame: int, battle: Battle, drawing: Drawing, told: Log) -> str:
+    lines = [line for line in account(told, rolls=False).splitlines() if line.startswith(" ")]
+    items = "".join(tag("li", escape(it.strip()), **{"class_": "roll"} if it.startswith("   ") else {}) for it in lines)
+    parts = [tag("p", escape(str(battle.outcome)), class_="outcome")] if battle.outcome else []
+    parts += [tag("p", escape(words), class_="side", style=f"border-color:{it}") for words, it in drawing.legend()]
+    name = f"Turn {battle.turn}" if battle.turn else "Start"
+    return tag("section", "".join(parts) + f"<ul>{items}</ul>", data_name=name, **_shown_in([frame]))
+
+
+def _stacked(drawings: Sequence[Drawing], name: str) -> str:
+    """One SVG for all the frames. Each element is written once, with the frames in which it is shown."""
+    layers = []
+    for versions in zip(*(drawing.layers for drawing in drawings), strict=True):
+        frames: dict[str, list[int]] = {}
+        for frame, (_, elements) in enumerate(versions):
+            for element in dict.fromkeys(elements):
+                frames.setdefault(element, []).append(frame)
+        alike = groupby(sorted(frames, key=frames.__getitem__), frames.__getitem__)
+        if groups := [tag("g", "".join(elements), **_shown_in(shown)) for shown, elements in alike]:
+            layers.append(tag("g", "\n".join(groups), **versions[0][0]))
+    canvas = drawings[0].canvas
+    explained, height = key({what for drawing in drawings for what in drawing.used}, canvas, canvas.height)
+    return page([*layers, *explained], canvas.width, height, class_=name, aria_label="Map")
+
+
+def _shown_in(frames: list[int]) -> dict[str, str]:
+    return {"data_frames": " ".join(_runs(frames))} | ({"class_": "off"} if frames[0] else {})
+
+
+def _runs(frames: list[int]) -> Iterator[str]:
+    for _, run in groupby(enumerate(frames), lambda it: it[1] - it[0]):
+        numbers = [frame for _, frame in run]
+        yield f"{numbers[0]}-{numbers[-1]}"
