@@ -16,11 +16,10 @@ from neotroops.common.errors import Fault, InvalidValueError
 from neotroops.files.reading import Path, faults_of
 from neotroops.skirmish.world.field import Field
 from neotroops.skirmish.world.geometry import FURTHEST, Point
-from neotroops.skirmish.world.terrain import Door, Wall
+from neotroops.skirmish.world.terrain import MOST_DOORS, MOST_WALLS, Door, Wall
 
 MAP_SUFFIXES = (".dd2vtt", ".df2vtt", ".uvtt")
 
-_MOST_WALLS, _MOST_DOORS = 2_000, 300
 # Parsed JSON takes up to 25 times its size in memory, so the picture is cut out first and the rest has its own limit.
 _MOST_MEGABYTES, _MOST_PARSED_MEGABYTES = 300, 20
 _PICTURE = re.compile(rb'("image"\s*:\s*")[^"]*')
@@ -47,11 +46,11 @@ def load_map(path: Path, square: float = 1.5, crop: bool = True) -> Field:
     with faults_of(path):
         plan = _Plan(_read(path), square)
         picture = shapely.box(0, 0, *plan.size) if crop else None
-        walls = _within(picture, _simplified(set(plan.walls())), _MOST_WALLS, "walls after simplifying")
-        doors = _within(picture, [ends for ends, _ in plan.portals], _MOST_DOORS, "doors")
+        walls = _within(picture, _simplified(set(plan.walls())), MOST_WALLS, "walls after simplifying")
+        doors = _within(picture, [ends for ends, _ in plan.portals], MOST_DOORS, "doors")
         doors = _hung(doors, [*walls.values()], square * _SLIP)
         filled = sorted({*walls.values(), *_fillers([*walls.values(), *doors.values()], square * _SLIP)})
-        _check_count(len(filled), _MOST_WALLS, "walls after simplifying")
+        _check_count(len(filled), MOST_WALLS, "walls after simplifying")
         xs, ys = zip((0, 0), plan.size, *(end for ends in (*filled, *doors.values()) for end in ends), strict=True)
         return Field(
             walls=[Wall(*ends) for ends in filled],
