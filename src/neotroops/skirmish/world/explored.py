@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from functools import lru_cache
+from itertools import pairwise
 from typing import Any
 
 import shapely
@@ -27,7 +28,7 @@ def explored(
 ) -> tuple[Field, Any]:
     """The field with only what lies in some rooms or is named by an objective, and the area of those rooms."""
     area, walls = _seen(layout(field), rooms)
-    named_zones, named_doors = {it.zone for it in objectives}, {it.door for it in objectives}
+    named_zones, named_doors = {it.zone for it in objectives}, {getattr(it, "door", None) for it in objectives}
     doors = [
         (name, door)
         for name, door in field.doors.items()
@@ -123,7 +124,7 @@ def _from_the_lowest(ring: list[Point]) -> list[Point]:
 
 def _straightened(points: Sequence[Point], tolerance: float) -> list[Point]:
     kept = [*points[:1]]
-    for point, after in zip(points[1:], points[2:], strict=False):
+    for point, after in pairwise(points[1:]):
         if not _is_between(kept[-1], point, after, tolerance):
             kept.append(point)
     return [*kept, *points[-1:]]

@@ -222,7 +222,11 @@ class Drawing:
             own = [unit for unit in self.scene.units if unit.side == side]
             name = f"{self.letters[side]}. {side}" if side in self.letters else side
             standing, gone = sum(it.entity.in_action for it in own), sum(it.status == "extracted" for it in own)
-            goals = [f"{it}{' (optional)' * it.optional}" for it in self.scene.objectives if it.side == side]
+            goals = [
+                f"{it}{' (optional)' * getattr(it, 'optional', False)}"
+                for it in self.scene.objectives
+                if it.side == side
+            ]
             if self.scene.viewer is None:
                 words = f"{standing} of {len(own)} in action" + f", {gone} extracted" * bool(gone)
             else:
