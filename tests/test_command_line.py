@@ -12,6 +12,7 @@ import pytest
 import neotroops as nt
 from neotroops import skirmish as sk
 from neotroops.__main__ import main
+from neotroops.skirmish.study.replays import replay
 
 COMMAND = [sys.executable, "-m", "neotroops"]
 HUNT = sk.load_scenario("ed-hunt")
@@ -57,18 +58,70 @@ def test_one_side_of_a_battle(run, tmp_path):
     assert story.startswith("ED hunt, seed 2, as known to patrol\n")
     assert story.endswith(f"\n{sk.account(dice.log, side='patrol')}\n")
     assert max(tmp_path.iterdir()).read_text("utf-8") == sk.draw(battle, log=dice.log, side="patrol")
-    assert "Hunter" not in min(tmp_path.iterdir()).read_text("utf-8")
+    assert HUNT.description not in story and "Hunter" not in min(tmp_path.iterdir()).read_text("utf-8")
     data = json.loads(run("--seed", 2, "--side", "patrol", "--json"))
     assert nt.from_dict(data["log"]) == sk.witnessed(dice.log, "patrol")
     assert "battle" not in data and data["outcome"].keys() == {"winner", "reason", "turn"}
+
+
+DUEL = """max_turns = {}
+spread = 3
+units = [
+    {{ side = "red", entity = "scientist", at = [0, 0] }},
+    {{ name = "B", side = "blue", entity = "scientist", at = [900, 0] }},
+]
+zones.hut = {{ corners = [[890, -9], [910, 9]], walled = true }}
+"""
+
+
+def duel(folder, turns):
+    (folder / "duel.toml").write_text(DUEL.format(turns))
+    return str(folder / "duel.toml")
+
+
+def test_no_stale_map_remains_and_no_other_file_is_touched(tmp_path, capsys):
+    folder, theirs = tmp_path / "m", {"turn-009.svg": "<svg/>", "notes.txt": "mine"}
+    assert main([duel(tmp_path, 4), "--maps", str(folder)]) == 0
+    theirs["keep.svg"] = (folder / "turn-004.svg").read_text("utf-8")
+    for name, content in theirs.items():
+        (folder / name).write_text(content, "utf-8")
+    assert main([duel(tmp_path, 1), "--side", "red", "--maps", str(folder)]) == 0
+    found = {path.name: path.read_text("utf-8") for path in folder.iterdir()}
+    assert found.keys() == {*theirs, "turn-000.svg", "turn-001.svg"} and theirs.items() < found.items()
+    assert main([duel(tmp_path, 9), "--maps", str(folder)]) == 1
+    assert "turn-009.svg: is not a map that neotroops wrote" in capsys.readouterr().err
+    assert found == {path.name: path.read_text("utf-8") for path in folder.iterdir()}
+
+
+def test_a_replay_page_of_a_battle_with_rolled_starting_places(tmp_path):
+    scenario, dice, page = sk.load_scenario(duel(tmp_path, 2)), nt.RecordingDice(nt.Dice(5)), tmp_path / "duel.html"
+    battles = [first := sk.start(scenario, dice=dice), *sk.turns(first, dice=dice)]
+    assert first != sk.start(scenario) and battles[-1] == sk.play(scenario, dice=nt.Dice(5))
+    for options, shown in (([], {}), (["--side", "red", "--plan"], {"side": "red", "plan": True})):
+        assert main([duel(tmp_path, 2), "--seed", "5", "--html", str(page), *options]) == 0
+        assert page.read_text("utf-8") == replay(battles, log=dice.log, **shown)
+
+
+def test_a_map_file_or_a_scenario_is_drawn_without_a_battle(tmp_path, capsys, run):
+    size, ends = {"map_origin": {"x": 0, "y": 0}, "map_size": {"x": 4, "y": 4}}, [{"x": 5, "y": 1}, {"x": 6, "y": 1}]
+    (path := tmp_path / "Lab.DD2VTT").write_text(json.dumps({"resolution": size, "portals": [{"bounds": ends}]}))
+    assert main([str(path)]) == 0 and capsys.readouterr().out == sk.draw(sk.load_map(path)) + "\n"
+    assert main([str(path), "--square", "2", "--no-crop", "--svg", str(svg := tmp_path / "lab.svg")]) == 0
+    assert capsys.readouterr().out.endswith("0 walls and 1 door\ndoor 1: from [10.0, 6.0] to [12.0, 6.0], shut\n")
+    assert ">door 1<" in svg.read_text("utf-8")
+    with pytest.raises(SystemExit, match="2"):
+        main([str(path), "--trials", "5"])
+    assert "--trials does not apply to a map file" in capsys.readouterr().err
+    run("--svg", svg, "--side", "patrol")
+    assert svg.read_text("utf-8") == sk.draw(HUNT, side="patrol")
 
 
 def test_a_report_and_the_replay_of_a_trial(run):
     report = sk.report(HUNT, trials=6, seed=1)
     assert run("--trials", 6, "--seed", 1) == f"{report}\n"
     assert run("--trials", 6, "--seed", 1, "--format", "CSV") == f"{report.render('csv')}\n"
-    replay = nt.from_dict(json.loads(run("--seed", 1, "--trial", 4, "--json"))["battle"])
-    assert replay == sk.play(HUNT, dice=report.winners.dice_for(4))
+    again = nt.from_dict(json.loads(run("--seed", 1, "--trial", 4, "--json"))["battle"])
+    assert again == sk.play(HUNT, dice=report.winners.dice_for(4))
 
 
 def test_house_rules_reach_the_units(run, tmp_path):
@@ -131,6 +184,7 @@ def test_workers_give_the_same_report_with_a_progress_bar_on_a_terminal():
     ("args", "message"),
     [
         (["ed-hnt"], "did you mean 'ed-hunt'?"),
+        (["gone.uvtt"], "gone.uvtt: cannot be read"),
         (["gone.toml"], "gone.toml: cannot be read"),
         (["ed-hunt", "--rules", "gone.toml"], "gone.toml: cannot be read"),
         (["ed-hunt", "--rules", ""], "cannot be read"),
@@ -160,6 +214,12 @@ def test_bad_input_gives_a_message(capsys, args, message):
         ("--optimize Hunter --trials 5", "give --trials or --optimize, not both"),
         ("--trials 5 --boost-ups body", "--boost-ups needs --optimize"),
         ("--trials 5 --side patrol", "--side is for one battle"),
+        ("--playtest --html a.html", "--html is for one battle, not for --playtest"),
+        ("--playtest --trials 5", "give --trials or --playtest, not both"),
+        ("--trials 5 --battles 99", "--battles needs --optimize or --playtest"),
+        ("--plan --html a.html", "--plan needs --side"),
+        ("--square 2", "--square needs a map file"),
+        ("--svg a.svg --seed 0", "--seed does not apply to --svg"),
         ("--trial 3", "needs the report's --seed"),
         ("--trials 5 --json --format csv", "not both"),
         ("--trials many", "invalid int value"),

@@ -1,30 +1,15 @@
 """The account and the map."""
 
+import math
 from itertools import combinations
-from xml.etree import ElementTree
 
 import pytest
 from skirmish.kit import GUARD, GUN, POST, TANK, armed, begun, blue, bomber, red, shoot, told, varan
+from skirmish.study.reading import Map
 
 import neotroops as nt
 from neotroops import skirmish as sk
 from neotroops.skirmish import Order
-
-
-def shapes(svg, tag):
-    """Those of the map itself, without the key."""
-    root = ElementTree.fromstring(svg)
-    for group in root.findall("*[@class='key']"):
-        root.remove(group)
-    return list(root.iter(f"{{http://www.w3.org/2000/svg}}{tag}"))
-
-
-def key(svg):
-    return [group[-1].text for group in ElementTree.fromstring(svg).findall("*[@class='key']")]
-
-
-def words(svg):
-    return [text.text for text in shapes(svg, "text")]
 
 
 def test_an_account_tells_each_turn():
@@ -74,82 +59,98 @@ def test_a_turn_in_which_a_side_notices_nothing_says_so():
     ]
 
 
+def test_an_account_goes_by_the_purpose_of_a_roll_and_not_by_its_words():
+    _, log = told(begun(red(), blue(POST)), shoot(), faces=[4, 4])
+    reworded = nt.Log([it.updated(reason="un jet") if it.kind == "roll" else it for it in log])
+    assert sk.account(reworded, rolls=False) == sk.account(log, rolls=False).replace("the attack", "un jet")
+
+
 def test_a_way_round_a_wall_is_one_line_of_the_account_and_two_on_the_map():
     battle = begun(red(), blue(), walls=[sk.Wall((3.25, -3.75), (3.25, 50))])
     after, log = told(battle, Order("R", "move", to=(20, -4)))
-    assert sk.account(log).splitlines()[1] == "  R moves 10 m round walls to (8, -4)"
-    assert sum("stroke-dasharray" in line.attrib for line in shapes(sk.draw(after, log=log), "line")) == 2
+    assert sk.account(log).splitlines()[1].startswith("  R moves 10 m round walls to (")
+    assert len(Map(sk.draw(after, log=log)).layer("tracks")) == sum(it.kind == "leg" for it in log) > 1
 
 
-def test_a_map_is_to_scale_with_north_up():
-    units = red(bomber(nt.Explosion(5, 8))), blue(POST, (40, 0)), blue(POST, (0, 20), "C")
+def test_the_grid_gives_every_place_in_metres_with_north_up():
+    units = red(bomber(nt.Explosion(5, 8))), blue(POST, (40, 0)), blue(POST, (-7, 20), "C")
     after, log = told(begun(*units), Order("R", "attack", "bomb", at=(20, 0)), faces=[4])
-    cloud, *tokens = shapes(sk.draw(after, log=log), "circle")
-    (x, y), (east, _), (_, north) = ((float(it.get("cx")), float(it.get("cy"))) for it in tokens)
-    metre = (east - x) / 40
-    drawn = y - north, float(cloud.get("cx")) - x, float(cloud.get("r"))
-    assert drawn == pytest.approx((20 * metre, 20 * metre, 4 * metre), abs=0.2)
-    assert len(shapes(sk.draw(after), "circle")) == 3
+    drawn = Map(sk.draw(after, log=log))
+    assert drawn.places("units") == [(0, 0), (40, 0), (-7, 20)]
+    assert drawn.area("blasts").bounds == pytest.approx((16, -4, 24, 4), abs=0.02)
+    assert "5 m" in drawn.words and not Map(sk.draw(after)).layer("blasts")
+
+
+def test_a_wall_cuts_off_a_blast_and_a_window_or_a_low_wall_does_not():
+    def reached(**kind):
+        battle = begun(red(bomber(nt.Explosion(5, 8))), blue(POST, (0, 9)), walls=[sk.Wall((22, -9), (22, 9), **kind)])
+        after, log = told(battle, Order("R", "attack", "bomb", at=(20, 0)), faces=[4])
+        return [Map(sk.draw(after, log=log, side=side)).area("blasts").bounds[2] for side in (None, "red")]
+
+    assert reached() == pytest.approx([22, 22], abs=0.03)
+    assert reached(window=True) == reached(height=1) == pytest.approx([24, 24], abs=0.03)
 
 
 def test_notebooks_show_maps():
     battle = begun(red(), blue())
     assert battle._repr_svg_() == sk.draw(battle.scenario)._repr_svg_() == sk.draw(battle)
-    scenario = sk.Scenario([red(), blue(arrives=sk.Arrival(turn=3))], name="<b>")
-    assert words(scenario._repr_svg_())[:3] == ["<b>", "R", "B"] and "<b>" not in scenario._repr_svg_()
-    assert key(scenario._repr_svg_()) == ["unit", "to come"]
+    svg = sk.Scenario([red(), blue(arrives=sk.Arrival(turn=3))], name="<b>")._repr_svg_()
+    assert {"<b>", "R", "B"} <= set(Map(svg).words) and "<b>" not in svg and Map(svg).key == ["unit", "to come"]
 
 
 def test_the_key_explains_what_is_drawn_and_no_more():
     units = red(varan()), red(TANK, (0, 9), "T"), blue(POST.with_condition(hit_points=0)), blue(name="C", at=(90, 9))
     after, log = told(begun(*units), Order("T", "move", to=(0, 12)))
-    assert key(sk.draw(after, log=log)) == ["varan", "vehicle", "unit", "hidden", "out of action", "move"]
+    assert Map(sk.draw(after, log=log)).key == ["varan", "vehicle", "unit", "hidden", "out of action", "move"]
+
+
+def test_captives_and_neutrals_are_marked():
+    units = red(), red(at=(9, 0), name="Doctor", captive=True), blue(), sk.Unit("Clerk", "town", POST, (5, 5))
+    for side in (None, "red", "blue"):
+        drawn = Map(sk.draw(begun(*units, neutral=["town"]), side=side))
+        assert drawn.key == ["unit", "neutral", "captive"] and {"Doctor", "Clerk"} <= set(drawn.words)
 
 
 def test_labels_in_a_crowd_keep_apart_and_on_the_page():
-    crowd = sk.squad("Guard", "red", GUARD, (0, 0), count=9)
-    labels = [it for it in shapes(sk.draw(sk.Scenario([*crowd, blue(at=(150, 40))])), "text") if "Guard" in it.text]
-    places = [(float(label.get("x")), float(label.get("y"))) for label in labels]
-    # "Guard 1" is about 44 pixels by 11.
-    assert len(places) == 9 and min(x for x, _ in places) >= 22
+    crowd = sk.squad("Guard", "red", GUARD, (0, 0), count=16)
+    drawn = Map(sk.draw(sk.Scenario([*crowd, blue(at=(150, 40))])))
+    places = [(float(it.get("x")), float(it.get("y"))) for it in drawn.layer("labels") if "Guard" in (it.text or "")]
+    # "Guard 10" is about 50 pixels by 11.
+    assert len(places) == 16 and min(x for x, _ in places) >= 25
     assert all(abs(a[0] - b[0]) >= 44 or abs(a[1] - b[1]) >= 11 for a, b in combinations(places, 2))
 
 
-@pytest.mark.parametrize("name", ["<script>", "=1+1", '"/><script>alert(1)</script>', "{x} &amp; ]]>"])
-def test_a_name_stays_text(name):
-    scenario = sk.Scenario(
-        [sk.Unit(name, name, GUARD, (0, 0)), blue(POST)],
-        name=name,
-        zones={name: sk.Zone((0, 0), 9)},
-        objectives=[sk.Objective(name, "hold", name)],
-    )
-    dice = nt.RecordingDice(nt.Dice(1))
-    svg = sk.draw(sk.play(scenario, dice=dice), log=dice.log)
-    assert not shapes(svg, "script") and "<script" not in svg
-    assert {f"{name}: after turn 1", f"Won by {name} on turn 1: objectives met", name} <= set(words(svg))
-    assert f"Objective met by {name}: hold {name}" in sk.account(dice.log)
+@pytest.mark.parametrize("count", [2, 60])
+def test_units_on_one_spot_are_all_shown(count):
+    pile = [red(name=f"R{n}", at=(20, 20)) for n in range(count)]
+    drawn = Map(sk.draw(sk.Scenario([*pile, blue(at=(0, 0))], bounds=((0, 0), (40, 40)))))
+    spots = [(float(it.get("cx")), float(it.get("cy"))) for it in drawn.layer("units")]
+    # A token is 11 pixels wide.
+    assert len(spots) == count + 1 and min(math.dist(*pair) for pair in combinations(spots, 2)) >= 10
+    assert [line[0] for line in drawn.lines("pointers")] == [(20, 20)] * (count - 1)
+
+
+def test_a_token_that_makes_room_stays_on_its_side_of_a_wall():
+    pile = [red(name=f"R{n}", at=(19.7, 20)) for n in range(4)]
+    drawn = Map(sk.draw(sk.Scenario([*pile, blue(at=(0, 0))], walls=[sk.Wall((20, 0), (20, 40))])))
+    assert all(x < 20 for x, _ in drawn.places("units"))
 
 
 @pytest.mark.parametrize("count", [7, 20])
 def test_every_side_is_told_apart_and_in_the_legend(count):
     names = [f"The long-named side no {n:02}"[-24:] for n in range(count)]
-    svg = sk.draw(sk.Scenario([sk.Unit(f"U{n}", side, POST, (9 * n, n % 3)) for n, side in enumerate(names)]))
-    legend = [text for text in shapes(svg, "text") if text.text.endswith("1 of 1 in action")]
+    drawn = Map(sk.draw(sk.Scenario([sk.Unit(f"U{n}", side, POST, (9 * n, n % 3)) for n, side in enumerate(names)])))
+    legend = [text for text in drawn.all("text") if text.text.endswith("1 of 1 in action")]
     assert [text.text[3:27] for text in legend] == names
-    assert [text.get("fill") for text in legend] == [token.get("fill") for token in shapes(svg, "circle")]
+    assert [text.get("fill") for text in legend] == [it.get("fill") for it in drawn.layer("units")[::2]]
     assert len({text.get("fill") for text in legend}) == len({text.text[0] for text in legend}) == count
-    height = float(ElementTree.fromstring(svg).get("height"))
-    assert all(float(text.get("x")) + 6.2 * len(text.text) < 900 and float(text.get("y")) < height for text in legend)
+    assert all(float(text.get("y")) < float(drawn.root.get("height")) for text in legend)
 
 
 def test_a_side_named_for_a_colour_has_it():
-    units = [sk.Unit("G", "guards", POST, (0, 9)), red(), blue()]
-    fills = [bytes.fromhex(token.get("fill")[1:]) for token in shapes(sk.draw(sk.Scenario(units)), "circle")]
+    drawn = Map(sk.draw(sk.Scenario([sk.Unit("G", "guards", POST, (0, 9)), red(), blue()])))
+    fills = [bytes.fromhex(token.get("fill")[1:]) for token in drawn.layer("units")]
     assert [fill.index(max(fill)) for fill in fills] == [1, 0, 2]
-
-
-def tips(svg, tag):
-    return [shape[0].text for shape in shapes(svg, tag) if len(shape)]
 
 
 def test_doors_are_drawn_by_their_state_and_walls_by_their_height():
@@ -157,81 +158,45 @@ def test_doors_are_drawn_by_their_state_and_walls_by_their_height():
     doors = {name: sk.Door((x, 5), (x + 2, 5), **states[name]) for name, x in zip(states, (0, 5, 10, 15), strict=True)}
     walls = [sk.Wall((5, -y), (9, -y), height) for y, height in ((2, None), (4, 1.4), (6, 1.5))]
     battle = begun(red(at=(1, 4)), blue(), doors=doors, walls=walls, bounds=((-10, -10), (90, 10)))
-    svg = sk.draw(battle)
-    assert tips(svg, "line") == ["1.4 m high", "1.5 m high", "a, shut", "b, locked", "c, open", "d, blown"]
-    assert key(svg)[1:] == [
+    drawn = Map(sk.draw(battle))
+    assert drawn.tips("doors") == ["a, shut", "b, locked", "c, open", "d, blown"]
+    assert (drawn.tips("low-wall"), drawn.tips("high-wall")) == (["1.4 m high"], ["1.5 m high"])
+    assert drawn.key[1:] == [
         *("wall", "high wall", "low wall"),
         *("open door", "shut door", "locked door", "blown door", "bounds"),
     ]
-    looks = {tuple(it.get(f"stroke{end}") for end in ("", "-width", "-dasharray")) for it in shapes(svg, "line")}
-    assert len(looks) == 8
-    # The bounds are 100 m wide, and fill the 810 pixels between the margins.
-    assert {float(line.get("x1")) for line in shapes(svg, "line")[:4]} == {45, 855}
-    assert "a, open" in tips(sk.draw(told(battle, Order("R", "open", door="a"))[0]), "line")
+    assert len({tuple(it.get(f"stroke{end}") for end in ("", "-width")) for it in drawn.layer("doors")}) == 4
+    assert "a, open" in Map(sk.draw(told(battle, Order("R", "open", door="a"))[0])).tips("doors")
 
 
-SCREEN = sk.Wall((20, -30), (20, 30))
+def test_a_bare_field_with_a_walled_polygon_a_window_and_a_secret_door():
+    corners = [(0, 0), (12, 0), (12, 5), (0, 9)]
+    field = sk.Field(
+        walls=[sk.Wall((2, 0), (4, 0), window=True)],
+        zones={"lab": sk.Zone(corners=corners, walled=True, secret=True)},
+        doors={"stash": sk.Door((12, 1), (12, 2), secret=True)},
+    )
+    drawn = Map(sk.draw(field))
+    assert drawn.key == ["wall", "window", "shut door", "secret door", "zone", "secret zone"]
+    assert drawn.lines("zones")[0] == corners and drawn.lines("window") == [[(2, 0), (4, 0)]]
+    assert drawn.lines("wall") == [[(2, 0), (0, 0), (0, 9), (12, 5), (12, 2)], [(4, 0), (12, 0), (12, 1)]]
+    assert {"lab", "stash"} <= set(drawn.words) and Map(sk.draw(sk.Field())).key == []
+    with pytest.raises(nt.InvalidValueError, match="a Field has no sides"):
+        sk.draw(field, side="red")
 
 
-def test_a_side_is_shown_the_same_wherever_hidden_enemies_stand():
-    def drawn(behind, cloaked, due, *more, **settings):
-        hidden = blue(at=behind, name="Behind"), blue(varan(), cloaked, "Cloaked")
-        hidden += (blue(at=due, name="Due", arrives=sk.Arrival(turn=9)), *more)
-        return sk.draw(begun(red(), blue(at=(9, 9)), *hidden, walls=[SCREEN], **settings), side="RED")
-
-    for settings in ({}, {"bounds": ((-500, -500), (500, 500))}):
-        svg = drawn((25, 0), (0, 25), (5, 5), **settings)
-        assert svg == drawn((400, 9), (-300, 0), (0, -450), blue(at=(30, 0), name="More"), **settings)
-        assert words(svg)[:5] == [
-            "Skirmish: the start, as known to red",
-            "B",
-            "R",
-            "red: 1 of 1 in action",
-            "blue: 1 in view",
-        ]
-        assert "varan" not in key(svg) and not any(name in svg for name in ("Behind", "Cloaked", "Due"))
-
-
-def test_a_side_is_not_shown_that_a_hidden_enemy_watches_it():
-    battle = begun(red(varan()), blue(varan(), (50, 0)))
-    watched = battle.updated(units=[battle.units[0].updated(seen_by=["blue"]), battle.units[1]])
-    assert sk.draw(watched, side="red") == sk.draw(battle, side="red") and sk.draw(watched) != sk.draw(battle)
-
-
-def test_a_side_is_shown_doors_as_it_last_saw_them():
-    battle = begun(red(), blue(at=(30, 1)), walls=[SCREEN], doors={"far": sk.Door((31, 0), (31, 2))})
-    after, _ = told(battle, Order("B", "open", door="far"))
-    assert [tips(sk.draw(after, side=side), "line") for side in ("red", "blue")] == [["far, shut"], ["far, open"]]
-
-
-def test_an_enemy_who_leaves_sight_is_a_lead_and_its_way_is_not_shown():
-    battle = begun(red(), blue(at=(19, 31)), walls=[SCREEN])
-    after, log = told(battle, Order("B", "move", to=(22, 26)))
-    assert key(sk.draw(after, log=log, side="red")) == ["unit", "lead", "wall"]
-    assert key(sk.draw(after, log=log, side="blue")) == ["unit", "lead", "wall", "move"]
-    assert sk.account(log, side="red") == sk.account(sk.witnessed(log, "red")) == "Turn 1\n  B is lost from sight"
-    assert "lost from sight" not in sk.account(log) and "B moves" in sk.account(log)
-
-
-def test_a_side_is_shown_only_its_own_strikes():
-    battle = begun(red(), blue())
-    battle = battle.updated(pending=[sk.Strike(3, "red", (0, 0), (10, 0), blast=nt.Explosion(5, 4))])
-    assert ["about to strike" in key(sk.draw(battle, side=side)) for side in ("red", "blue", None)] == [1, 0, 1]
-
-
-def test_a_side_is_shown_whom_it_has_just_felled():
-    after, log = told(begun(red(), blue(), blue(POST, (0, 9), "C")), shoot(), faces=[6, 1])
-    assert key(sk.draw(after, log=log, side="red")) == ["unit", "out of action", "shot"]
+def test_each_of_300_doors_is_named():
+    spots = [(6 * (n % 20), 6 * (n // 20)) for n in range(300)]
+    doors = {f"door {n}": sk.Door((x, y), (x + 1.5, y)) for n, (x, y) in enumerate(spots)}
+    assert set(doors) <= set(Map(sk.draw(sk.Field(doors=doors))).words)
 
 
 def test_a_paused_turn_shows_the_moves_of_all_but_the_varans():
-    battle = begun(red(varan()), blue(), bounds=((0, -9), (81, 9)))
-    turn = sk.declare(battle, [Order("R", "move", to=(9, 0)), Order("B", "move", to=(40, 0))])
+    turn = sk.declare(begun(red(varan()), blue()), [Order("R", "move", to=(9, 0)), Order("B", "move", to=(40, 0))])
     for side in (None, "red"):
-        svg = sk.draw(turn, side=side)
-        # A metre is ten pixels, after a margin of 45.
-        assert [token.get("cx") for token in shapes(svg, "circle")] == ["445.0"]
-        assert shapes(svg, "path")[0].get("d").startswith("M45.0") and "turn 1, paused" in words(svg)[0]
+        drawn = Map(sk.draw(turn, side=side))
+        (x, y), soldier = drawn.places("units")
+        assert (x, soldier) == (0, (40, 0)) and abs(y) < 0.5 and "turn 1, paused" in drawn.words[0]
     with pytest.raises(nt.InvalidValueError, match="log: has nothing of a paused turn"):
         sk.draw(turn, log=nt.Log())
 

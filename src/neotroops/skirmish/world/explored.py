@@ -28,7 +28,7 @@ def explored(
 ) -> tuple[Field, Any]:
     """The field with only what lies in some rooms or is named by an objective, and the area of those rooms."""
     area, walls = _seen(layout(field), rooms)
-    named_zones, named_doors = {it.zone for it in objectives}, {getattr(it, "door", None) for it in objectives}
+    named_zones, named_doors = {it.zone for it in objectives}, {it.door for it in objectives}
     doors = [
         (name, door)
         for name, door in field.doors.items()

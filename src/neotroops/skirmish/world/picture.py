@@ -9,15 +9,17 @@ from neotroops.chance.log import Note
 from neotroops.skirmish.world.canvas import EDGE, INK, PAPER, WIDTH, Canvas, page, tag, text, title, wrapped
 from neotroops.skirmish.world.explored import corners_of, wall_lines
 from neotroops.skirmish.world.field import Field, layout
-from neotroops.skirmish.world.geometry import Point, middle_of
+from neotroops.skirmish.world.geometry import Point, distance, middle_of, toward
 from neotroops.skirmish.world.objectives import Objective
 from neotroops.skirmish.world.rooms import area_seen
 from neotroops.skirmish.world.symbols import AREAS, GREY, LINES, key, sample, side_colours, token
 from neotroops.skirmish.world.terrain import Zone
 from neotroops.skirmish.world.units import Unit
 
-# With more sides than this, tokens carry a letter too. With more units than this, their names are only tooltips.
-_CLEAR_COLOURS, _MOST_LABELLED = 6, 200
+# With more sides than this, tokens carry a letter too.
+_CLEAR_COLOURS = 6
+# With more units than these, names are only tooltips: first those of the fallen, and then all.
+_FEW, _MOST_LABELLED = 12, 200
 # The page grows when it must hold the names of more doors and zones than this.
 _NAMES_A_PAGE = 50
 _TRACKS = {"leg": "move", "line of fire": "shot"}
@@ -167,7 +169,10 @@ class Drawing:
 
     def _doors(self) -> Iterator[str]:
         for name, door in self.field.doors.items():
-            self.canvas.avoid(ends := (door.start, door.end))
+            self.canvas.avoid((door.start, door.end))
+            # A hairline at each end tells the two leaves of a double door apart.
+            inset = min(0.6 / self.canvas.scale, distance(door.start, door.end) / 4)
+            ends = toward(door.start, door.end, inset), toward(door.end, door.start, inset)
             looks = ["secret door"] * door.secret + [f"{door.state} door"]
             yield "".join(self.canvas.path([ends], f"{name}, {door.state}", **self._look(it)) for it in looks)
 
@@ -205,7 +210,7 @@ class Drawing:
             yield label(words, pixel(self._spot_for_a_name(zone)), **_GROUND)
         for name, door in self.field.doors.items():
             yield label(name, pixel(middle_of((door.start, door.end))), **_GROUND)
-        for unit, spot in (it for it in named if not it[0].active):
+        for unit, spot in (it for it in named if not it[0].active and (it[0].entity.in_action or len(named) <= _FEW)):
             yield label(unit.name, spot, near=True, fill=self.colours[unit.side], font_size=10, opacity="0.7")
         for wall, line in wall_lines(tuple(layout(self.field).walls)):
             if wall.height:
@@ -222,11 +227,7 @@ class Drawing:
             own = [unit for unit in self.scene.units if unit.side == side]
             name = f"{self.letters[side]}. {side}" if side in self.letters else side
             standing, gone = sum(it.entity.in_action for it in own), sum(it.status == "extracted" for it in own)
-            goals = [
-                f"{it}{' (optional)' * getattr(it, 'optional', False)}"
-                for it in self.scene.objectives
-                if it.side == side
-            ]
+            goals = [f"{it}{' (optional)' * it.optional}" for it in self.scene.objectives if it.side == side]
             if self.scene.viewer is None:
                 words = f"{standing} of {len(own)} in action" + f", {gone} extracted" * bool(gone)
             else:

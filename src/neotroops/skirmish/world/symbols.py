@@ -19,7 +19,7 @@ LINES: dict[str, dict[str, Any]] = {
     "high wall": {"stroke": "#85858c", "stroke_width": 3, "stroke_linecap": "round"},
     "low wall": {"stroke": "#93a36e", "stroke_width": 3, "stroke_linecap": "round"},
     "window": {"stroke": "#4db4e8", "stroke_width": 4},
-    "open door": {"stroke": _WOOD, "stroke_width": "1.5", "stroke_dasharray": "3 3"},
+    "open door": {"stroke": _WOOD, "stroke_width": 3, "stroke_dasharray": "2 2"},
     "shut door": {"stroke": _WOOD, "stroke_width": 6},
     "locked door": {"stroke": _DANGER, "stroke_width": 8},
     "blown door": {"stroke": INK, "stroke_width": 8, "stroke_dasharray": "1 3"},
