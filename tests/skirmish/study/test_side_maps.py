@@ -112,13 +112,18 @@ def story(seen, hidden):
     return battles, dice.log
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", [*range(5), 186, 191, 228, 268, 560])
 def test_battles_that_differ_only_in_unseen_rooms_and_units_look_the_same(seed):
     (one, log), (other, other_log) = (story(random.Random(seed), random.Random(f"{seed} {n}")) for n in (1, 2))
     assert sk.draw(one[-1]) != sk.draw(other[-1])
     for first, second in zip(one, other, strict=True):
         assert sk.draw(first, log=log, side="raiders") == sk.draw(second, log=other_log, side="raiders")
     assert replay(one, log=log, side="raiders") == replay(other, log=other_log, side="raiders")
+
+
+def test_a_side_that_has_yet_to_arrive_has_seen_nothing():
+    drawn = Map(sk.draw(house(sk.Unit("G", "green", POST, (0, 0), arrives=sk.Arrival(turn=2))), side="green"))
+    assert drawn.key == ["unexplored"]
 
 
 def test_a_side_is_shown_the_same_wherever_hidden_enemies_stand():

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from html import escape
+from importlib import resources
 from itertools import groupby, pairwise
 from string import Template
 
@@ -9,7 +10,6 @@ from neotroops.chance.log import Log
 from neotroops.common.checks import flag, refusal, several
 from neotroops.common.errors import Fault, InvalidValueError
 from neotroops.common.names import choose
-from neotroops.files.reading import shipped_text
 from neotroops.skirmish.study.accounts import account
 from neotroops.skirmish.study.maps import scene_for, turns_known
 from neotroops.skirmish.world.battle import Battle
@@ -47,7 +47,8 @@ def replay(battles: Iterable[Battle], *, log: Log | None = None, side: str | Non
         since = min(battle.turn, states[frame - 1].turn + 1) if frame else battle.turn
         told = Log([event for turn in range(since, battle.turn + 1) for event in events.get(turn, ())])
         reports.append(_report(frame, battle, drawing, told))
-    return Template(shipped_text("replay.html")).substitute(
+    template = resources.files(__package__).joinpath("replay.html").read_text("utf-8")
+    return Template(template).substitute(
         title=escape(states[0].scenario.name + (f", as known to {side}" if side else "")),
         last=len(states) - 1,
         wide=_stacked(wide, "wide"),

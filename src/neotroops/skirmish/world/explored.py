@@ -5,13 +5,14 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import Any
 
+import numpy as np
 import shapely
 
 from neotroops.common.catalog import Catalog
 from neotroops.common.value import unchecked_copy
 from neotroops.skirmish.world.field import PERSON, Field, layout
 from neotroops.skirmish.world.floor import rooms_at
-from neotroops.skirmish.world.geometry import FURTHEST, Point, closest, distance
+from neotroops.skirmish.world.geometry import FURTHEST, Point, Segment, closest, distance
 from neotroops.skirmish.world.layout import Layout
 from neotroops.skirmish.world.objectives import Objective
 from neotroops.skirmish.world.rooms import floor_plan
@@ -19,28 +20,24 @@ from neotroops.skirmish.world.terrain import OVERLAP, Wall, Zone
 
 # Places are compared on a grid of so many metres.
 _GRID = 0.001
-# A wall beyond a room's edge reaches a few centimetres into its area. So many metres are more than such a stub.
-_STUB = 0.25
+# Metres by which a wall may stick out of an area and still be shown whole, since the area is not exact at corners.
+_SLACK = 0.5
+_EVERYWHERE = shapely.box(-2 * FURTHEST, -2 * FURTHEST, 2 * FURTHEST, 2 * FURTHEST)
 
 
 def explored(
     field: Field, rooms: tuple[Point, ...], objectives: Collection[Objective], friends: Collection[Point]
 ) -> tuple[Field, Any]:
     """The field with only what lies in some rooms or is named by an objective, and the area of those rooms."""
-    area, walls = _seen(layout(field), rooms)
+    area, walls, doorways = _seen(layout(field), rooms)
     named_zones, named_doors = {it.zone for it in objectives}, {it.door for it in objectives}
-    doors = [
-        (name, door)
-        for name, door in field.doors.items()
-        if name in named_doors or _shown(shapely.LineString([door.start, door.end]), area)
-    ]
+    doors = [(name, it) for name, it in field.doors.items() if name in named_doors or (it.start, it.end) in doorways]
     zones = [
         (name, unchecked_copy(zone, walled=False))
         for name, zone in field.zones.items()
         if name in named_zones or _is_found(zone, area, friends)
     ]
-    bare = Field(bounds=field.bounds, rules=field.rules)
-    return unchecked_copy(bare, walls=walls, doors=Catalog(doors), zones=Catalog(zones)), area
+    return unchecked_copy(field, walls=walls, doors=Catalog(doors), zones=Catalog(zones)), area
 
 
 def _is_found(zone: Zone, area: Any, friends: Collection[Point]) -> bool:
@@ -48,46 +45,62 @@ def _is_found(zone: Zone, area: Any, friends: Collection[Point]) -> bool:
 
 
 @lru_cache(maxsize=16)
-def _seen(plan: Layout, points: tuple[Point, ...]) -> tuple[Any, tuple[Wall, ...]]:
-    area = _area(plan, points)
-    if not plan.walls:
-        return area, ()
-    lines = shapely.linestrings([(it.start, it.end) for it in plan.walls])
-    doors = [shapely.LineString(it) for it in plan.doorways]
-    # Walls are split wherever they meet, so that each piece is seen or not as a whole.
-    pieces = shapely.get_parts(shapely.union_all([*lines, *doors], grid_size=_GRID))
-    parts = [part for piece in pieces[shapely.intersects(area, pieces)] for part in _shown(piece, area)]
-    middles = shapely.line_interpolate_point(parts, 0.5, normalized=True) if parts else shapely.empty(0)
-    ends = [[(x, y) for x, y in part.coords] for part in parts]
-    return area, tuple(
-        unchecked_copy(plan.walls[wall], start=ends[part][0], end=ends[part][-1])
-        for part, wall in shapely.STRtree(lines).query(middles, "dwithin", _GRID).T.tolist()
+def _seen(plan: Layout, points: tuple[Point, ...]) -> tuple[Any, tuple[Wall, ...], set[Segment]]:
+    """The area of the rooms that hold some points, and the walls and doorways that can be seen from them."""
+    if not (plan.walls or plan.doorways):
+        return _EVERYWHERE, (), set()
+    floor = _floor(plan, points)
+    lines = shapely.linestrings([*((it.start, it.end) for it in plan.walls), *plan.doorways])
+    parts = _facing(lines, floor)
+    pairs = shapely.STRtree(lines).query(_middles(parts), "dwithin", _GRID).T.tolist()
+    # A speck at a junction lies on the hidden wall there too.
+    owners = {line for part, line in pairs if parts[part].length > OVERLAP / 2}
+    walls = tuple(
+        unchecked_copy(plan.walls[line], start=parts[part].coords[0], end=parts[part].coords[-1])
+        for part, line in pairs
+        if line in owners and line < len(plan.walls)
     )
+    doorways = {ends for line, ends in enumerate(plan.doorways, len(plan.walls)) if line in owners}
+    return _up_to(parts, floor), walls, doorways
 
 
-def _area(plan: Layout, points: tuple[Point, ...]) -> Any:
-    """The rooms that hold some points, up to their walls and doors and just over them."""
+def _up_to(lines: Any, floor: Any) -> Any:
+    """The floor, grown up to the lines round it. The ends of hidden walls leave no mark on its outline."""
+    solid = shapely.union_all(shapely.buffer(lines, OVERLAP, cap_style="square"))
+    grown = shapely.get_parts(floor.buffer(PERSON / 2, join_style="mitre") - solid)
+    rest = shapely.get_parts(_EVERYWHERE - shapely.union_all([solid, *grown[shapely.intersects(floor, grown)]]))
+    return _EVERYWHERE - shapely.union_all(rest[~shapely.is_empty(shapely.buffer(rest, -PERSON / 3))])
+
+
+def _floor(plan: Layout, points: tuple[Point, ...]) -> Any:
+    """The rooms that hold some points. They stop short of their doors, as they do of their walls."""
     floor = floor_plan(plan)
-    everywhere = shapely.box(-2 * FURTHEST, -2 * FURTHEST, 2 * FURTHEST, 2 * FURTHEST)
-    if not (floor.walls or floor.doors):
-        return everywhere
     numbers = sorted({room for point in points for room in rooms_at(floor, point)})
-    area = shapely.union_all(floor.rooms[numbers])
+    rooms = shapely.union_all(floor.rooms[numbers])
     if plan.bounds is None and set(rooms_at(floor, floor.extent[0])) & set(numbers):
-        area |= everywhere - shapely.box(*floor.extent[0], *floor.extent[1]).buffer(-OVERLAP)
-    # A room stops short of its walls but reaches its doors, so it is first made to stop short of those too.
-    doors = shapely.MultiLineString(list(plan.doorways)).buffer(PERSON / 2, cap_style="square")
-    area = (area - doors).buffer(PERSON / 2 + 2 * OVERLAP, join_style="mitre")
-    shapely.prepare(area)
-    return area
+        rooms |= _EVERYWHERE - shapely.box(*floor.extent[0], *floor.extent[1]).buffer(-OVERLAP)
+    return rooms - shapely.MultiLineString(list(plan.doorways)).buffer(PERSON / 2, cap_style="square")
 
 
-def _shown(line: Any, area: Any) -> list[Any]:
-    """The parts of a wall or a door that are in an area. It is not cut just short of an end."""
-    if area.covers(line):
-        return [line]
-    parts = [it for it in shapely.get_parts(line & area) if it.length > min(_STUB, line.length * 0.9)]
-    return [line] if parts and sum(it.length for it in parts) > line.length - 2 * _STUB else parts
+def _facing(lines: Any, floor: Any) -> Any:
+    """The parts of the lines that border on a floor, with no other line in between."""
+    area = floor.buffer(PERSON / 2 + 2 * OVERLAP, join_style="mitre")
+    # Lines are split wherever they meet, so that most pieces are seen as a whole or not at all.
+    pieces = shapely.get_parts(shapely.union_all(lines, grid_size=_GRID))
+    shapely.prepare([floor, area])
+    found = []
+    for index in np.flatnonzero(shapely.dwithin(area, pieces, _SLACK)).tolist():
+        inside = pieces[index] if area.covers(pieces[index]) else pieces[index] & area
+        whole = inside.length > pieces[index].length - _SLACK
+        found += [(index, it) for it in shapely.get_parts(pieces[index] if whole else inside) if it.length]
+    parts = np.array([part for _, part in found], dtype=object)
+    looks = shapely.shortest_line(floor, _middles(parts))
+    hidden = {part for part, piece in shapely.STRtree(pieces).query(looks, "intersects").T if piece != found[part][0]}
+    return parts[[index for index in range(len(parts)) if index not in hidden]]
+
+
+def _middles(lines: Any) -> Any:
+    return shapely.line_interpolate_point(lines, 0.5, normalized=True)
 
 
 @lru_cache(maxsize=16)

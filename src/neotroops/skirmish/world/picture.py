@@ -127,7 +127,7 @@ class Drawing:
         if self.scene.explored is not None:
             bounds = self.field.bounds
             ground = shapely.box(*bounds[0], *bounds[1]) if bounds else shapely.box(*self.canvas.extent)
-            parts = (it for it in shapely.get_parts(ground - self.scene.explored) if not it.buffer(-0.2).is_empty)
+            parts = (it for it in shapely.get_parts(ground - self.scene.explored) if it.area)
             for rings in sorted(sorted(corners_of(ring, 0.05) for ring in shapely.get_rings(it)) for it in parts):
                 yield self.canvas.path(rings, **self._look("unexplored"))
 
