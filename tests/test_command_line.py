@@ -12,6 +12,7 @@ import pytest
 import neotroops as nt
 from neotroops import skirmish as sk
 from neotroops.__main__ import main
+from neotroops.skirmish.study.playtests import playtest
 from neotroops.skirmish.study.replays import replay
 
 COMMAND = [sys.executable, "-m", "neotroops"]
@@ -106,7 +107,8 @@ def test_a_map_file_or_a_scenario_is_drawn_without_a_battle(tmp_path, capsys, ru
     size, ends = {"map_origin": {"x": 0, "y": 0}, "map_size": {"x": 4, "y": 4}}, [{"x": 5, "y": 1}, {"x": 6, "y": 1}]
     (path := tmp_path / "Lab.DD2VTT").write_text(json.dumps({"resolution": size, "portals": [{"bounds": ends}]}))
     assert main([str(path)]) == 0 and capsys.readouterr().out == sk.draw(sk.load_map(path)) + "\n"
-    assert main([str(path), "--square", "2", "--no-crop", "--svg", str(svg := tmp_path / "lab.svg")]) == 0
+    svg = tmp_path / "lab.svg"
+    assert main([str(path), "--square", "2", "--no-crop", "--svg", str(svg)]) == 0
     assert capsys.readouterr().out.endswith("0 walls and 1 door\ndoor 1: from [10.0, 6.0] to [12.0, 6.0], shut\n")
     assert ">door 1<" in svg.read_text("utf-8")
     with pytest.raises(SystemExit, match="2"):
@@ -114,6 +116,21 @@ def test_a_map_file_or_a_scenario_is_drawn_without_a_battle(tmp_path, capsys, ru
     assert "--trials does not apply to a map file" in capsys.readouterr().err
     run("--svg", svg, "--side", "patrol")
     assert svg.read_text("utf-8") == sk.draw(HUNT, side="patrol")
+
+
+def test_a_playtest(tmp_path, capsys):
+    assert main([duel(tmp_path, 1), "--playtest", "--battles", "100", "--seed", "3"]) == 0
+    assert capsys.readouterr().out == f"{playtest(sk.load_scenario(duel(tmp_path, 1)), battles=100, seed=3)}\n"
+
+
+def test_a_side_is_not_told_what_the_other_failed_to_do(tmp_path, capsys):
+    goal = 'zones.lair = { at = [99, 99], radius = 1, secret = true }\n[[objectives]]\nside = "blue"\n'
+    (path := tmp_path / "lair.toml").write_text(DUEL.format(1) + goal + 'reach = { zone = "lair" }')
+    for side, told in (("blue", True), ("red", False)):
+        page, maps = tmp_path / "page.html", tmp_path / "maps"
+        assert main([str(path), "--side", side, "--json", "--html", str(page), "--maps", str(maps)]) == 0
+        outputs = capsys.readouterr().out, page.read_text("utf-8"), (maps / "turn-001.svg").read_text("utf-8")
+        assert ["lair" in it for it in outputs] == [told] * 3
 
 
 def test_a_report_and_the_replay_of_a_trial(run):

@@ -21,7 +21,9 @@ from neotroops.command.options import BUILD_OPTIONS, is_map_file, parsed
 from neotroops.common.checks import whole
 from neotroops.common.names import choose, counted
 from neotroops.skirmish.study.accounts import by_turn
+from neotroops.skirmish.study.playtests import playtest
 from neotroops.skirmish.study.replays import replay
+from neotroops.skirmish.table.fog import as_told_to
 
 _MOST_WORKERS = 61 if sys.platform == "win32" else 256  # A process pool on Windows takes no more.
 _INTERRUPTED = 130
@@ -86,15 +88,21 @@ def _one(scenario: skirmish.Scenario, seed: int, args: argparse.Namespace) -> st
         args.html.write_text(replay(battles, log=dice.log, side=side, plan=args.plan), "utf-8")
     if args.json:
         saved = nt.to_dict(battle)
-        # A side may know how it ended, but not who else is left.
-        outcome = {key: it for key, it in saved["data"]["outcome"].items() if not side or key != "survivors"}
+        outcome = dict(saved["data"]["outcome"])
+        if side:  # It knows how the battle ended, but not who else is left or what they failed to do.
+            outcome["reason"] = as_told_to(side, scenario.sides, outcome["reason"])
+            del outcome["survivors"]
         run = {"scenario": scenario.name, "seed": seed, "trial": args.trial, "outcome": outcome}
         return json.dumps(run | ({"side": side} if side else {"battle": saved}) | {"log": nt.to_dict(log)})
     heading = f"{scenario.name}, seed {seed}{'' if args.trial is None else f', trial {args.trial}'}"
     heading += f", as known to {side}" if side else ""
-    story = skirmish.account(log, rolls=not args.brief) or str(battle.outcome)
+    story = skirmish.account(log, rolls=not args.brief) or _ending(battle, side)
     # The description is the gamemaster's, and may tell of things that a side does not know.
     return "\n\n".join(filter(None, [heading, "" if side else scenario.description.strip(), story]))
+
+
+def _ending(battle: skirmish.Battle, side: str | None) -> str:
+    return as_told_to(side, battle.scenario.sides, str(battle.outcome)) if side else str(battle.outcome)
 
 
 def _many(scenario: skirmish.Scenario, seed: int, args: argparse.Namespace) -> str:
@@ -103,7 +111,7 @@ def _many(scenario: skirmish.Scenario, seed: int, args: argparse.Namespace) -> s
         options: dict[str, Any] = {"seed": seed, "executor": pool, "progress": sys.stderr.isatty()}
         options |= {it: value for it in ("battles", *BUILD_OPTIONS) if (value := getattr(args, it)) is not None}
         study = (
-            skirmish.playtest(scenario, **options)
+            playtest(scenario, **options)
             if args.playtest
             else skirmish.report(scenario, trials=args.trials, **options)
             if args.optimize is None

@@ -24,7 +24,7 @@ class Map:
     def metres(self, x, y):
         """To the nearest 5 cm."""
         across = [it for it in self.layer("grid") if it.get("text-anchor") == "middle"]
-        up = [it for it in self.layer("grid") if it.get("text-anchor") == "end"][0]
+        up = next(it for it in self.layer("grid") if it.get("text-anchor") == "end")
         (first, left), (last, right) = ((int(it.text), float(it.get("x"))) for it in (across[0], across[-1]))
         scale = (right - left) / (last - first)
         # The text of a coordinate stands 3.5 pixels below its line.

@@ -33,6 +33,9 @@ def account(log: Log, *, rolls: bool = True, side: str | None = None) -> str:
                     lines.append(f"  {who} dodges {counted(event.result, 'hit')}")
             elif event.kind in ("turn", "outcome"):
                 lines += ["", str(event), _QUIET] if event.kind == "turn" else ["", str(event)]
+            elif event.kind == "message":
+                addressed = f" to {event.details['to']}" if event.details.get("to") else ""
+                lines += [f"  {line}" for line in f"Message{addressed}: {event}".splitlines()]
             elif event.kind not in _FOR_MAPS and not (whole and event.kind in _FOR_ONE_SIDE):
                 lines.append(f"  {event}")
             if event is saved:

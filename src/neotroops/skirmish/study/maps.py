@@ -9,7 +9,7 @@ from neotroops.common.errors import Fault, InvalidValueError
 from neotroops.common.names import choose
 from neotroops.common.value import unchecked_copy
 from neotroops.skirmish.study.accounts import by_turn
-from neotroops.skirmish.table.fog import witnessed
+from neotroops.skirmish.table.fog import as_told_to, witnessed
 from neotroops.skirmish.table.pausing import Turn, as_seen_by, battle_of, intents_of
 from neotroops.skirmish.turn.board import Board
 from neotroops.skirmish.turn.knowledge import view
@@ -75,7 +75,8 @@ def scene_for(battle: Battle, side: str | None, plan: bool, events: Iterable[Rol
     """For a side, the `events` must be those that it witnessed."""
     scene = scene_of(battle)
     if side:
-        scene = _as_known(view(battle, side), plan)._replace(heading=scene.heading, outcome=scene.outcome)
+        outcome = as_told_to(side, battle.scenario.sides, str(battle.outcome or ""))
+        scene = _as_known(view(battle, side), plan)._replace(heading=scene.heading, outcome=outcome)
     return scene._replace(neutral=battle.scenario.neutral, notes=[it for it in events if isinstance(it, Note)])
 
 

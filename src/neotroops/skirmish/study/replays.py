@@ -63,9 +63,9 @@ def _drawn(scenes: Sequence[Scene], width: int) -> list[Drawing]:
 
 
 def _report(frame: int, battle: Battle, drawing: Drawing, told: Log) -> str:
-    lines = [line for line in account(told, rolls=False).splitlines() if line.startswith(" ")]
+    lines = [line for line in account(told, rolls=False).splitlines() if line.startswith(" ") and line.strip()]
     items = "".join(tag("li", escape(it.strip()), **{"class_": "roll"} if it.startswith("   ") else {}) for it in lines)
-    parts = [tag("p", escape(str(battle.outcome)), class_="outcome")] if battle.outcome else []
+    parts = [tag("p", escape(str(drawing.scene.outcome)), class_="outcome")] if battle.outcome else []
     parts += [tag("p", escape(words), class_="side", style=f"border-color:{it}") for words, it in drawing.legend()]
     name = f"Turn {battle.turn}" if battle.turn else "Start"
     return tag("section", "".join(parts) + f"<ul>{items}</ul>", data_name=name, **_shown_in([frame]))

@@ -224,7 +224,7 @@ class Drawing:
     def legend(self) -> Iterator[tuple[str, str]]:
         """A line of text for each side, with its colour."""
         for side, colour in self.colours.items():
-            own = [unit for unit in self.scene.units if unit.side == side]
+            own = [unit for unit in self.scene.units if unit.side == side and unit.status != "removed"]
             name = f"{self.letters[side]}. {side}" if side in self.letters else side
             standing, gone = sum(it.entity.in_action for it in own), sum(it.status == "extracted" for it in own)
             goals = [f"{it}{' (optional)' * it.optional}" for it in self.scene.objectives if it.side == side]
