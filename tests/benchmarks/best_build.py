@@ -11,9 +11,9 @@ from itertools import combinations_with_replacement, product
 import neotroops as nt
 from neotroops import skirmish as sk
 
-BATTLES, RUNS, NEAR = 5_000, 10, 0.03
+BATTLES, RUNS, NEAR = 2_000, 5, 0.03
 # Every build plays the first number of battles. Those that may be near the best, or were found, play the second too.
-SURVEY, CLOSE_LOOK = 600, 5_000
+SURVEY, CLOSE_LOOK = 150, 1_000
 GUNS = ["plasma gun", "rail gun"]
 # Two slots are filled with patches, so that few are left for guns.
 FIXED = {"armament": "light", "tools": [], "slots": ["patches", ["patches"], ...]}
@@ -52,7 +52,7 @@ def main(pool):
     start = scenarios[min(survey, key=survey.get)]
     runs = [sk.optimize(start, "A1", battles=BATTLES, seed=n, gear=GUNS, executor=pool, **FIXED) for n in range(RUNS)]
     found = [name_of(run.build) for run in runs]
-    # Eight points are nearly three standard errors of the difference between two builds in the survey.
+    # Eight points are about one and a half standard errors of the difference between two builds in the survey.
     close = rates({*found, *(it for it in survey if survey[it] > max(survey.values()) - 0.08)}, CLOSE_LOOK, "close")
     best = max(close.values())
     for name, rate in sorted((survey | close).items(), key=lambda it: -it[1])[: len(close) + 5]:

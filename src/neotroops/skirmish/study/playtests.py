@@ -14,6 +14,7 @@ from neotroops.common.catalog import Catalog
 from neotroops.common.checks import instance, whole
 from neotroops.common.names import choose
 from neotroops.common.tabular import html_table, render
+from neotroops.common.value import arguments_of
 from neotroops.skirmish.study.comparisons import Comparison, compared, laid_over
 from neotroops.skirmish.study.difference import Difference
 from neotroops.skirmish.study.findings import Deed, Finding, idle_units, missed_objectives, unused_weapons
@@ -82,7 +83,7 @@ class Playtest:
             "sides": [
                 {
                     "side": side,
-                    "style": attrs.asdict(style),
+                    "style": arguments_of(style),
                     "shift": self.shift(side).to_dict(),
                     "gain": self.gain(side).to_dict(),
                 }
@@ -200,7 +201,7 @@ def _restyled(side: str) -> str:
 
 
 def _in_words(style: Style) -> str:
-    return ", ".join(f"{trait} {scale:g}" for trait, scale in attrs.asdict(style).items() if scale != 1)
+    return ", ".join(f"{trait} {scale:g}" for trait, scale in arguments_of(style).items() if scale != 1)
 
 
 def _findings(test: Playtest, deeds: set[Deed]) -> Iterator[Finding]:
