@@ -37,11 +37,33 @@ def test_scenarios_reach_every_feature_of_the_field():
         yield from (door.state for door in scenario.doors.values())
         yield from ("escort" if it.units and it.kind == "reach" else it.kind for it in scenario.objectives)
         yield from ("reserve" for unit in scenario.units if unit.arrives)
+        yield from ("window" for wall in scenario.walls if wall.window)
+        yield from ("room" for zone in scenario.zones.values() if zone.walled)
+        yield from ("secret door" for door in scenario.doors.values() if door.secret)
+        assert not scenario.triggers
         yield from (("bounds", bool(scenario.bounds)), ("sides", len(scenario.sides)))
 
     wanted = {"open", "shut", "locked", "hack", "reach", "escort", "hold", "eliminate", "survive", "extract", "reserve"}
     wanted |= {("height", None), ("height", 1), ("height", 3), ("bounds", True), ("bounds", False), ("sides", 3)}
-    reaches(testing.scenarios(), features, wanted)
+    reaches(testing.scenarios(scripts=False), features, wanted | {"window", "room", "secret door"})
+
+
+@pytest.mark.slow
+def test_scenarios_reach_every_feature_of_a_script():
+    def features(scenario):
+        for trigger in scenario.triggers:
+            yield from (key for key in conditions if getattr(trigger.when, key))
+            yield from (effect.verb for effect in trigger.do)
+        yield from (unit.task.kind for unit in scenario.units if unit.task)
+        yield from ("captive" for unit in scenario.units if unit.captive)
+        yield from ("reserve" for unit in scenario.units if unit.arrives and unit.arrives.trigger)
+        yield from (key for key in ("optional", "secret") for it in scenario.objectives if getattr(it, key))
+        yield from (key for key in ("neutral", "spread") if getattr(scenario, key))
+
+    conditions = {"turn", "opened", "entered", "by", "fallen", "count", "met", "fired", "roll", "any"}
+    effects = {"say", "open", "shut", "lock", "alarm", "win", "task", "join", "teleport", "remove", "hit", "blast"}
+    rest = {"go", "patrol", "guard", "flee", "captive", "reserve", "optional", "secret", "neutral", "spread"}
+    reaches(testing.scenarios(), features, conditions | effects | rest)
 
 
 @pytest.mark.slow

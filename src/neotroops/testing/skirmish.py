@@ -3,12 +3,11 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, get_args
 
-from hypothesis import assume
 from hypothesis import strategies as st
 
 from neotroops import skirmish as sk
 from neotroops.chance.dice import Dice
-from neotroops.common.checks import refusal
+from neotroops.common.checks import flag, refusal
 from neotroops.files.house_rules import rules_for
 from neotroops.model.entity import Entity
 from neotroops.model.ruleset import Ruleset
@@ -19,6 +18,7 @@ from neotroops.skirmish.world.orders import FORMS
 from neotroops.skirmish.world.units import TacticsName
 from neotroops.testing.basics import some_of
 from neotroops.testing.fighters import entities, varans
+from neotroops.testing.scripts import scripted
 
 _SIDES = ("red", "blue", "green")
 # The size of a square and the middle of the field. Most fields are small, some vast, and some at the edge of the plane.
@@ -32,20 +32,28 @@ _MOST_TURNS_PLAYED = 4
 _COMMON = ("wait", "prepare", "parry", "drugs", "first aid", "uncloak", "aim")
 
 
-def scenarios(*, rules: Ruleset | None = None, damaged: bool = False) -> st.SearchStrategy[sk.Scenario]:
+def scenarios(
+    *, rules: Ruleset | None = None, damaged: bool = False, scripts: bool = True
+) -> st.SearchStrategy[sk.Scenario]:
     """Scenarios that are not over at once: two to six units, of two or three sides, for up to ten turns.
 
-    They have walls of any height, doors, zones, bounds, reserves and objectives. `damaged` is as in `entities`.
+    They have walls, windows, doors, zones, bounds, reserves and objectives. With `scripts`, about half also have
+    triggers, tasks, a spread, captives or a neutral side. `damaged` is as in `entities`.
     """
     rules = rules_for(rules, STANDARD)
     fresh = entities(rules=rules) | varans(rules=rules)
     hurt = entities(rules=rules, damaged=damaged) | varans(rules=rules, damaged=damaged)
-    return _scenarios(st.booleans().flatmap(lambda any_state: hurt if any_state else fresh), rules)
+    drawn = _scenarios(st.booleans().flatmap(lambda any_state: hurt if any_state else fresh), rules)
+    if flag("scripts", scripts):
+        drawn = drawn.flatmap(lambda plain: st.just(plain) | scripted(plain))
+    return drawn.filter(lambda scenario: not sk.start(scenario).finished)
 
 
-def battles(*, rules: Ruleset | None = None, damaged: bool = False) -> st.SearchStrategy[sk.Battle]:
+def battles(
+    *, rules: Ruleset | None = None, damaged: bool = False, scripts: bool = True
+) -> st.SearchStrategy[sk.Battle]:
     """Unfinished battles of `scenarios`, after up to four turns of drawn `orders` or of the shipped tactics."""
-    return scenarios(rules=rules, damaged=damaged).flatmap(_played)
+    return scenarios(rules=rules, damaged=damaged, scripts=scripts).flatmap(_played)
 
 
 def orders(battle: sk.Battle | sk.Turn) -> st.SearchStrategy[list[sk.Order]]:
@@ -65,17 +73,19 @@ def _scenarios(draw: st.DrawFn, fighters: st.SearchStrategy[Entity], rules: Rule
     points = st.tuples(*[st.integers(-_SQUARES, _SQUARES).map(lambda square: middle + square * size)] * 2)
     spans = st.tuples(points, points).filter(lambda ends: ends[0] != ends[1])
     heights = st.sampled_from([None, None, 0.5, 1, 1.5, 3])
-    walls = [sk.Wall(start, end, draw(heights)) for start, end in draw(st.lists(spans, max_size=5))]
+    walls = [sk.Wall(start, end, draw(heights), draw(_SELDOM)) for start, end in draw(st.lists(spans, max_size=5))]
     sides = [*_SIDES[:2], *draw(st.lists(st.sampled_from(_SIDES), max_size=4))]
     names = [f"U{number}" for number in range(1, len(sides) + 1)]
     doors = {}
     for number, (start, end) in enumerate(draw(st.lists(spans, max_size=2)), 1):
         hinge = toward(start, end, min(2, distance(start, end)))
         doors[f"door {number}"] = draw(_doors(start, hinge, [*dict.fromkeys(sides), *names]))
-        walls += [sk.Wall(hinge, end)] if distance(hinge, end) > 0.1 else []
+        walls.append(sk.Wall(start, end))
     covers = st.integers(0, rules.attacks.most_cover)
-    circles = st.lists(st.builds(sk.Zone, points, st.sampled_from([0, 2, 5, 30]), covers, st.booleans()), max_size=3)
-    zones = {f"zone {number}": zone for number, zone in enumerate(draw(circles), 1)}
+    circles = st.builds(sk.Zone, points, st.sampled_from([0, 2, 5, 30]), covers, st.booleans(), secret=_SELDOM)
+    corners = spans.filter(lambda ends: ends[0][0] != ends[1][0] and ends[0][1] != ends[1][1])
+    areas = st.lists(circles | st.builds(sk.Zone, corners=corners, cover=covers, walled=_SELDOM), max_size=3)
+    zones = {f"zone {number}": zone for number, zone in enumerate(draw(areas), 1)}
     reach = (_SQUARES + 1) * size
     bounds = draw(st.sampled_from([None, ((middle - reach,) * 2, (middle + reach,) * 2)]))
     field, units = sk.Field(walls, zones, doors, bounds, rules), list[sk.Unit]()
@@ -88,19 +98,17 @@ def _scenarios(draw: st.DrawFn, fighters: st.SearchStrategy[Entity], rules: Rule
         tactics = draw(st.sampled_from([None, None, *get_args(TacticsName)]))
         details = draw(st.tuples(st.sampled_from(_ARRIVALS), st.booleans(), st.booleans()))
         units.append(sk.Unit(name, side, draw(fighters), at, tactics, *details))
-    scenario = sk.Scenario(
+    return sk.Scenario(
         units,
         walls=walls,
         zones=zones,
-        objectives=[it for side in dict.fromkeys(sides) for it in _mission(draw, side, units, list(zones))],
+        objectives=[it for side in dict.fromkeys(sides) for it in _mission(draw, side, units, field)],
         max_turns=10,
         alarm=draw(st.booleans()),
         rules=rules,
         doors=doors,
         bounds=bounds,
     )
-    assume(not sk.start(scenario).finished)
-    return scenario
 
 
 @st.composite
@@ -108,7 +116,7 @@ def _doors(draw: st.DrawFn, start: Point, end: Point, holders: Sequence[str]) ->
     state: dict[str, Any] = draw(st.sampled_from([{}, {"locked": True}, {"open": True}]))
     keys = st.lists(st.sampled_from(holders), max_size=2, unique=True)
     options = some_of(keys=keys, hackable=st.booleans(), turns=st.integers(1, 2), strength=st.integers(1, 8))
-    return sk.Door(start, end, **state, **draw(options))
+    return sk.Door(start, end, **state, **draw(options), secret=draw(_SELDOM))
 
 
 def _or_near(
@@ -124,15 +132,18 @@ def _around(centre: Point) -> st.SearchStrategy[Point]:
     return st.tuples(*[st.integers(-30, 30)] * 2).map(lambda step: (centre[0] + step[0], centre[1] + step[1]))
 
 
-def _mission(draw: st.DrawFn, side: str, units: Sequence[sk.Unit], zones: Sequence[str]) -> Iterator[sk.Objective]:
-    possible = [kind for kind, keys in KEYS.items() if kind != "custom" and (zones or "zone" not in keys)]
+def _mission(draw: st.DrawFn, side: str, units: Sequence[sk.Unit], field: sk.Field) -> Iterator[sk.Objective]:
+    places = {"zone": [*field.zones], "door": [*field.doors]}
+    possible = [kind for kind, keys in KEYS.items() if "met" not in keys and all(places.get(it, it) for it in keys)]
     kinds: list[Any] = draw(st.lists(st.sampled_from(possible), max_size=2, unique=True))
     for kind in sorted(kinds, key="extract".__eq__):
-        keys: dict[str, Any] = {"zone": draw(st.sampled_from(zones))} if "zone" in KEYS[kind] else {}
+        keys: dict[str, Any] = {key: draw(st.sampled_from(places[key])) for key in places if key in KEYS[kind]}
         if "turns" in KEYS[kind]:
             keys["turns"] = draw(st.integers(1, 4))
-        named = [unit.name for unit in units if (unit.side == side) != (kind == "eliminate")]
-        yield sk.Objective(side, kind, units=draw(st.lists(st.sampled_from(named), max_size=2, unique=True)), **keys)
+        if "units" in KEYS[kind]:
+            named = [unit.name for unit in units if (unit.side == side) != (kind == "eliminate")]
+            keys["units"] = draw(st.lists(st.sampled_from(named), max_size=2, unique=True))
+        yield sk.Objective(side, kind, **keys)
 
 
 @st.composite

@@ -58,10 +58,34 @@ def test_a_scenarios_units_follow_it_under_other_rules():
     assert fast == sk.load_scenario("lab-raid", rules=FAST)
 
 
-def test_a_unit_of_other_rules_is_refused_at_once():
-    house = nt.STANDARD.updated(attributes={"cloaked_target": 5})
-    with pytest.raises(nt.InvalidValueError, match=r"units\[0\]"):
-        sk.Scenario([red(varan(rules=house)), blue()], rules=nt.STANDARD)
+def test_the_rules_in_force_govern_a_unit_however_it_comes_in():
+    plain, quick = varan("chain gun"), varan("chain gun", rules=FAST)
+    for rules, given, rate in ((FAST, plain, 8), (nt.STANDARD, quick, 4)):
+        units = [red(given, name="A1"), blue()]
+        under = sk.Scenario([red(name="A1"), blue()], rules=rules)
+        ways = [
+            sk.Scenario(units, rules=rules),
+            sk.Scenario([red(), blue()]).updated(rules=rules, units=units),
+            under.updated(units=units),
+            under.with_units(given),
+            under.with_units(units[0]),
+            under.with_party("red", [given]),
+            sk.carry_over(begun(*units, rules=FAST if given is quick else None), "red", into=under),
+        ]
+        assert [rate_of_fire(it) for it in ways] == [rate] * 7
+        assert ways[0] == sk.Scenario([red(varan("chain gun", rules=rules), name="A1"), blue()], rules=rules)
+
+
+def test_a_unit_of_house_rules_is_refused_where_no_rules_are_named():
+    with pytest.raises(nt.InvalidValueError, match=r"units\[0\].*pass them as rules="):
+        sk.Scenario([red(varan("chain gun", rules=FAST)), blue()])
+
+
+@pytest.mark.parametrize("given", [(red(), red(name="r")), (red(), {"R": POST}), ({"R": POST, "r": GUARD},)])
+def test_one_name_twice_is_refused(given):
+    for holder in (begun(red(), blue()), sk.Scenario([red(), blue()])):
+        with pytest.raises(nt.InvalidValueError, match="given twice"):
+            holder.with_units(*given)
 
 
 def test_the_extracted_start_a_new_battle_afresh():
@@ -117,3 +141,77 @@ def test_what_cannot_be_carried_over():
         sk.carry_over(survivors(1), "blue", into=RAID)
     with pytest.raises(nt.IllegalActionError, match="a unit of garrison has that name"):
         sk.carry_over(survivors(1), "varans", into=RAID.with_units(sk.Unit("v0", "garrison", GUARD, (5, 5))))
+
+
+@pytest.mark.parametrize(("winner", "going_on"), [("Varans", {"V0", "V1", "V2"}), ("blue", {"V0"}), (None, {"V0"})])
+def test_all_of_a_winning_sides_free_survivors_go_on(winner, going_on):
+    battle = survivors(4)
+    battle = battle.with_units(battle.unit("V0").updated(status="extracted"), battle.unit("V3").updated(captive=True))
+    battle = battle.updated(outcome=sk.Outcome(winner, "objectives met", 0, ()))
+    assert set(team(sk.carry_over(battle, "varans", into=RAID))) == going_on
+
+
+def heist():
+    units = [
+        *sk.squad("A", "red", varan(), (0, 0), count=3),
+        red(at=(20, 9), name="VIP", captive=True),
+        red(at=(0, 20), name="Driver", task=sk.Task("guard", "A 3")),
+        blue(),
+        *sk.squad("Guard", "blue", GUARD, (40, 0), count=2),
+    ]
+    when = {"any": [{"entered": "pad", "by": "a"}, {"fallen": "red", "count": 5}, {"fallen": ["A", "B"], "count": 4}]}
+    return sk.Scenario(
+        units,
+        zones={"pad": sk.Zone((0, 0), 5)},
+        doors={"cell": sk.Door((19, 8), (19, 10), locked=True, keys=["A 2", "blue"])},
+        objectives=[sk.Objective("red", "hack", "pad", units=["A 1"]), sk.Objective("red", "extract", "pad", count=5)],
+        triggers=[sk.Trigger("trap", when, [{"remove": ["A 3", "Guard"]}])],
+    )
+
+
+def party(*names):
+    return [varan("nailer").updated(name=name) for name in names]
+
+
+def test_a_party_takes_the_varans_places_and_everything_follows():
+    before, after = heist(), heist().with_party("RED", party("Ox", "Lynx", "Owl"))
+    assert [(it.name, it.at) for it in after.units[:3]] == [
+        (name, it.at) for name, it in zip(("Ox", "Lynx", "Owl"), before.units, strict=False)
+    ]
+    assert [it.name for it in after.units[3:]] == ["VIP", "Driver", "B", "Guard 1", "Guard 2"]
+    assert (after.objectives[0].units, after.doors["cell"].keys) == (("Ox",), ("Lynx", "blue"))
+    assert (after.units[4].task.goal, after.triggers[0].do[0].remove) == ("Owl", ("Owl", "Guard"))
+    assert after.triggers[0].when.any[0].by == ("Ox", "Lynx", "Owl")
+
+
+def test_a_smaller_party_shares_out_the_roles_and_no_count_is_too_high():
+    after = heist().with_party("red", party("Ox"))
+    assert (after.doors["cell"].keys, after.units[2].task.goal, after.objectives[1].count) == (("Ox", "blue"), "Ox", 3)
+    assert [it.count for it in after.triggers[0].when.any] == [None, 3, 2]
+
+
+def test_a_larger_party_stands_round_the_first_and_a_namesake_keeps_its_place():
+    after = heist().with_party("red", party("Ox", "Lynx", "a 1", "Owl", "Elk"))
+    assert [it.name for it in after.units if it.entity.kind == "varan"] == ["a 1", "Ox", "Lynx", "Owl", "Elk"]
+    assert len({it.at for it in after.units}) == 10
+    assert set(after.triggers[0].when.any[0].by) == {"a 1", "Ox", "Lynx", "Owl", "Elk"}
+
+
+def test_a_side_without_varans_gives_up_its_other_places():
+    assert [it.name for it in heist().with_party("blue", party("Ox")).units if it.side == "blue"] == ["Ox"]
+
+
+@pytest.mark.parametrize(
+    ("given", "message"),
+    [
+        ([], "must have at least one entity"),
+        (party("Ox", "OX"), "'OX' is given twice"),
+        (party("b"), "a unit of blue has that name"),
+        (party("Guard"), "a squad of blue has that name"),
+        (party("Blue"), "a side has that name"),
+        ([red()], "party: must be an Entity"),
+    ],
+)
+def test_a_party_that_is_refused(given, message):
+    with pytest.raises(nt.NeoTroopsError, match=message):
+        heist().with_party("red", given)

@@ -54,7 +54,7 @@ def test_the_dying_finish_a_hack():
 
 def test_objectives_are_met_in_order():
     battle = stepped(mission(Objective("red", "reach", "hill"), Objective("red", "extract", "home")))
-    refused(battle, "next objective is reach hill", Order("R", "extract"))
+    assert str(battle.objective("red")) == "reach hill"
     battle = stepped(battle, go("R", 8))
     assert str(battle.objective("RED")) == "extract at home"
     assert stepped(battle, Order("R", "extract", to=(2, 0))).outcome == Outcome("red", "objectives met", 3, ("R", "B"))

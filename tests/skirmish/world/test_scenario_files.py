@@ -156,7 +156,8 @@ def test_every_fault_is_listed_at_once(load):
         (PAIR + '[[objectives]]\nside = "a"\nsurvive = { count = 2 }', "count: does not apply to survive"),
         (PAIR + '[[objectives]]\nside = "a"\neliminate = { units = ["Troper 2"] }', "did you mean 'Trooper 2'?"),
         (PAIR + "count = 5000", "5,000 units at most"),
-        ("walls = [" + "{}," * 201 + "]" + PAIR, "200 walls at most, not 201"),
+        ("walls = [" + "{}," * 2001 + "]" + PAIR, "2,000 walls at most, not 2,001"),
+        ("triggers = [" + "{}," * 1001 + "]" + PAIR, "1,000 triggers at most"),
         ("objectives = [" + "{}," * 1001 + "]" + PAIR, "1,000 objectives at most"),
         (PAIR + "[zones]\n" + "".join(f"z{n} = 1\n" for n in range(1001)), "1,000 zones at most"),
         ("".join(PAIR.replace('"a"', f'"a{n}"') for n in range(20)), "20 sides at most, not 21"),
@@ -280,3 +281,167 @@ def test_a_units_tags_join_those_of_its_stat_line(load):
     ]
     with pytest.raises(nt.FileError, match=r"units\[1\].tags: must be a list, not 'troll'"):
         load(PAIR + 'tags = "troll"')
+
+
+SCRIPTED = (SAMPLES / "scripted.toml").read_text("utf-8")
+
+
+def test_a_scripted_file_is_what_python_would_build(load):
+    trooper, scientist = (nt.STANDARD.entities[name] for name in ("trooper", "scientist"))
+    gas = [{"say": "Gas hisses in.", "to": "raiders"}, {"lock": "front"}, {"hit": nt.Hit(4, 1), "zone": "vault"}]
+    expected = sk.Scenario(
+        [
+            sk.Unit("Lead", "raiders", trooper, (0, 5), computer=True, spread=0),
+            sk.Unit("Doctor", "raiders", scientist, (28, 5), captive=True),
+            *sk.squad("Guard", "staff", trooper, (15, 5), count=2, task=sk.Task("patrol", ["front", (15, 8)])),
+            sk.Unit("Reserve", "staff", trooper, (15, 1), arrives=sk.Arrival(trigger="gas")),
+            sk.Unit("Clerk", "civilians", scientist, (12, 9)),
+        ],
+        name="Vault",
+        neutral=["civilians"],
+        spread=1,
+        walls=[
+            sk.Wall((20, 0), (10, 0)),
+            sk.Wall((10, 0), (10, 10)),
+            sk.Wall((10, 10), (20, 10)),
+            sk.Wall((12, 0), (14, 0), window=True),
+        ],
+        zones={"vault": sk.Zone(corners=[(20, 0), (30, 10)], walled=True), "gate": sk.Zone((0, 5), 3, secret=True)},
+        doors={
+            "front": sk.Door((10, 4), (10, 6)),
+            "vault": sk.Door((20, 4), (20, 6), locked=True, secret=True, keys=["staff"]),
+        },
+        objectives=[
+            sk.Objective("raiders", "open", door="vault", name="break in", secret=True, optional=True),
+            sk.Objective("raiders", "extract", "gate", units=["Doctor"]),
+        ],
+        triggers=[
+            sk.Trigger("gas", {"any": [{"met": "break in"}, {"turn": 9}]}, gas, after=1),
+            sk.Trigger("rout", {"fallen": "Guard", "count": 1}, [{"task": sk.Task("flee", "gate"), "units": "staff"}]),
+        ],
+    )
+    assert load(SCRIPTED) == expected == nt.from_json(nt.to_json(expected))
+    shouting = re.sub(r"\w+(?= =|\]\])", lambda key: key[0].upper(), SCRIPTED)
+    for name in ("civilians", "gas", "break in", "front", "gate"):
+        shouting = re.sub(rf'(?<!NAME = )(?<!SIDE = )"{name}"', f'"{name.title()}"', shouting)
+    assert load(re.sub(r"(?m)^(VAULT|GATE|FRONT)", lambda key: key[0].lower(), shouting)) == expected
+
+
+def test_every_fault_of_a_script_is_listed_at_once(load):
+    text = SCRIPTED + '[[triggers]]\nname = "a"\nwhen.fired = "b"\n[[triggers]]\nname = "b"\nwhen.fired = "a"\n'
+    text += '[[triggers]]\nname = "A"\nwhen = true\n[[triggers]]\nwhen.turn = 1\n'
+    for old, new in {
+        'neutral = ["civilians"]': 'neutral = ["civilans"]',
+        '["front", [15, 8]]': '["frnt", [15, 8]]',
+        'trigger = "gas"': 'trigger = "gaz"',
+        "captive = true": "captive = true\ntask = { flee = [1, 2] }",
+        'door = "vault"': 'door = "valt"',
+        'met = "break in"': 'met = "breakin"',
+        "{ turn = 9 }": '{ trun = 9, opened = "fron" }',
+        'to = "raiders"': 'to = "raders"',
+        'lock = "front"': 'lok = "front"',
+        'power = 4, damage = 1 }, zone = "vault"': 'power = 9 }, zone = "vaul"',
+        "after = 1": "after = -1",
+        'fallen = "Guard"': 'fallen = "Gaurd"',
+        'flee = "gate"': 'flee = "gat"',
+    }.items():
+        assert old in text
+        text = text.replace(old, new)
+    found = dict(fault.split(": ", 1) for fault in faults(load, text))
+    expected = {
+        "neutral": "did you mean 'civilians'?",
+        "units[1].task.flee": "must be the name of a zone",
+        "units[2].task": "did you mean 'front'?",
+        "units[3].arrives.trigger": "did you mean 'gas'?",
+        "objectives[0].door": "did you mean 'vault'?",
+        "triggers[0].after": "not -1",
+        "triggers[0].when.any[0].met": "did you mean 'break in'?",
+        "triggers[0].when.any[1].trun": "did you mean 'turn'?",
+        "triggers[0].when.any[1].opened": "did you mean 'front'?",
+        "triggers[0].do[0].to": "did you mean 'raiders'?",
+        "triggers[0].do[1].lok": "did you mean 'lock'?",
+        "triggers[0].do[2].hit.power": "not 9",
+        "triggers[0].do[2].zone": "did you mean 'vault'?",
+        "triggers[1].when.fallen": "did you mean 'Guard'?",
+        "triggers[1].do[0].task": "did you mean 'gate'?",
+        "triggers[2].when": "waits for 'b'",
+        "triggers[3].when": "waits for 'a'",
+        "triggers[4].name": "two triggers are named 'A'",
+        "triggers[4].when": "must be a table",
+        "triggers[5].name": "is required",
+    }
+    assert found.keys() == expected.keys()
+    assert [key for key, message in expected.items() if message not in found[key]] == []
+
+
+@given(st.randoms(use_true_random=True))
+def test_a_mangled_script_is_refused_or_can_be_played(load, random):
+    with suppress(nt.FileError):
+        raw = mangled(tomllib.loads(SCRIPTED), random)
+        scenario = load("\n".join(f"{key} = {as_toml(held)}" for key, held in raw.items()))
+        assert sk.play(scenario.updated(max_turns=2), dice=nt.Dice(1)).finished
+
+
+@pytest.fixture
+def on_a_map(tmp_path):
+    def point(x, y):
+        return {"x": x, "y": y}
+
+    portals = [{"bounds": [point(10, y), point(10, y + 1)], "closed": y != 7} for y in (1, 4, 7)]
+    size = {"map_origin": point(0, 0), "map_size": point(30, 10)}
+    plan = {"resolution": size, "line_of_sight": [[point(10, 0), point(10, 10)]], "portals": portals}
+    (tmp_path / "maps").mkdir()
+    (tmp_path / "maps" / "lab.dd2vtt").write_text(json.dumps(plan))
+
+    def load(text):
+        (tmp_path / "raid.toml").write_text(text + PAIR.replace("[0, 0]", "[1, 1]"))
+        return sk.load_scenario(tmp_path / "raid.toml")
+
+    return load
+
+
+def test_a_map_is_imported_changed_and_saved_whole(on_a_map, tmp_path):
+    plain = on_a_map('map = "maps/lab.dd2vtt"')
+    assert (plain.bounds, plain.doors["door 2"]) == (((0, 0), (45, 15)), sk.Door((15, 7.5), (15, 9)))
+    scenario = on_a_map(
+        r"""
+        map = { file = 'maps\lab.dd2vtt', square = 2 }
+        walls = [{ from = [40, 0], to = [40, 5] }]
+        [doors]
+        Door-1 = { window = true }
+        "door 3" = { locked = true, keys = ["B"] }
+        back = { from = [40, 1], to = [40, 2] }
+        """
+    )
+    assert {name: (door.state, door.keys) for name, door in scenario.doors.items()} == {
+        "door 2": ("shut", ()),
+        "door 3": ("locked", ("b",)),
+        "back": ("shut", ()),
+    }
+    assert scenario.walls[-2:] == (sk.Wall((40, 0), (40, 5)), sk.Wall((20, 16), (20, 18), window=True))
+    assert scenario.field.in_sight((19, 17), (21, 17))
+    shutil.rmtree(tmp_path / "maps")
+    assert nt.from_json(nt.to_json(scenario)) == scenario
+
+
+@pytest.mark.parametrize(
+    ("text", "fault"),
+    [
+        (
+            'map = "gone.dd2vtt"\ndoors."door 1".locked = true\ntriggers = [{ name = "t", when.opened = "door 2" }]',
+            "gone.dd2vtt: cannot be read",
+        ),
+        ("map = 3", "map: must be the path of a map file"),
+        ('map = { file = "maps/lab.dd2vtt", square = 0 }', "map.square: must be a number"),
+        ('map = { file = "maps/lab.dd2vtt", sqare = 2 }', "map.sqare: unknown key 'sqare'; did you mean 'square'?"),
+        ('mapp = "maps/lab.dd2vtt"', "did you mean 'map'?"),
+        ('map = "maps/lab.dd2vtt"\ndoors."door 4".locked = true', "unknown door 'door 4'"),
+        ('map = "maps/lab.dd2vtt"\ndoors."door 1" = { window = true, locked = true }', "unknown key 'locked'"),
+        ("walls = [{ through = [[0, 0], [0, 0]] }]", "walls[0].through: must list at least two different points"),
+        ("walls = [{ thru = [[0, 0], [0, 1]] }]", "walls[0]: give `from` and `to`, or `through`"),
+        ("walls = [{ through = [[5, 0], [5, 1], [6, 1]], height = 0 }]", "walls[0].height: must be a number of 0.01"),
+        ("zones.lab = { at = [0, 0], radius = 1, walled = true }", "zones.lab.walled: needs `corners`"),
+    ],
+)
+def test_one_fault_in_the_floor_plan(on_a_map, text, fault):
+    assert [fault in found for found in faults(on_a_map, text)] == [True]
