@@ -139,10 +139,6 @@ class Scenario(Value):
     def __repr__(self) -> str:
         return f"<Scenario {self.name!r}: {len(self.units)} units>"
 
-    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
-        # A failing example must show enough to build it again.
-        printer.text(Value.__repr__(self))
-
     def _repr_svg_(self) -> str:
         units = [unchecked_copy(unit, status="waiting") if unit.arrives else unit for unit in self.units]
         return picture(Scene(self.name, self.field, self.sides, units))
