@@ -402,7 +402,7 @@ def on_a_map(tmp_path):
 
 def test_a_map_is_imported_changed_and_saved_whole(on_a_map, tmp_path):
     plain = on_a_map('map = "maps/lab.dd2vtt"')
-    assert (plain.bounds, plain.doors["door 2"]) == (((0, 0), (45, 15)), sk.Door((15, 7.5), (15, 9)))
+    assert (plain.bounds, plain.doors["door 2"]) == (((0, 0), (45, 15)), sk.Door((15, 9), (15, 7.5)))
     scenario = on_a_map(
         r"""
         map = { file = 'maps\lab.dd2vtt', square = 2 }
@@ -418,7 +418,7 @@ def test_a_map_is_imported_changed_and_saved_whole(on_a_map, tmp_path):
         "door 3": ("locked", ("b",)),
         "back": ("shut", ()),
     }
-    assert scenario.walls[-2:] == (sk.Wall((40, 0), (40, 5)), sk.Wall((20, 16), (20, 18), window=True))
+    assert scenario.walls[-2:] == (sk.Wall((40, 0), (40, 5)), sk.Wall((20, 18), (20, 16), window=True))
     assert scenario.field.in_sight((19, 17), (21, 17))
     shutil.rmtree(tmp_path / "maps")
     assert nt.from_json(nt.to_json(scenario)) == scenario

@@ -58,7 +58,7 @@ def outcome(board: Board) -> Outcome | None:
     # With nobody left, a side that has withdrawn from its mission has still failed.
     withdrawn = () if left else {it.side for it in board.units if it.status == "extracted" and todo[it.side]}
     winner: str | None
-    if hasattr(board, "script") and board.script.winner:
+    if board.script.winner:
         winner, reason = board.script.winner, "scripted"
     elif done:
         winner, reason = (done[0], "objectives met") if len(done) == 1 else (None, "objectives met together")

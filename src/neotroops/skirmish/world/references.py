@@ -32,8 +32,8 @@ class Parts(Record):
     objectives: Sequence[Objective]
     triggers: Sequence[Trigger]
     doors: Mapping[str, Door]
-    neutral: Sequence[str]
-    winner_on_timeout: str | None
+    neutral: Sequence[str] = ()
+    winner_on_timeout: str | None = None
 
 
 _SIDE, _ZONE, _DOOR, _GROUP = ("side",), ("zone",), ("door",), ("side", "unit", "squad")
@@ -98,7 +98,7 @@ def renamed(value: Any, rename: Rename, keys: Keys = ()) -> Any:
 class Names:
     """What a scenario's names stand for. `more` gives further names, by kind.
 
-    A file's faulty entries make no units, so any unit of the squads that are `unsure` is taken on trust.
+    A faulty entry of a file makes no units or doors, so the names that are `unsure`, numbered or not, are accepted.
     """
 
     def __init__(self, parts: Parts, zones: Iterable[str], unsure: Collection[str] = (), **more: Iterable[str]) -> None:
@@ -124,8 +124,8 @@ class Names:
         for kind in kinds:
             if spelled := self.known[kind].get(name):
                 return kind, spelled
-        if "unit" in kinds and (name in self._unsure or squad_of(name) in self._unsure):
-            return "unit", name
+        if name in self._unsure or squad_of(name) in self._unsure:
+            return kinds[0], name
         what = " or ".join(filter(None, (", ".join(kinds[:-1]), kinds[-1])))
         raise unknown(what, name, [each for kind in kinds for each in self.known[kind]])
 
@@ -152,7 +152,7 @@ def spellings(names: Iterable[str]) -> Catalog[str]:
 
 
 def squad_of(name: str) -> str:
-    """ "Guard 2" is of the squad "Guard"."""
+    """The name without its number: the squad of "Guard 2" is "Guard"."""
     return _NUMBER.sub("", name)
 
 

@@ -2,15 +2,15 @@
 
 import os
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
 from pathlib import Path as FilePath
 from typing import Annotated, Any
 
-from neotroops.common.catalog import GIVEN_TWICE, look_up
+from neotroops.common.catalog import look_up
 from neotroops.common.checks import MOST_FAULTS, Between, Measure, Name, refusal
 from neotroops.common.errors import Fault, Faults, InvalidValueError
 from neotroops.common.names import normal, unknown
-from neotroops.common.value import Value, frozen
+from neotroops.common.value import Value, annotations, arguments_of, frozen
 from neotroops.files.house_rules import rules_for
 from neotroops.files.reading import Path, faults_of, read_toml, shipped_data, shipped_names
 from neotroops.files.structuring import by_normal_key, sound_fields, structure
@@ -71,6 +71,14 @@ class _Entry(Value):
 
 _UNIT_DETAILS = ("tactics", "arrives", "prepared", "computer", "task", "spread", "captive")
 _LISTS = ("units", "objectives", "triggers")
+_Entries = Mapping[str, list[Any]]
+
+
+@frozen
+class _File(Scenario):
+    """The keys of a file's top level."""
+
+    map: object = None
 
 
 def load_scenario(source: Path, *, rules: Ruleset | None = None) -> Scenario:
@@ -97,49 +105,50 @@ def _scenario(raw: Mapping[str, Any], folder: FilePath, base: Ruleset) -> Scenar
     Faults(too_many(**{key: len(it) for key in counted if isinstance(it := keyed.get(key), list | dict)})).raise_any()
     # These are read apart, so that a fault in one entry does not hide those of the others.
     apart: dict[str, Any] = {**dict.fromkeys((*_LISTS, "walls"), ()), "zones": {}, "doors": {}, "rules": None}
-    plain = {key: apart.get(normal(key), value) for key, value in raw.items() if normal(key) != "map"}
-    faults += [Fault(("map",), GIVEN_TWICE)] * (len(raw) - len(plain) > 1)
-    settings, rules = sound_fields(plain, Scenario, faults), None
+    settings = sound_fields({key: apart.get(normal(key), value) for key, value in raw.items()}, _File, faults)
+    settings.pop("map", None)
+    rules = None
     with faults.at("rules"):
         rules = _rules(keyed.get("rules"), folder, base)
     field = read_plan(keyed, settings.get("bounds"), folder, rules, faults)
+    settings |= arguments_of(field)
     entries = {key: _listed(keyed, key, faults) for key in _LISTS}
-    found: dict[str, list[tuple[int, Any]]] = {"units": _units(entries["units"], rules, field, faults)}
-    for key, read in (("objectives", _objective), ("triggers", _trigger)):
-        found[key] = []
-        for index, entry in enumerate(entries[key]):
-            if len(faults) <= MOST_FAULTS:
-                with faults.at(key, index) as inner:
-                    found[key].append((index, read(entry, inner)))
-    lists: dict[str, Any] = {key: tuple(it for _, it in found[key]) for key in _LISTS}
-    parts = Parts(
-        **lists,
-        doors=field.doors,
-        neutral=settings.get("neutral", ()),
-        winner_on_timeout=settings.get("winner_on_timeout"),
-    )
+    found: dict[str | int, list[tuple[int, Any]]] = {
+        "units": _units(entries["units"], rules, field, faults),
+        "objectives": _each("objectives", entries, _objective, faults),
+        "triggers": _each("triggers", entries, _trigger, faults),
+    }
+    settings |= {key: tuple(it for _, it in found[key]) for key in _LISTS}
     # Scenario checks these too, but only when all else is sound, and it numbers units, not entries.
-    checked_parts(
-        parts, _names(parts, keyed, entries, {index for index, _ in found["units"]}), field, between := Faults()
-    )
-    for path, message in between:
-        entry = (
-            (path[0], found[path[0]][path[1]][0], *path[2:]) if path[0] in found and isinstance(path[1], int) else path
-        )
-        faults.append(Fault(entry, message))
+    parts, between = Parts(**{key: settings[key] for key in annotations(Parts) if key in settings}), Faults()
+    checked_parts(parts, _names(parts, keyed, entries, dict(found["units"]), faults), field, between)
+    for (key, *rest), message in between:
+        if key in found and isinstance(rest[0], int):
+            rest[0] = found[key][rest[0]][0]
+        faults.add(message, key, *rest)
     Faults(dict.fromkeys(faults)).raise_any()
-    ground = {key: getattr(field, key) for key in ("walls", "zones", "doors", "bounds", "rules")}
-    return Scenario(**settings | ground | lists)
+    return Scenario(**settings)
 
 
-def _names(parts: Parts, keyed: Mapping[str, Any], entries: Mapping[str, list[Any]], sound_units: set[int]) -> Names:
+def _each(key: str, entries: _Entries, read: Callable[[Any, Faults], Any], faults: Faults) -> list[tuple[int, Any]]:
+    """What each entry of a list stands for, after its index."""
+    found = []
+    for index, entry in enumerate(entries[key]):
+        if len(faults) <= MOST_FAULTS:
+            with faults.at(key, index) as inner:
+                found.append((index, read(entry, inner)))
+    return found
+
+
+def _names(parts: Parts, keyed: Mapping[str, Any], entries: _Entries, placed: Container[int], faults: Faults) -> Names:
     """The names of faulty entries count too, or every reference to one would be a second fault."""
 
     def given(tables: Sequence[Any], key: str) -> list[str]:
         return [name for table in tables if isinstance(name := by_normal_key(table).get(key), str)]
 
-    faulty = [entry for index, entry in enumerate(entries["units"]) if index not in sound_units]
+    faulty = [entry for index, entry in enumerate(entries["units"]) if index not in placed]
     unsure = [(given([entry], "name") or given([entry], "entity") or ["Varan"])[0] for entry in faulty]
+    unsure += ["door" for fault in faults if fault.path[:1] == ("map",)]
     zones, doors = (list(it) if isinstance(it := keyed.get(key), Mapping) else [] for key in ("zones", "doors"))
     details = [it for entry in entries["objectives"] for it in (entry, *by_normal_key(entry).values())]
     return Names(
