@@ -11,6 +11,7 @@ from hypothesis.errors import NoSuchExample
 import neotroops as nt
 from neotroops import skirmish as sk
 from neotroops import testing
+from neotroops.testing.scripts import scripted
 
 
 def drawn(strategy, count):
@@ -63,7 +64,11 @@ def test_scenarios_reach_every_feature_of_a_script():
     conditions = {"turn", "opened", "entered", "by", "fallen", "count", "met", "fired", "roll", "any"}
     effects = {"say", "open", "shut", "lock", "alarm", "win", "task", "join", "teleport", "remove", "hit", "blast"}
     rest = {"go", "patrol", "guard", "flee", "captive", "reserve", "optional", "secret", "neutral", "spread"}
-    reaches(testing.scenarios(), features, conditions | effects | rest)
+    reaches(testing.scenarios(), lambda scenario: [bool(scenario.triggers)], {True, False})
+    units = [sk.Unit(side, side, nt.Entity(side), (0, y)) for y, side in enumerate(("red", "blue", "green"))]
+    ground = {"zones": {"pad": sk.Zone((9, 9), 1)}, "doors": {"hatch": sk.Door((5, 0), (5, 1))}}
+    plain = sk.Scenario(units, objectives=[sk.Objective("red", "reach", "pad")], **ground)
+    reaches(scripted(plain), features, conditions | effects | rest)
 
 
 @pytest.mark.slow

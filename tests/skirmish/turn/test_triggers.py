@@ -12,6 +12,7 @@ import neotroops as nt
 from neotroops import skirmish as sk
 from neotroops import testing
 from neotroops.skirmish import Objective, Order, Trigger
+from neotroops.testing.scripts import scripted as with_a_script
 
 # Red stands west of a long wall with a door in it, and blue stands east.
 PLAN = {
@@ -261,10 +262,10 @@ def test_a_hit_strikes_everyone_in_the_zone_and_raises_their_alarm():
 
 
 def test_a_blast_goes_off_at_the_middle_of_the_zone():
-    # The cloud of a 5/4 is 4 m across: 2 dice at its centre, 1 at its edge, and nothing beyond.
+    # The cloud of a 5/4 is 4 m across: 3 dice (three quarters) at its centre, 1 at its edge, and nothing beyond.
     units = red(POST), red(POST, (0, 2), "S"), red(POST, (0, 2.1), "T"), blue()
-    after, _ = applied({"blast": nt.Explosion(5, 4), "zone": "west"}, units=units, faces=[1, 1, 1])
-    assert [lost(after, name) for name in "RST"] == [2, 1, 0]
+    after, _ = applied({"blast": nt.Explosion(5, 4), "zone": "west"}, units=units, faces=[1] * 4)
+    assert [lost(after, name) for name in "RST"] == [3, 1, 0]
 
 
 @pytest.mark.parametrize("gone", [{"entity": DEAD}, {"status": "extracted"}, {"status": "removed"}])
@@ -403,8 +404,8 @@ def test_a_trigger_prints_as_it_is_written():
 
 
 @pytest.mark.slow
-@settings(max_examples=30)
-@given(testing.scenarios().filter(lambda it: it.triggers), st.integers(0, 999), st.data())
+@settings(max_examples=15)
+@given(testing.scenarios(scripts=False).flatmap(with_a_script), st.integers(0, 999), st.data())
 def test_any_script_survives_saving_on_every_turn_and_matches_the_gamemaster(scenario, seed, data):
     battle = sk.start(scenario, dice=nt.Dice(seed))
     while not battle.finished and battle.turn < 4:
