@@ -11,7 +11,7 @@ from hypothesis.errors import NoSuchExample
 import neotroops as nt
 from neotroops import skirmish as sk
 from neotroops import testing
-from neotroops.testing.scripts import scripted
+from neotroops.testing.skirmish import scripted
 
 
 def drawn(strategy, count):

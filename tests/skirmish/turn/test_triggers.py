@@ -12,7 +12,7 @@ import neotroops as nt
 from neotroops import skirmish as sk
 from neotroops import testing
 from neotroops.skirmish import Objective, Order, Trigger
-from neotroops.testing.scripts import scripted as with_a_script
+from neotroops.testing.skirmish import scripted as with_a_script
 
 # Red stands west of a long wall with a door in it, and blue stands east.
 PLAN = {
