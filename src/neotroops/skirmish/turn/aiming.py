@@ -54,9 +54,9 @@ class Encounter(NamedTuple):
         )
 
 
-def encounter(attacker: Unit | Contact, target: Unit | Contact, cover: int, doing: str, field: Field) -> Encounter:
+def encounter(attacker: Unit | Contact, target: Unit | Contact, cover: int, doing: str, tight: bool) -> Encounter:
     """The `attacker` is as it was when the turn began. A side does not know what a contact last did."""
-    tight, cover = is_tight(field, target.at), 0 if target.entity.flies else cover
+    cover = 0 if target.entity.flies else cover
     if isinstance(attacker, Contact):
         return Encounter(None, tight, cover, doing)
     tracked = attacker.tracking == target.name and is_distinct(target.entity)
@@ -187,7 +187,7 @@ def _plans(
         target, doing = board.units[place], board.action(place)
         others = _sharing(board, unit, weapon, place) if weapon.rapid else []
         cover = board.field.cover_at(target.at, unit.at)
-        met = encounter(board.battle.units[index], target, cover, doing, board.field)
+        met = encounter(board.battle.units[index], target, cover, doing, is_tight(board.field, target.at))
         situation = met.situation(weapon, armed.situation, dense=bool(others))
         # The others are no harder to hit, so the test is the one against the target.
         made = plan(attacker, share, [target.entity], distance(unit.at, target.at), situation, rules)

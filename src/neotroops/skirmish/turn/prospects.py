@@ -30,7 +30,7 @@ from neotroops.rules.combat.mechanics import modifiers_from
 from neotroops.rules.combat.planning import ready_together
 from neotroops.rules.combat.situation import Situation
 from neotroops.skirmish.turn.aiming import Encounter, cover_of, dense_group, encounter
-from neotroops.skirmish.world.field import Field
+from neotroops.skirmish.world.field import Field, is_tight
 from neotroops.skirmish.world.geometry import Neighbours, Point, distance
 from neotroops.skirmish.world.units import Contact, Unit
 
@@ -102,6 +102,10 @@ class _Attacker(Record):
         return (low + high) / 2
 
 
+# Equal attackers share one value, which works out its range bands once and is quick to compare.
+_shared = lru_cache(maxsize=1024)(_Attacker)
+
+
 class _Defender(NamedTuple):
     """The numbers that a forecast takes from a defender."""
 
@@ -122,8 +126,10 @@ class Forecaster:
 
     def __init__(self, rules: Ruleset, field: Field, units: Sequence[Unit | Contact]) -> None:
         self._rules, self._field, self._units = rules, field, units
+        self._numbers = numbers_in(rules)
         self._attackers: dict[Entity, _Attacker] = {}
         self._defenders: dict[Entity, _Defender] = {}
+        self._around: dict[Point, tuple[bool, list[Unit | Contact]]] = {}
 
     @cached_property
     def _places(self) -> Neighbours[Unit | Contact]:
@@ -141,10 +147,14 @@ class Forecaster:
         if (band := ours.band(metres)) is None:
             return ()
         theirs = self._defenders.get(defender.entity) or self._defender(defender.entity)
-        met = encounter(attacker, defender, cover, "wait", self._field)
+        tight, around = self._around.get(defender.at) or self._surroundings(defender.at)
+        met = encounter(attacker, defender, cover, "wait", tight)
         if not met.warned and defender.side in self._seen_by.get(attacker.name, ()):
             met = met._replace(warned=True)
-        extras = self._extras(ours, attacker, defender, metres) if self._rules.mechanics or ours.rapid else ()
+        near = []
+        if ours.rapid and defender.side != attacker.side:
+            near = [it for it in around if it.side == defender.side and it.name != defender.name]
+        extras = self._extras(ours, attacker, defender, near, metres) if near or self._rules.mechanics else ()
         return _prospects(ours, theirs, band, met, flies_above(defender.entity, attacker.entity), extras)
 
     def _attacker(self, entity: Entity) -> _Attacker:
@@ -152,8 +162,9 @@ class Forecaster:
         arms = (
             _arms(entity.items, condition.items, condition.severed, entity.weapons_per_turn) if entity.can_act else ()
         )
-        skills = tuple([skill_of(entity, skill_for(arm.ready.weapon), rules) for arm in arms])
-        found = self._attackers[entity] = _Attacker(arms, skills, numbers_in(rules))
+        needed = [skill_for(arm.ready.weapon) for arm in arms]
+        skills = {name: skill_of(entity, name, rules) for name in set(needed)}
+        found = self._attackers[entity] = _shared(arms, tuple([skills[name] for name in needed]), self._numbers)
         return found
 
     def _defender(self, entity: Entity) -> _Defender:
@@ -162,15 +173,21 @@ class Forecaster:
         found = self._defenders[entity] = _Defender(ranged, melee, defence_of(entity, self._rules))
         return found
 
+    def _surroundings(self, at: Point) -> tuple[bool, list[Unit | Contact]]:
+        """Whether a place is tight, and the units that are close enough to it to be in a dense group."""
+        around = [it for *_, it in self._places.within(at, self._rules.skirmish.dense_group)]
+        found = self._around[at] = is_tight(self._field, at), around
+        return found
+
     def _extras(
-        self, ours: _Attacker, attacker: Unit | Contact, defender: Unit | Contact, metres: float
+        self,
+        ours: _Attacker,
+        attacker: Unit | Contact,
+        defender: Unit | Contact,
+        near: Sequence[Unit | Contact],
+        metres: float,
     ) -> tuple[_Extras, ...]:
-        rules = self._rules
-        around = self._places.within(defender.at, rules.skirmish.dense_group)
-        near = [it for *_, it in around if it.side == defender.side != attacker.side and it.name != defender.name]
-        if not (near or rules.mechanics):
-            return ()
-        origin, found = self._origin(attacker.at, defender.at, metres), []
+        rules, origin, found = self._rules, self._origin(attacker.at, defender.at, metres), []
         # The caller supposes a line of sight. If a wall blocks it, the units that the defender sees are exposed.
         eye = origin if self._field.in_sight(origin, defender.at) else defender.at
         exposed = [it for it in near if self._field.in_sight(eye, it.at)]
