@@ -17,10 +17,11 @@ def written():
     found, source = defaultdict(set), Path(nt.__file__).parent
     for path in (path for package in ("model", "rules", "skirmish") for path in (source / package).rglob("*.py")):
         for call in ast.walk(ast.parse(path.read_text("utf-8"))):
-            if isinstance(call, ast.Call) and getattr(call.func, "attr", "") in ("note", "tell"):
+            if isinstance(call, ast.Call) and ast.unparse(call.func).rpartition(".")[2] in ("note", "tell", "_note"):
                 keywords = {keyword.arg: keyword.value for keyword in call.keywords}
-                kind = keywords["kind"] if "kind" in keywords else call.args[1]
-                if path.name != "board.py" or isinstance(kind, ast.Constant):
+                kind = keywords.get("kind") or call.args[1 + isinstance(call.func, ast.Name)]
+                # The helpers that write a note pass on their caller's `kind`.
+                if ast.unparse(kind) != "kind":
                     found[kind.value] |= keywords.keys() - {"who", "kind"}
     return found
 
