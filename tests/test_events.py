@@ -20,8 +20,8 @@ def written():
             if isinstance(call, ast.Call) and ast.unparse(call.func).rpartition(".")[2] in ("note", "tell", "_note"):
                 keywords = {keyword.arg: keyword.value for keyword in call.keywords}
                 kind = keywords.get("kind") or call.args[1 + isinstance(call.func, ast.Name)]
-                # The helpers that write a note pass on their caller's `kind`.
-                if ast.unparse(kind) != "kind":
+                # A helper that writes notes is read where its kind is spelled out.
+                if isinstance(kind, ast.Constant):
                     found[kind.value] |= keywords.keys() - {"who", "kind"}
     return found
 

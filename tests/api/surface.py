@@ -13,7 +13,7 @@ from pathlib import Path
 
 import attrs
 
-from neotroops.__main__ import _parser
+from neotroops.command.options import new_parser
 from neotroops.common.value import Value
 
 MODULES = ("neotroops", "neotroops.skirmish", "neotroops.xplorers", "neotroops.aberrant", "neotroops.testing")
@@ -121,7 +121,7 @@ def surface():
                 found |= dict.fromkeys(f"{module}.{name}.{field}" for field in fields(thing))
                 for key, member in members(thing).items():
                     found[f"{module}.{name}.{key}"] = parameters(member) if inspect.isfunction(member) else None
-    flags = re.findall(r"--[\w-]+", _parser().format_usage())
+    flags = re.findall(r"--[\w-]+", new_parser().format_usage())
     return found | dict.fromkeys(f"python -m neotroops {flag}" for flag in flags)
 
 

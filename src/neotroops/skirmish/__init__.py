@@ -7,6 +7,7 @@ from neotroops.skirmish.study.findings import Finding
 from neotroops.skirmish.study.maps import draw
 from neotroops.skirmish.study.optimizing import BestBuild, optimize
 from neotroops.skirmish.study.playtests import Playtest, playtest
+from neotroops.skirmish.study.replays import replay
 from neotroops.skirmish.study.reports import Report, records, report
 from neotroops.skirmish.table.advice import can_order, legal_orders, preview, suggest
 from neotroops.skirmish.table.campaign import carry_over
@@ -82,6 +83,7 @@ __all__ = [
     "preview",
     "pursue_objectives",
     "records",
+    "replay",
     "report",
     "resolve",
     "squad",

@@ -212,7 +212,17 @@ def scene_of(battle: Battle) -> Scene:
     scenario, when = battle.scenario, f"after turn {battle.turn}" if battle.turn else "the start"
     starts, strikes = [unit.at for unit in scenario.units], [strike.at for strike in battle.pending]
     heading = f"{scenario.name}: {when}"
-    return Scene(heading, battle.field, scenario.sides, battle.units, battle.outcome, starts, strikes)
+    return Scene(
+        heading,
+        battle.field,
+        scenario.sides,
+        battle.units,
+        battle.outcome,
+        starts,
+        strikes,
+        scenario.neutral,
+        scenario.objectives,
+    )
 
 
 def _edited(was: Unit, unit: Unit) -> Unit:
