@@ -141,9 +141,17 @@ def frozen(cls: type[V]) -> type[V]:
     members = {name: member for base in reversed(built.__mro__) for name, member in vars(base).items()}
     built._cached = tuple(name for name, it in members.items() if isinstance(it, cached_property))  # noqa: SLF001
     for field in fields(built):
-        if field.alias != field.name and field.alias not in members:
-            setattr(built, str(field.alias), property(attrgetter(field.name), doc="As given to the constructor."))
+        if issubclass(cls, Value) and field.alias != field.name and field.alias not in members:
+            setattr(built, str(field.alias), _reader(field))
     return built  # type: ignore[no-any-return]
+
+
+def _reader(field: "attrs.Attribute[Any]") -> property:
+    def read(value: Value) -> Any:
+        return getattr(value, field.name)
+
+    read.__annotations__["return"] = field.type
+    return property(read, doc="As given to the constructor.")
 
 
 def unchecked_copy(value: V, /, **changes: Any) -> V:
