@@ -1,10 +1,10 @@
 """Tunes the weights of the shipped tactics by self-play, and prints them for data/tactics.toml.
 
 Each round raises or lowers every tuned weight at random, and plays those weights against the opposite choice on a
-generated mission from the tuning seeds. The weights then move a little towards the winner's. This is simultaneous
-perturbation stochastic approximation (SPSA), on the logarithms of the weights.
+generated mission from the tuning seeds. After a batch of rounds, each weight moves in the direction that won more
+often, if that is clearly more than chance. The other weights stay, so that they do not drift.
 
-    python tests/benchmarks/tuning.py --rounds 3000
+    python tests/benchmarks/tuning.py --batches 4 --rounds 600
 """
 
 import argparse
@@ -21,15 +21,15 @@ from neotroops.skirmish.tactics.score import decide
 from neotroops.skirmish.tactics.weights import WEIGHTS
 
 TUNED = re.findall(r"(?m)^(\w+) = [\d.]+ +# T\b", shipped_text("tactics.toml"))
-# In logarithms: how far a weight is tried on each side, and how far one win moves it.
-TRIED, STEP = 0.5, 0.025
+# The factor by which a weight is tried on each side, and the standard errors that a result must reach to count.
+TRIED, CLEAR = 1.7, 1.5
 # Longer battles cost more, and tell no more.
 MOST_TURNS = 25
 
 
-def playing(logs):
-    weights = WEIGHTS._replace(**{name: math.exp(log) for name, log in logs.items()})
-    return lambda view, unit: decide(view, unit, weights, unit.tactics or "pursue objectives")
+def playing(weights, signs, way):
+    tried = weights._replace(**{name: getattr(weights, name) * TRIED ** (way * sign) for name, sign in signs.items()})
+    return lambda view, unit: decide(view, unit, tried, unit.tactics or "pursue objectives")
 
 
 def lead(label, one, other):
@@ -43,23 +43,34 @@ def lead(label, one, other):
     return total / len(turns)
 
 
-def tune(rounds, seed):
-    """Yields the weights as they stand after each round."""
-    rng, logs = random.Random(seed), {name: math.log(getattr(WEIGHTS, name)) for name in TUNED}
+def batch(weights, rounds, rng):
+    """For each weight, how much better a higher value did than a lower one, in standard errors."""
+    totals, squares = dict.fromkeys(TUNED, 0), 0
     for number in range(rounds):
-        kind = "mirrored" if number % 3 else f"{rng.choice(list(KINDS))}/even"
+        kind = "mirrored" if number % 4 else f"{rng.choice(list(KINDS))}/even"
         signs = {name: rng.choice((-1, 1)) for name in TUNED}
-        tried = (playing({name: logs[name] + way * TRIED * signs[name] for name in TUNED}) for way in (1, -1))
-        result = lead(f"{kind}/{TUNING + rng.randrange(100_000)}", *tried)
-        logs = {name: logs[name] + STEP * result * signs[name] for name in TUNED}
-        yield {name: math.exp(log) for name, log in logs.items()}
+        label = f"{kind}/{TUNING + rng.randrange(100_000)}"
+        result = lead(label, playing(weights, signs, 1), playing(weights, signs, -1))
+        totals = {name: total + result * signs[name] for name, total in totals.items()}
+        squares += result * result
+    return {name: total / math.sqrt(squares or 1) for name, total in totals.items()}
+
+
+def moved(weights, gains):
+    """A result of three standard errors moves a weight all the way to the value that was tried."""
+    steps = {name: max(-1, min(gain / 3, 1)) for name, gain in gains.items() if abs(gain) >= CLEAR}
+    return weights._replace(**{name: getattr(weights, name) * TRIED**step for name, step in steps.items()})
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--rounds", type=int, default=3000)
+    parser.add_argument("--batches", type=int, default=4)
+    parser.add_argument("--rounds", type=int, default=600)
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
-    for done, weights in enumerate(tune(options.rounds, options.seed), 1):
-        if done % 100 == 0 or done == options.rounds:
-            print(f"after {done} rounds:", ", ".join(f"{name} = {it:.2g}" for name, it in weights.items()), flush=True)
+    best, generator = WEIGHTS, random.Random(options.seed)
+    for _ in range(options.batches):
+        best = moved(best, found := batch(best, options.rounds, generator))
+        print(
+            *(f"{name} = {getattr(best, name):.2g} ({gain:+.1f})" for name, gain in found.items()), sep=", ", flush=True
+        )

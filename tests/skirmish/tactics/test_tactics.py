@@ -47,7 +47,7 @@ def test_the_weapon_suits_the_target(enemy, weapon):
 
 
 def test_a_maw_is_kept_from_scientists_and_infantry():
-    assert order_of(sk.hold, red(varan("chain gun", "maw")), blue(TROOPER, (150, 0))).weapon != "MAW"
+    assert order_of(sk.hold, red(varan("chain gun", "maw")), blue(TROOPER, (150, 0))) is None
     battle = sk.play(sk.Scenario([red(varan("maw")), *huddle(SCIENTIST.updated(run=0), 60)]), dice=nt.Dice(1))
     assert (battle.outcome.winner, battle.unit("R").entity.ammo("maw")) == ("red", 1)
 
@@ -55,7 +55,7 @@ def test_a_maw_is_kept_from_scientists_and_infantry():
 def test_no_grenade_is_thrown_near_a_friend():
     assert order_of(sk.hold, red(GRENADIER), *huddle(TROOPER, 18)).action == "throw"
     assert order_of(sk.hold, red(GRENADIER), red(TROOPER, (19, 0), "Friend"), *huddle(TROOPER, 18)).action != "throw"
-    assert order_of(sk.hold, red(GRENADIER), *huddle(TROOPER, 3)).action != "throw"
+    assert order_of(sk.hold, red(GRENADIER.updated(move=0)), *huddle(TROOPER, 1.5)).action != "throw"
 
 
 def test_the_disarmed_stay_in_a_zone_that_the_enemy_must_hold():
