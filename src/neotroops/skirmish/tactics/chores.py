@@ -1,4 +1,4 @@
-"""The actions that look after a unit and its friends, each with a value on the scale of the score."""
+"""The actions on doors, and those that look after a unit and its friends. Each has a value on the scale of the score."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
@@ -9,11 +9,14 @@ from neotroops.common.errors import IllegalActionError
 from neotroops.model.entity import Entity
 from neotroops.rules.varans.repair import repairables
 from neotroops.rules.varans.transfers import ammo_moved, slot_moved
-from neotroops.skirmish.tactics.harm import NEAR, Fight, profile
+from neotroops.skirmish.tactics.harm import Fight
 from neotroops.skirmish.tactics.places import in_reach
+from neotroops.skirmish.tactics.ways import Way
 from neotroops.skirmish.tactics.weights import Weights
+from neotroops.skirmish.tactics.worth import NEAR
+from neotroops.skirmish.turn.prospects import Prospect
 from neotroops.skirmish.turn.views import View
-from neotroops.skirmish.world.field import has_key
+from neotroops.skirmish.world.field import door_face, has_key
 from neotroops.skirmish.world.geometry import Point, distance
 from neotroops.skirmish.world.units import Unit
 
@@ -30,6 +33,43 @@ class Deed(NamedTuple):
     place: Point | None = None
 
 
+def fields_of(way: Prospect, **more: object) -> dict[str, Any]:
+    """The fields of an order to use a weapon in that way."""
+    names, most = way.names, way.shots == way.weapon.rate_of_fire or way.action == "aim"
+    fields = {"weapon": names if names[1:] else names[0], "warhead": way.warhead, "shots": None if most else way.shots}
+    return fields | more
+
+
+def door_work(
+    view: View, unit: Unit, fight: Fight, way: Way, place: Point, pace: float, noise: float, *, quiet: bool
+) -> Iterator[Deed]:
+    """The ways through the next door. `pace` is the worth of a turn, and `noise` the cost of a blast."""
+    name, reach = way.door or "", view.rules.attacks.melee_reach
+    door, at_door = view.field.doors[name], way.at_door(place)
+    if not door.closed or not (at_door or door.locked) or any(it.door == name for it in view.orders):
+        return
+    if any(distance(it.at, door.nearest(it.at)) <= reach for it in view.pending[:NEAR]):
+        return
+    if not door.locked or has_key(door, unit):
+        yield from [Deed(pace, "open", {"door": name})] * at_door
+        return
+    hacks = door.hackable and unit.can_hack
+    if hacks and at_door and place == unit.at:  # The work is lost in a turn when the unit is attacked.
+        yield Deed(pace * quiet, "hack", {"door": name})
+    blasts = [(it, it.blast) for it in fight.profile.arms if it.blast and view.field.blows(name, it.blast)]
+    face = door_face(view.field, place, name) if blasts else None
+    for arm, blast in blasts:
+        if face and (metres := distance(place, face)) <= (arm.weapon.range or reach):
+            harm, cost = 0.0, fight.ammo_cost(arm) + noise
+            if arm.action != "plant":  # Everybody has a turn to get clear of a charge.
+                harm = fight.own_blast(blast, metres) + fight.friendly_fire(blast, face)
+            if hacks:
+                gain = pace * (door.turns * 6 / (7 - door.target) - (arm.action == "plant")) - cost
+            else:  # There is no other way through, so the cost only picks the explosive.
+                gain = pace * (1 + 1 / (1 + cost) + way.left(place) - way.left(unit.at))
+            yield Deed(gain - harm + min(0, fight.side.splash(blast, face)), arm.action, fields_of(arm, door=name))
+
+
 def chores(view: View, unit: Unit, fight: Fight, weights: Weights, *, idle: bool, sneaking: bool) -> Iterator[Deed]:
     """An `idle` unit is where it should be. A `sneaking` one is hidden, and means to stay so."""
     entity, condition, upkeep = unit.entity, unit.entity.condition, weights.upkeep * fight.worth
@@ -37,7 +77,7 @@ def chores(view: View, unit: Unit, fight: Fight, weights: Weights, *, idle: bool
         yield Deed(weights.fire * fight.stake, "extinguish")
     for friend in view.shared(_burning):
         for place in _beside(view, unit, friend) if friend is not unit else ():
-            value = weights.fire * profile(view, friend).worth(weights) / (1 if unit.can_extinguish else 2)
+            value = weights.fire * fight.side.size(friend)[2] / (1 if unit.can_extinguish else 2)
             yield Deed(value, "extinguish", {"target": friend.name}, place)
     if entity.kind != "varan" and not entity.cloak:
         return
@@ -67,13 +107,13 @@ def chores(view: View, unit: Unit, fight: Fight, weights: Weights, *, idle: bool
         yield Deed(upkeep, "first aid", place=unit.at)
 
 
-def dose_pays(view: View, unit: Unit, risk: float, stake: float) -> bool:
+def dose_pays(view: View, unit: Unit, fight: Fight, place: Point) -> bool:
     """Whether a dose, which may kill, is the smaller risk. It can pay only on the last hit point."""
     entity, numbers = unit.entity, view.rules.healing
     if entity.kind != "varan" or not entity.hit_points == 1 < entity.max_hit_points or entity.condition.dosed:
         return False
     fatal = (numbers.drug_target - 1 - entity.condition.doses * numbers.drug_per_dose) / 6
-    return risk / 2 > fatal * stake
+    return fight.risk(place, fight.in_sight(place)) / 2 > fatal * fight.stake
 
 
 def bar_doors(view: View, unit: Unit, value: float) -> Iterator[Deed]:

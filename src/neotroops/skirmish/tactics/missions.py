@@ -5,9 +5,9 @@ from itertools import islice, pairwise
 from math import inf
 from typing import NamedTuple
 
-from neotroops.skirmish.tactics.harm import NEAR, profile, vital
 from neotroops.skirmish.tactics.ways import Goal, can_force, door_goal, goal_named, speed, way_of
 from neotroops.skirmish.tactics.weights import Weights
+from neotroops.skirmish.tactics.worth import NEAR, profile, vital
 from neotroops.skirmish.turn.views import View
 from neotroops.skirmish.world.geometry import distance
 from neotroops.skirmish.world.objectives import Objective

@@ -5,8 +5,9 @@ from functools import lru_cache
 from itertools import islice
 from math import ceil, inf, sqrt
 
-from neotroops.skirmish.tactics.harm import NEAR, Fight
+from neotroops.skirmish.tactics.harm import Fight
 from neotroops.skirmish.tactics.ways import Way
+from neotroops.skirmish.tactics.worth import NEAR
 from neotroops.skirmish.turn.views import View
 from neotroops.skirmish.world.field import hurled_to, layout, open_between
 from neotroops.skirmish.world.geometry import Neighbours, Point, beside, distance, rounded, toward

@@ -5,10 +5,10 @@ from itertools import accumulate, chain, islice, pairwise
 from math import ceil, inf, sqrt
 
 from neotroops.common.catalog import Catalog
-from neotroops.skirmish.tactics.harm import NEAR, is_hidden, leads_near, profile, quarry, vital
 from neotroops.skirmish.tactics.missions import Errand, best_placed, plan
 from neotroops.skirmish.tactics.ways import Goal, goal_named, nearest, speed, way_of
 from neotroops.skirmish.tactics.weights import Weights
+from neotroops.skirmish.tactics.worth import NEAR, is_hidden, leads_near, profile, quarry, vital
 from neotroops.skirmish.turn.views import View
 from neotroops.skirmish.world.geometry import Point, distance, middle_of
 from neotroops.skirmish.world.sides import field_with

@@ -6,7 +6,7 @@ from math import inf
 from typing import NamedTuple
 
 from neotroops.common.catalog import Catalog
-from neotroops.skirmish.tactics.harm import by_name, profile
+from neotroops.skirmish.tactics.worth import by_name, profile
 from neotroops.skirmish.turn.destinations import destination
 from neotroops.skirmish.turn.views import View
 from neotroops.skirmish.world.field import CLEARANCE, Field, open_between, sees_door, turns_to_open, up_to_a_door

@@ -16,6 +16,7 @@ class Weights(NamedTuple):
     claimed: float
     ammo: float
     friendly_fire: float
+    scatter: float
     delayed: float
     unsteady: float
     caution: float
