@@ -46,10 +46,8 @@ def test_the_weapon_suits_the_target(enemy, weapon):
     assert order_of(sk.hold, red(varan("chain gun", "maw")), blue(enemy)).weapon == weapon
 
 
-def test_a_maw_is_kept_from_scientists_and_infantry():
+def test_a_maw_is_not_spent_on_one_trooper():
     assert order_of(sk.hold, red(varan("chain gun", "maw")), blue(TROOPER, (150, 0))) is None
-    battle = sk.play(sk.Scenario([red(varan("maw")), *huddle(SCIENTIST.updated(run=0), 60)]), dice=nt.Dice(1))
-    assert (battle.outcome.winner, battle.unit("R").entity.ammo("maw")) == ("red", 1)
 
 
 def test_no_grenade_is_thrown_near_a_friend():

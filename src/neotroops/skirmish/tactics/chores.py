@@ -1,4 +1,4 @@
-"""The actions on doors, and those that look after a unit and its friends. Each has a value on the scale of the score."""
+"""Actions on doors, and those that look after a unit or its friends, valued on the scale of the score."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import suppress

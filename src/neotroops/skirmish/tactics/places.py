@@ -5,8 +5,7 @@ from functools import lru_cache
 from itertools import islice
 from math import ceil, inf, sqrt
 
-from neotroops.skirmish.tactics.harm import Fight
-from neotroops.skirmish.tactics.ways import Way
+from neotroops.skirmish.tactics.ways import Way, home, nudged
 from neotroops.skirmish.tactics.worth import NEAR
 from neotroops.skirmish.turn.views import View
 from neotroops.skirmish.world.field import hurled_to, layout, open_between
@@ -47,15 +46,12 @@ def in_reach(view: View, unit: Unit, point: Point) -> Iterator[Point]:
             yield from view.field.walk(unit.at, point, min(metres, unit.entity.move), by=unit)[-1:]
 
 
-def in_a_fight(view: View, unit: Unit, fight: Fight, threat: Point, metres: float) -> Iterator[Point]:
-    """Places on every side, in cover from a threat or out of its sight, and within reach of a foe."""
+def in_a_fight(view: View, unit: Unit, threat: Point, metres: float) -> Iterator[Point]:
+    """Places on every side, and in cover from a threat or out of its sight."""
     field = view.field
     yield from around(view, unit.at, threat, metres)
-    if any(it.weapon.melee for it in fight.profile.arms[:2]):
-        for foe in fight.foes[:2]:
-            yield from in_reach(view, unit, foe.at)
     found = 0
-    for *_, place in islice(view.shared(_shelters).within(unit.at, metres), NEAR):
+    for *_, place in islice(view.shared(_shelters).within(nudged(view, unit.at), metres), NEAR):
         if (field.cover_at(place, threat) or not field.in_sight(place, threat)) and field.can_stand(place):
             taken = view.friends_near(place, view.rules.skirmish.dense_group).keys() - {unit.name}
             if not taken and field.distance(place, unit.at, by=unit) <= metres:
@@ -65,14 +61,14 @@ def in_a_fight(view: View, unit: Unit, fight: Fight, threat: Point, metres: floa
 
 
 def _shelters(view: View) -> Neighbours[Point]:
-    field, centre = view.field, centre_of(view)
+    field, centre = view.field, layout(view.field).bearings.middle
     zones = tuple([(it.at, it.radius) for it in field.zones.values() if it.cover])
     return _spots(tuple(layout(field).walls), zones, centre, view.rules.skirmish.behind_wall / 2)
 
 
-def centre_of(view: View) -> Point:
-    """A point that turns and mirrors with the map. Ties are settled by it, so that the compass never decides."""
-    return layout(view.field).bearings.middle
+def remoteness(view: View, place: Point) -> float:
+    """A measure that turns and mirrors with the map. It settles ties, so that the compass never does."""
+    return distance(place, layout(view.field).bearings.middle) + distance(place, view.shared(home)) / 3
 
 
 @lru_cache(maxsize=32)

@@ -78,6 +78,8 @@ class Choice:
         if run > move and not declared and not (self.errand.walks and move):
             paces.append((run, True))
         found = dict.fromkeys([unit.at, *(it.place for it in self.chores if it.place)], paces[0][1])
+        if not paces[0][1] and any(it.weapon.melee for it in self.fight.profile.arms[:2]):
+            found |= {place: False for foe in self.fight.foes[:2] for place in places.in_reach(view, unit, foe.at)}
         for metres, runs in paces:
             found = dict.fromkeys(places.on_the_way(view, unit, way, metres) if metres else (), runs) | found
         options = [it for place, runs in found.items() for it in self._options_at(place, runs=runs)]
@@ -88,7 +90,7 @@ class Choice:
             for metres, runs in paces:
                 # A run gives up the attack, so a unit with a gun runs only to get on, or to get clear of a charge.
                 if metres and (not runs or self.sneaking or self.charges or declared or not self.fight.profile.guns):
-                    for place in places.in_a_fight(view, unit, self.fight, ahead, min(metres, leash)):
+                    for place in places.in_a_fight(view, unit, ahead, min(metres, leash)):
                         options += () if place in found else self._options_at(place, runs=runs)
                         found[place] = runs
         return options
@@ -136,7 +138,7 @@ class Choice:
                     score -= self.pace * (0.25 if self.errand.drive == "mission" and self.way.goal.zone else 1)
         if not still:
             score -= self.pace * any(metres < group / 4 for _, metres in seen)
-            score -= _EFFORT * (1 + distance(place, places.centre_of(view)) / 1000)
+            score -= _EFFORT * (1 + places.remoteness(view, place) / 1000)
         return score
 
     def _spotting(self, seen: Seen) -> float:

@@ -44,6 +44,15 @@ def door_goal(view: View, name: str) -> Goal:
     return Goal(middle_of((door.start, door.end)), door=name)
 
 
+def home(view: View) -> Point:
+    return middle_of([*view.posts.values()] or [(0, 0)])
+
+
+def nudged(view: View, point: Point) -> Point:
+    """A millimetre towards the side's home. That settles ties between left and right alike on a mirrored map."""
+    return rounded(toward(point, view.shared(home), 1e-3))
+
+
 def speed(unit: Unit) -> float:
     return max(unit.entity.move, unit.entity.run)
 
@@ -75,7 +84,7 @@ def _fields(view: View, unit: Unit) -> Iterable[Field]:
 def nearest(view: View, unit: Unit, places: Iterable[Point]) -> Iterable[Point]:
     """The places that a unit can reach by its own means, nearest first."""
     field = _unlocked(view, [it for it in view.shared(_locked) if _must_blow(view, unit, it)])
-    return (place for _, place in field.nearest(unit.at, places, by=unit, opening=True))
+    return (place for _, place in field.nearest(nudged(view, unit.at), places, by=unit, opening=True))
 
 
 def _must_blow(view: View, unit: Unit, door: str) -> bool:
@@ -110,7 +119,8 @@ class Way:
     def _route(self) -> tuple[Point, ...]:
         view, unit, goal = self._view, self._unit, self.goal
         for field in _fields(view, unit):
-            route = None if goal.door else field.route(unit.at, goal.at, by=unit, opening=True)
+            at = nudged(view, goal.at) if goal.within or goal.zone else goal.at
+            route = None if goal.door else field.route(unit.at, at, by=unit, opening=True)
             if route is None and (name := goal.zone or goal.door):
                 kind, reach = "zone" if goal.zone else "door", view.rules.attacks.melee_reach
                 ends = destination(field, unit, name, {}, reach, prefer=kind).places
@@ -140,8 +150,9 @@ class Way:
             if (leg := distance(corner, end)) > metres:
                 stop = rounded(toward(corner, end, metres))
                 return corner, metres, stop if self._field.can_stand(stop) else toward(stop, corner, CLEARANCE)
-            if end == self.corners[-1]:
-                return corner, metres, end
+            if end == self.corners[-1]:  # The goal may be another unit's spot.
+                short = 0 if self.door else min(self.goal.within, self._view.rules.attacks.melee_reach, leg) / 2
+                return corner, metres, rounded(toward(end, corner, short))
             corner, metres = end, metres - leg
         return corner, metres, corner
 
