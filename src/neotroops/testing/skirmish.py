@@ -176,9 +176,8 @@ def _tasks(plain: sk.Scenario) -> st.SearchStrategy[sk.Task]:
     guarded = [*plain.zones, *(unit.name for unit in plain.units), *(unit.at for unit in plain.units)]
     places = st.sampled_from([*guarded, *plain.doors])
     goals = {"go": places, "patrol": st.lists(places, min_size=1, max_size=3), "guard": _one_of(guarded)}
-    return st.one_of(
-        st.builds(sk.Task, st.just(kind), goal) for kind, goal in (goals | {"flee": _one_of([*plain.zones])}).items()
-    )
+    goals["flee"] = _one_of([*plain.zones])
+    return st.one_of([st.builds(sk.Task, st.just(kind), goal) for kind, goal in goals.items()])
 
 
 def _conditions(
@@ -225,7 +224,7 @@ def _one_of(options: Sequence[Any]) -> st.SearchStrategy[Any]:
 
 def _tables(*forms: Mapping[str, st.SearchStrategy[Any]]) -> _Tables:
     """A form that needs something which the scenario lacks is never drawn."""
-    return st.one_of(st.fixed_dictionaries(dict(form)) for form in forms)
+    return st.one_of([st.fixed_dictionaries(dict(form)) for form in forms])
 
 
 @st.composite

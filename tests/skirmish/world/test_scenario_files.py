@@ -322,6 +322,7 @@ def test_a_scripted_file_is_what_python_would_build(load):
     )
     assert load(SCRIPTED) == expected == nt.from_json(nt.to_json(expected))
     shouting = re.sub(r"\w+(?= =|\]\])", lambda key: key[0].upper(), SCRIPTED)
+    shouting = shouting.replace('"Doctor"\nSIDE = "raiders"', '"Doctor"\nSIDE = "RAIDERS"')
     for name in ("civilians", "gas", "break in", "front", "gate"):
         shouting = re.sub(rf'(?<!NAME = )(?<!SIDE = )"{name}"', f'"{name.title()}"', shouting)
     assert load(re.sub(r"(?m)^(VAULT|GATE|FRONT)", lambda key: key[0].lower(), shouting)) == expected

@@ -3,7 +3,6 @@
 from neotroops.common.value import unchecked_copy
 from neotroops.skirmish.turn.board import Board
 from neotroops.skirmish.turn.goals import GOALS
-from neotroops.skirmish.turn.reserves import arrive as arrive
 from neotroops.skirmish.turn.reserves import sides_in_action
 from neotroops.skirmish.world.battle import Outcome, next_objective
 from neotroops.skirmish.world.objectives import Objective

@@ -45,7 +45,7 @@ _REFERENCES: dict[type, dict[str, Kinds]] = {
         "neutral": _SIDE,
         "winner_on_timeout": _FIGHTING,
     },
-    Unit: {"arrives": _WITHIN, "task": _WITHIN},
+    Unit: {"side": _SIDE, "arrives": _WITHIN, "task": _WITHIN},
     Arrival: {"trigger": ("trigger",)},
     Door: {"keys": ("unit", "side")},
     Objective: {"side": _FIGHTING, "zone": _ZONE, "door": _DOOR, "units": ("unit",)},

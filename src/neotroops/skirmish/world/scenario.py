@@ -19,20 +19,13 @@ from neotroops.skirmish.world.field import Field
 from neotroops.skirmish.world.objectives import Objective
 from neotroops.skirmish.world.parties import recast
 from neotroops.skirmish.world.picture import Scene, picture
-from neotroops.skirmish.world.references import Names, Parts, groups_of
-from neotroops.skirmish.world.references import spellings as spellings
+from neotroops.skirmish.world.references import Names, Parts, groups_of, spellings
 from neotroops.skirmish.world.scenario_checks import MOST, checked_parts, too_many
-from neotroops.skirmish.world.scenario_checks import check_place as check_place
 from neotroops.skirmish.world.terrain import Bounds, Door, Wall, Zone, lowest_first
 from neotroops.skirmish.world.triggers import Trigger, effects_of
 from neotroops.skirmish.world.units import Unit, as_new
 
 MOST_TURNS = 10_000
-
-
-def _sides_respelled(units: Sequence[Unit]) -> Sequence[Unit]:
-    sides = spellings(unit.side for unit in units)
-    return tuple(unchecked_copy(unit, side=sides[unit.side]) for unit in units)
 
 
 def _under(rules: Ruleset | None, unit: Unit, faults: Faults, index: int) -> Unit:
@@ -54,7 +47,7 @@ class Scenario(Value):
     place. `triggers` are the script. Every unit's entity is put under the `rules`.
     """
 
-    units: Sequence[Unit] = attrs.field(converter=_sides_respelled)
+    units: Sequence[Unit]
     name: Name = "Skirmish"
     description: str = ""
     walls: Sequence[Wall] = ()
@@ -141,11 +134,13 @@ class Scenario(Value):
 
     def _repr_svg_(self) -> str:
         units = [unchecked_copy(unit, status="waiting") if unit.arrives else unit for unit in self.units]
-        return picture(Scene(self.name, self.field, self.sides, units))
+        return picture(
+            Scene(self.name, self.field, self.sides, units, neutral=self.neutral, objectives=self.objectives)
+        )
 
 
 def parts_of(scenario: Scenario) -> Parts:
-    return Parts(**{field.name: getattr(scenario, field.name) for field in attrs.fields(Parts)})
+    return Parts(**arguments_of(scenario, Parts))
 
 
 class Index:

@@ -79,7 +79,7 @@ def _impossible_objectives(parts: Parts, field: Field) -> Iterator[Fault]:
         # A save holds only the name.
         if it.name and tests.setdefault(normal(it.name), it.met) != it.met:
             yield Fault(("objectives", index, "name"), f"{it.name!r} is the name of another custom objective")
-        if it.zone in field.zones and field.bounds and not _overlaps(field.zones[it.zone], field.bounds):
+        if it.zone and it.zone in field.zones and field.bounds and not _overlaps(field.zones[it.zone], field.bounds):
             yield Fault(("objectives", index, "zone"), f"the zone {it.zone} lies outside the bounds")
         if not it.optional:
             if it.side in extracted:

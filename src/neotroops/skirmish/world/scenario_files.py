@@ -144,7 +144,7 @@ def _names(parts: Parts, keyed: Mapping[str, Any], entries: _Entries, placed: Co
     """The names of faulty entries count too, or every reference to one would be a second fault."""
 
     def given(tables: Sequence[Any], key: str) -> list[str]:
-        return [name for table in tables if isinstance(name := by_normal_key(table).get(key), str)]
+        return [name for table in tables if isinstance(name := by_normal_key(table).get(key), str) and name]
 
     faulty = [entry for index, entry in enumerate(entries["units"]) if index not in placed]
     unsure = [(given([entry], "name") or given([entry], "entity") or ["Varan"])[0] for entry in faulty]
@@ -271,4 +271,5 @@ def _trigger(raw: object, faults: Faults) -> Trigger:
                 sound[key] = read(sound[key], inner)
     if "name" not in sound:
         raise InvalidValueError(())  # Its faults are listed already.
-    return Trigger(**{"when": When()} | sound)
+    sound.setdefault("when", When())
+    return Trigger(**sound)
