@@ -3,13 +3,12 @@
 import math
 
 import pytest
-import shapely
 from benchmarks.judging.maps import box, moved, turning
 from skirmish.kit import ED, GUARD, JEEP, TANK, begun, blue, red, stepped
 
 from neotroops import skirmish as sk
 from neotroops.skirmish.world.field import hurled_to, way_into
-from neotroops.skirmish.world.rooms import area_of_rooms, area_seen, rooms_seen, without_secrets
+from neotroops.skirmish.world.rooms import area_seen, rooms_seen, without_secrets
 
 YARD = (-20, -20), (20, 20)
 WEST, EAST = (-9, 0), (9, 0)
@@ -157,7 +156,6 @@ def test_an_eye_sees_into_the_rooms_whose_open_doors_are_in_sight(doors, eye, ro
     seen = rooms_seen(field, [eye], ())
     assert [x // 10 for x, _ in seen] == [*range(rooms)]
     assert rooms_seen(suite(), [eye], seen) == seen
-    assert area_of_rooms(field, seen, shapely.box(-50, -50, 50, 50)).area == pytest.approx(100 * rooms, rel=0.02)
 
 
 def test_an_eye_sees_in_through_a_window():

@@ -153,6 +153,15 @@ class Floor(Record):
         sides = (beside(a, b, 2 * OVERLAP) for a, b in as_segments(np.stack([middles, middles + directions(ends)], 1)))
         return [*map(Passage, masks, rooms, sides)]
 
+    @cached_property
+    def exits(self) -> dict[int, list[Passage]]:
+        """The passages of each room that has any."""
+        exits: dict[int, list[Passage]] = {}
+        for passage in self.passages:
+            for room in passage.rooms:
+                exits.setdefault(room, []).append(passage)
+        return exits
+
     def steps_from(self, point: Point, metres: float) -> Iterator[Point]:
         """The point of each edge of the floor that is nearest to a point off it, up to so far away. Nearest first."""
         offsets = self._edges - point

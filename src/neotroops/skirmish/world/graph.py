@@ -113,27 +113,18 @@ class Graph(Record):
         lines = self.floor.wall_lines
         return Screens(lines + directions(lines)[:, None] * [[-1], [1]] * (self.floor.width / 2 - 2 * PLAY))
 
-    @cached_property
-    def _next_door(self) -> list[set[int]]:
-        """For each room, those that adjoin it."""
-        adjoining = [set[int]() for _ in self.floor.rooms]
-        for passage in self.floor.passages:
-            for room in passage.rooms:
-                adjoining[room].update(passage.rooms)
-        return adjoining
-
     def _within_reach(self, rooms: set[int]) -> tuple[set[int], bool]:
         """The rooms that a link from these may lead to, and whether others lie beyond them."""
         fresh = rooms
         for _ in range(_MOST_ROOMS + 1):
             rooms = rooms | fresh
-            fresh = {it for room in fresh for it in self._next_door[room]} - rooms
+            fresh = {it for room in fresh for way in self.floor.exits.get(room, ()) for it in way.rooms} - rooms
         return rooms, bool(fresh)
 
     @cached_property
     def _is_long(self) -> bool:
         """Whether any two rooms are too far apart for a link."""
-        rooms = range(len(self._next_door) if len(self.floor.doors) > _MOST_ROOMS else 0)
+        rooms = self.floor.exits if len(self.floor.doors) > _MOST_ROOMS else ()
         return any(self._within_reach({room})[1] for room in rooms)
 
     @cached_property
@@ -147,7 +138,7 @@ class Graph(Record):
 
     def _close_to(self, rooms: tuple[int, ...]) -> Flags:
         """Whether a link from these rooms may lead to each corner."""
-        allowed = np.zeros(len(self._next_door) + 1, bool)
+        allowed = np.zeros(len(self.floor.rooms) + 1, bool)
         allowed[[-1, *self._within_reach(set(rooms))[0]]] = True
         return allowed[self._rooms]
 

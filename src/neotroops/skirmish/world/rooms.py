@@ -55,17 +55,6 @@ def rooms_seen(field: Field, eyes: Sequence[Point], known: Sequence[Point]) -> S
     return tuple(sorted({*known, *new.values()})) if new else known
 
 
-def area_of_rooms(field: Field, points: Sequence[Point], extent: Any) -> Any:
-    """The rooms that hold some points, with their walls, as a polygon. Open ground goes on as far as the `extent`."""
-    floor = floor_plan(layout(field))
-    numbers = sorted({room for point in points for room in rooms_at(floor, point)})
-    area = shapely.union_all(floor.rooms[numbers])
-    corner = floor.extent[0]
-    if field.bounds is None and set(rooms_at(floor, corner)) & set(numbers):
-        area |= extent - shapely.box(*corner, *floor.extent[1]).buffer(-OVERLAP)
-    return area.buffer(PERSON / 2 + 2 * OVERLAP, join_style="mitre", mitre_limit=2)
-
-
 def area_seen(field: Field, eye: Point, radius: float) -> Any:
     """What an eye sees within a radius, as a polygon: a circle, less the shadow of each wall."""
     circle = shapely.points(*eye).buffer(radius, quad_segs=12)

@@ -47,22 +47,20 @@ def _lines_from(floor: Floor, point: Point) -> Links:
     return graph_of(floor).links_from(point)
 
 
-@lru_cache(maxsize=256)
-def _regions(floor: Floor, barred: int) -> list[int]:
-    """For each room, the lowest number among the rooms that can be reached from it."""
-    region = list(range(len(floor.rooms)))
-
-    def root(room: int) -> int:
-        while region[room] != room:
-            region[room] = region[region[room]]
-            room = region[room]
-        return room
-
-    for gates, rooms, _ in floor.passages:
-        roots = [] if gates & barred else [*map(root, rooms)]
-        for each in roots:
-            region[each] = min(roots)
-    return [*map(root, range(len(region)))]
+@lru_cache(maxsize=512)
+def _least_tolls(floor: Floor, tolls: Tolls, rooms: tuple[int, ...]) -> dict[int, float]:
+    """For each room that can be reached from these, the least that the doors on the way add to a route."""
+    barred, found, heap = _barred(floor, tolls), dict[int, float](), [(0.0, room) for room in rooms]
+    while heap:
+        paid, room = heapq.heappop(heap)
+        if room not in found:
+            found[room] = paid
+            for gates, beyond, _ in floor.exits.get(room, ()):
+                if not gates & barred:
+                    toll = min([price for doors, price in tolls.prices if doors & gates], default=0)
+                    for other in beyond:
+                        heapq.heappush(heap, (paid + toll, other))
+    return found
 
 
 class _Search:
@@ -111,18 +109,18 @@ class Routes(NamedTuple):
         gates = sum(1 << gate for _, gate in floor.gates.met(a, b)) if tolls.closed else 0
         return _paid([(0, distance(a, b), gates)], floor, tolls).get(0, inf) if gates else distance(a, b)
 
-    def regions(self, point: Point) -> set[int]:
-        """Two points can be reached from each other if they have one of these in common."""
-        region = _regions(self.floor, _barred(self.floor, self.tolls))
-        return {region[room] for room in rooms_at(self.floor, point)}
+    def least_toll(self, a: Point, b: Point) -> float:
+        """The least that doors add to any route between two points: infinity if there is none. This needs no search."""
+        tolls = _least_tolls(self.floor, self.tolls, rooms_at(self.floor, a))
+        return min([tolls.get(room, inf) for room in rooms_at(self.floor, b)], default=inf)
 
     def joins(self, start: Point, goal: Point) -> bool:
-        """Whether there is any route. This needs no search."""
-        return landing(self.floor, goal) is not None and not self.regions(start).isdisjoint(self.regions(goal))
+        """Whether there is any route."""
+        return landing(self.floor, goal) is not None and self.least_toll(start, goal) < inf
 
     def _between(self, a: Point, b: Point) -> float:
         direct = self.straight(a, b)
-        if direct <= distance(a, b) or (direct == inf and self.regions(a).isdisjoint(self.regions(b))):
+        if direct <= distance(a, b) or (direct == inf and self.least_toll(b, a) == inf):
             return direct
         floor, tolls = self.floor, self.tolls
         return _search(floor, tolls, b).cost(a, _paid(_lines_from(floor, a), floor, tolls), direct)
@@ -167,12 +165,15 @@ class Routes(NamedTuple):
 
     def nearest(self, start: Point, places: Iterable[Point]) -> Iterator[tuple[float, Point]]:
         """Those that can be reached, with their costs, cheapest first. No route is shorter than a straight line."""
-        untried = sorted([(distance(start, it), it) for it in places], reverse=True)
+        untried = [(distance(start, it), False, it) for it in places]
+        heapq.heapify(untried)
         found: list[tuple[float, Point]] = []
         while untried or found:
-            while untried and (not found or untried[-1][0] <= found[0][0] + TIE):
-                place = untried.pop()[1]
-                if (cost := self.cost(start, place, backwards=True)) < inf:
+            while untried and (not found or untried[0][0] <= found[0][0] + TIE):
+                metres, tolled, place = heapq.heappop(untried)
+                if self.tolls.prices and not tolled and metres:  # Its doors may put it behind the others.
+                    heapq.heappush(untried, (metres + self.least_toll(start, place), True, place))
+                elif metres < inf and (cost := self.cost(start, place, backwards=True)) < inf:
                     heapq.heappush(found, (cost, place))
             if found:
                 tied = {place: cost for cost, place in found if cost <= found[0][0] + TIE}

@@ -17,6 +17,7 @@ import numpy as np
 from neotroops.common.value import Record, frozen
 from neotroops.model.standard import STANDARD
 from neotroops.skirmish.world.field import Field, layout, routes, sight_walls
+from neotroops.skirmish.world.floor import rooms_at
 from neotroops.skirmish.world.geometry import Point, beside, distance, on_the_plane, toward
 from neotroops.skirmish.world.rooms import without_secrets
 from neotroops.skirmish.world.sight import Array
@@ -190,8 +191,8 @@ def _any_in_reach(field: Field, units: Iterable[Unit], places: Sequence[Point]) 
     for unit in units if places else ():
         if unit.entity.move or unit.entity.run:
             ways = routes(field, unit, opening=True)
-            # Those who move alike in one region reach the same places.
-            if (standing := (ways, frozenset(ways.regions(unit.at)))) not in tried:
+            # Those who move alike in one room reach the same places.
+            if (standing := (ways, rooms_at(ways.floor, unit.at))) not in tried:
                 tried.add(standing)
                 if any(ways.joins(unit.at, place) for place in places):
                     return True
