@@ -8,10 +8,10 @@ from typing import NamedTuple
 from neotroops.model.hit import Explosion
 from neotroops.rules.combat.forecasts import blast_damage
 from neotroops.skirmish.tactics.weights import Weights
-from neotroops.skirmish.tactics.worth import NEAR, Appraisal, by_name, is_hidden
+from neotroops.skirmish.tactics.worth import NEAR, Appraisal, by_name, meeting_place
 from neotroops.skirmish.turn.prospects import Prospect
 from neotroops.skirmish.turn.views import View
-from neotroops.skirmish.world.geometry import Point, distance, toward
+from neotroops.skirmish.world.geometry import Point, distance
 from neotroops.skirmish.world.units import Contact, Unit
 
 # How many enemies a unit weighs, and how many explosives against each.
@@ -37,11 +37,8 @@ class Foe:
         # A reacting unit has seen the others move, but not the varans.
         move = enemy.entity.move if not view.declared or enemy.entity.kind == "varan" else 0
         self.closing = move if unit.name in side.vital or not self.profile.guns else move * weights.closing
-        if self.profile.arms and not (self.profile.guns or side.size(unit)[0].guns or is_hidden(unit)):
-            # Two who each ran to the other's place would never meet, so they meet half way.
-            step = min(move, (distance(unit.at, enemy.at) - view.rules.attacks.melee_reach / 2) / 2)
-            if step > 0 and view.field.in_sight(unit.at, enemy.at):
-                self.at, self.closing = toward(enemy.at, unit.at, step), 0
+        if not self.profile.guns and (met := meeting_place(view, unit, enemy)) != enemy.at:
+            self.at, self.closing = met, 0
         # By band of range and cover: the unit's attacks on it, and the damage of its own best attack.
         self.shots: dict[tuple[int, int], list[Shot]] = {}
         self.answers: dict[tuple[int, int], float] = {}

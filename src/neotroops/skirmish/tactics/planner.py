@@ -8,7 +8,7 @@ from neotroops.common.catalog import Catalog
 from neotroops.skirmish.tactics.missions import Errand, best_placed, plan
 from neotroops.skirmish.tactics.ways import Goal, goal_named, nearest, speed, way_of
 from neotroops.skirmish.tactics.weights import Weights
-from neotroops.skirmish.tactics.worth import NEAR, is_hidden, leads_near, profile, quarry, vital
+from neotroops.skirmish.tactics.worth import NEAR, is_hidden, leads_near, meeting_place, profile, quarry, vital
 from neotroops.skirmish.turn.views import View
 from neotroops.skirmish.world.geometry import Point, distance, middle_of
 from neotroops.skirmish.world.sides import field_with
@@ -140,7 +140,8 @@ def _attack(view: View, unit: Unit, stance: TacticsName, enemies: Iterable[Conta
         if stance == "assault":
             blade = any(it.weapon.melee and it.weapon.mount != "natural" for it in ways)
             metres = reach if blade else min(metres, max(reach, unit.entity.move))
-        if (way := way_of(view, unit, Goal(enemy.at, metres))).metres < inf and not way.barred:
+        at = meeting_place(view, unit, enemy) if metres <= reach else enemy.at
+        if (way := way_of(view, unit, Goal(at, metres))).metres < inf and not way.barred:
             return Errand(way.goal, drive, fights=True)
         if metres > reach and view.field.in_sight(unit.at, enemy.at):  # It can be shot, though not reached.
             place = view.field.approach(unit.at, enemy.at, metres, by=unit, opening=True)

@@ -14,7 +14,7 @@ from neotroops.skirmish.tactics.weights import Weights
 from neotroops.skirmish.turn.prospects import Forecaster, Prospect
 from neotroops.skirmish.turn.views import View
 from neotroops.skirmish.world.field import Field, layout
-from neotroops.skirmish.world.geometry import Neighbours, Point, distance
+from neotroops.skirmish.world.geometry import Neighbours, Point, distance, toward
 from neotroops.skirmish.world.units import Contact, Unit
 
 # A unit considers only so many others, so that a turn's time is in step with the number of units.
@@ -54,6 +54,15 @@ def profile(view: View, unit: Unit | Contact) -> Profile:
 
 def is_hidden(unit: Unit) -> bool:
     return unit.entity.cloaked and not unit.seen_by
+
+
+def meeting_place(view: View, unit: Unit, enemy: Contact) -> Point:
+    """Where to expect an enemy. Two with only blades meet half way, or each would run past to the other's place."""
+    reach, gap, theirs = view.rules.attacks.melee_reach, distance(unit.at, enemy.at), profile(view, enemy)
+    if gap <= 2 * reach or theirs.guns or not theirs.arms or profile(view, unit).guns or is_hidden(unit):
+        return enemy.at
+    comes = view.field.in_sight(unit.at, enemy.at) and (not view.declared or enemy.entity.kind == "varan")
+    return toward(enemy.at, unit.at, min(enemy.entity.move, (gap - reach / 2) / 2)) if comes else enemy.at
 
 
 def _named(view: View, hunted_by_us: bool) -> frozenset[str]:
