@@ -108,10 +108,10 @@ def _stuck_triggers(parts: Parts) -> Iterator[Fault]:
         def comes(unit: Unit) -> bool:
             return not unit.arrives or unit.arrives.trigger not in triggers or can_fire(unit.arrives.trigger or "")
 
-        named = [[parts.units[it] for it in chosen(names, parts.units, groups)] for names in (when.by, when.fallen)]
+        named = [chosen(names, parts.units, groups) for names in (when.by, when.fallen) if names]
         return (
             (when.fired not in triggers or can_fire(when.fired or ""))
-            and all(any(map(comes, units)) for units in named if units)
+            and all(any(comes(parts.units[it]) for it in indexes) for indexes in named if indexes)
             and (not when.any or any(could_hold(it, can_fire) for it in when.any))
         )
 
