@@ -154,7 +154,8 @@ class Screens:
         np.minimum.at(horizon, sectors, np.repeat(np.maximum(one, other) + _DOUBT, counts))
         sectors, ranges = _polar(points[:, 0] - x, points[:, 1] - y)
         sectors += rows
-        return np.less_equal(ranges, horizon.take(sectors))
+        near: Flags = ranges <= horizon.take(sectors)
+        return near
 
     def visible(self, eye: Point, points: Array) -> Indexes:
         """The indexes of the points whose lines from the eye meet no segment."""
