@@ -24,7 +24,7 @@ Own = tuple[tuple[str, Tactics], ...]
 
 def named(units: Sequence[Unit], sides: Sequence[str], name: object) -> list[int]:
     """The places of the units that the name of a side or a unit stands for."""
-    key = normal(name) if isinstance(name, str) else None
+    key = normal(name) if isinstance(name, str) else ""
     found = [index for index, it in enumerate(units) if key in (normal(it.side), normal(it.name))]
     if found or key in map(normal, sides):
         return found

@@ -17,7 +17,7 @@ from neotroops.skirmish.turn.legality import seen_by_all
 from neotroops.skirmish.turn.views import View
 from neotroops.skirmish.world.battle import Battle
 from neotroops.skirmish.world.orders import FORMS, Order, quoted, wording
-from neotroops.skirmish.world.units import Unit
+from neotroops.skirmish.world.units import Contact, Unit
 
 LONGEST_ORDER = 50_000
 
@@ -145,7 +145,7 @@ class _Names:
 
     def __init__(self, known: View, unit: Unit, action: str) -> None:
         self._unit, self._action, self._field = unit, action, known.field
-        others = (*known.enemies, *known.friends, *known.captives, *known.neutrals, *known.wrecks)
+        others: list[Unit | Contact] = [*known.enemies, *known.friends, *known.captives, *known.neutrals, *known.wrecks]
         self._entities = {it.name: it.entity for it in others}
 
     def order(self, text: str) -> Order:

@@ -217,7 +217,7 @@ class Scratch:
 
     def __init__(self, view: View) -> None:
         self._friends, self._enemies = view.friends, view.enemies
-        units = (*view.wrecks, *view.neutrals, *view.enemies, *view.captives, *view.friends)
+        units: list[Unit | Contact] = [*view.wrecks, *view.neutrals, *view.enemies, *view.captives, *view.friends]
         objectives = [it for it in view.objectives if it.side == view.side]
         self.known = Known(view.field, view.rules, objectives, {normal(it.name): it for it in units}, view.enemies)
         self.forecaster = Forecaster(view.rules, view.field, (*view.friends, *view.enemies))
