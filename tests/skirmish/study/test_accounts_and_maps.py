@@ -65,6 +65,14 @@ def test_an_account_goes_by_the_purpose_of_a_roll_and_not_by_its_words():
     assert sk.account(reworded, rolls=False) == sk.account(log, rolls=False).replace("the attack", "un jet")
 
 
+def test_an_account_tells_the_gamemaster_of_triggers_and_a_side_of_its_messages():
+    trigger = sk.Trigger("gas", when={"turn": 1}, do=[{"say": "It hisses.", "to": "red"}, {"say": "A siren {wails}."}])
+    _, log = told(begun(red(), blue(), triggers=[trigger]))
+    lines = ["  The trigger gas fires", "  Message to red: It hisses.", "  Message: A siren {wails}."]
+    accounts = [sk.account(log, side=side).splitlines()[1:] for side in (None, "red", "blue")]
+    assert accounts == [lines, lines[1:], lines[2:]]
+
+
 def test_a_way_round_a_wall_is_one_line_of_the_account_and_two_on_the_map():
     battle = begun(red(), blue(), walls=[sk.Wall((3.25, -3.75), (3.25, 50))])
     after, log = told(battle, Order("R", "move", to=(20, -4)))

@@ -74,7 +74,7 @@ def test_a_gap_beside_a_door_shows_nothing_of_the_room_behind_it():
     )
     drawn = Map(sk.draw(battle, side="red"))
     assert {x for line in drawn.lines("wall") for x, _ in line} == {10}
-    assert drawn.area("unexplored").covers(shapely.box(10.4, -8.9, 19.9, 8.9))
+    assert drawn.area("unexplored").covers(shapely.box(10.4, -8.9, 15, 8.9))
 
 
 def story(seen, hidden):
@@ -119,6 +119,12 @@ def test_battles_that_differ_only_in_unseen_rooms_and_units_look_the_same(seed):
     for first, second in zip(one, other, strict=True):
         assert sk.draw(first, log=log, side="raiders") == sk.draw(second, log=other_log, side="raiders")
     assert replay(one, log=log, side="raiders") == replay(other, log=other_log, side="raiders")
+
+
+def test_a_side_that_has_seen_one_room_of_a_large_field_is_shown_it_large():
+    cell = {"cell": sk.Zone(corners=[(-3, -3), (3, 3)], walled=True)}
+    drawn = Map(sk.draw(begun(red(), blue(), zones=cell, bounds=((-200, -200), (200, 200))), side="red"))
+    assert 8 <= drawn.area("unexplored").bounds[3] < 10
 
 
 def test_a_side_that_has_yet_to_arrive_has_seen_nothing():

@@ -7,7 +7,7 @@ from itertools import pairwise
 import pytest
 
 import neotroops as nt
-from neotroops.skirmish.world.map_files import load_map
+from neotroops.skirmish import load_map
 
 
 def places(line):
@@ -123,6 +123,7 @@ BAD = {
     "portals[0]: must be a door with two ends": exported(doors=[[(0, 0)]]),
     "portals[0].closed: must be true or false": exported(doors=[[(0, 0), (1, 0)]]).replace("true", '"no"'),
     "has 2,001 walls after simplifying": exported([[(n / 5, 0), (n / 5, 1)] for n in range(2001)], size=(500, 2)),
+    "has 200,001 points in its walls": exported(line_of_sight=[[0] * 200_001]),
     "has 301 doors, and the limit is 300": exported(doors=[[(n, 0), (n, 1)] for n in range(301)], size=(500, 2)),
 }
 

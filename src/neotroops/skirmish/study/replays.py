@@ -1,10 +1,11 @@
 """A battle as one HTML page, with a slider that steps through its turns."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator
 from html import escape
 from importlib import resources
 from itertools import groupby, pairwise
 from string import Template
+from typing import Any
 
 from neotroops.chance.log import Log
 from neotroops.common.checks import flag, refusal, several
@@ -14,6 +15,7 @@ from neotroops.skirmish.study.accounts import account
 from neotroops.skirmish.study.maps import scene_for, turns_known
 from neotroops.skirmish.world.battle import Battle
 from neotroops.skirmish.world.canvas import Canvas, page, tag
+from neotroops.skirmish.world.geometry import Point
 from neotroops.skirmish.world.picture import Drawing, Scene, page_width, points_of
 from neotroops.skirmish.world.symbols import key
 
@@ -41,25 +43,47 @@ def replay(battles: Iterable[Battle], *, log: Log | None = None, side: str | Non
     # Each side keeps its colour throughout.
     sides = [*dict.fromkeys(name for scene in scenes for name in scene.sides)]
     scenes = [scene._replace(sides=sides) for scene in scenes]
-    wide, narrow = _drawn(scenes, max(map(page_width, scenes))), _drawn(scenes, _PHONE)
-    reports = []
-    for frame, (battle, drawing) in enumerate(zip(states, wide, strict=True)):
+    points = {point for scene in scenes for point in points_of(scene)}
+    wide, narrow, reports = _Frames(points, max(map(page_width, scenes))), _Frames(points, _PHONE), []
+    for frame, (battle, scene) in enumerate(zip(states, scenes, strict=True)):
         since = min(battle.turn, states[frame - 1].turn + 1) if frame else battle.turn
         told = Log([event for turn in range(since, battle.turn + 1) for event in events.get(turn, ())])
-        reports.append(_report(frame, battle, drawing, told))
+        narrow.add(frame, scene)
+        reports.append(_report(frame, battle, wide.add(frame, scene), told))
     template = resources.files(__package__).joinpath("replay.html").read_text("utf-8")
     return Template(template).substitute(
         title=escape(states[0].scenario.name + (f", as known to {side}" if side else "")),
         last=len(states) - 1,
-        wide=_stacked(wide, "wide"),
-        narrow=_stacked(narrow, "narrow"),
+        wide=wide.svg("wide"),
+        narrow=narrow.svg("narrow"),
         reports="\n".join(reports),
     )
 
 
-def _drawn(scenes: Sequence[Scene], width: int) -> list[Drawing]:
-    points = {point for scene in scenes for point in points_of(scene)}
-    return [Drawing(scene, Canvas(points, width)) for scene in scenes]
+class _Frames:
+    """One SVG for all the turns. Each element is written once, with the frames in which it is shown."""
+
+    def __init__(self, points: Collection[Point], width: int) -> None:
+        self.points, self.width, self.used = points, width, set[str]()
+        self.layers: dict[str, tuple[dict[str, Any], dict[str, list[int]]]] = {}
+
+    def add(self, frame: int, scene: Scene) -> Drawing:
+        drawing = Drawing(scene, Canvas(self.points, self.width))
+        self.used |= drawing.used
+        for style, elements in drawing.layers:
+            _, frames = self.layers.setdefault(style["class_"], (style, {}))
+            for element in dict.fromkeys(elements):
+                frames.setdefault(element, []).append(frame)
+        return drawing
+
+    def svg(self, name: str) -> str:
+        parts, canvas = [], Canvas(self.points, self.width)
+        for style, frames in self.layers.values():
+            alike = groupby(sorted(frames, key=frames.__getitem__), frames.__getitem__)
+            if groups := [tag("g", "".join(elements), **_shown_in(shown)) for shown, elements in alike]:
+                parts.append(tag("g", "\n".join(groups), **style))
+        explained, height = key(self.used, canvas, canvas.height)
+        return page([*parts, *explained], canvas.width, height, class_=name, aria_label="Map")
 
 
 def _report(frame: int, battle: Battle, drawing: Drawing, told: Log) -> str:
@@ -69,22 +93,6 @@ def _report(frame: int, battle: Battle, drawing: Drawing, told: Log) -> str:
     parts += [tag("p", escape(words), class_="side", style=f"border-color:{it}") for words, it in drawing.legend()]
     name = f"Turn {battle.turn}" if battle.turn else "Start"
     return tag("section", "".join(parts) + f"<ul>{items}</ul>", data_name=name, **_shown_in([frame]))
-
-
-def _stacked(drawings: Sequence[Drawing], name: str) -> str:
-    """One SVG for all the frames. Each element is written once, with the frames in which it is shown."""
-    layers = []
-    for versions in zip(*(drawing.layers for drawing in drawings), strict=True):
-        frames: dict[str, list[int]] = {}
-        for frame, (_, elements) in enumerate(versions):
-            for element in dict.fromkeys(elements):
-                frames.setdefault(element, []).append(frame)
-        alike = groupby(sorted(frames, key=frames.__getitem__), frames.__getitem__)
-        if groups := [tag("g", "".join(elements), **_shown_in(shown)) for shown, elements in alike]:
-            layers.append(tag("g", "\n".join(groups), **versions[0][0]))
-    canvas = drawings[0].canvas
-    explained, height = key({what for drawing in drawings for what in drawing.used}, canvas, canvas.height)
-    return page([*layers, *explained], canvas.width, height, class_=name, aria_label="Map")
 
 
 def _shown_in(frames: list[int]) -> dict[str, str]:

@@ -140,12 +140,15 @@ class Canvas:
     def avoid(self, line: Iterable[Point]) -> None:
         """Keep labels off a wall, and tokens on their side of it, where they have a choice."""
         for a, b in pairwise(map(self.pixel, line)):
-            self._inked[self._along(a, b)] = self._inked[self._along((a[0] + 1, a[1]), (b[0] + 1, b[1]))] = True
+            rows, columns = self._along(a, b)
+            # Two pixels wide, so that no diagonal slips through.
+            self._inked[rows, columns] = self._inked[rows, columns - 1] = True
 
     def _along(self, a: Point, b: Point) -> tuple[Any, Any]:
-        shares = np.linspace(0, 1, int(math.dist(a, b)) + 2)
-        xs, ys = (np.rint(p + (q - p) * shares + 0.001).astype(int) for p, q in zip(a, b, strict=True))
-        return ys.clip(0, self._bottom - 1), xs.clip(0, self.width - 1)
+        """The rows and columns of the pixels under a line."""
+        shares = np.arange((steps := int(math.dist(a, b)) + 1) + 1) / steps
+        columns, rows = ((p + (q - p) * shares).astype(int) for p, q in zip(a, b, strict=True))
+        return np.minimum(rows, self._bottom - 1), np.minimum(columns, self.width - 1)
 
     def place(self, point: Point, radius: float) -> Point:
         """The pixel for a token: that of its point or, if another token is there, a free one nearby."""

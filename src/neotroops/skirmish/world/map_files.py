@@ -22,6 +22,7 @@ MAP_SUFFIXES = (".dd2vtt", ".df2vtt", ".uvtt")
 
 # Parsed JSON takes up to 25 times its size in memory, so the picture is cut out first and the rest has its own limit.
 _MOST_MEGABYTES, _MOST_PARSED_MEGABYTES = 300, 20
+_MOST_POINTS = 200_000
 _PICTURE = re.compile(rb'("image"\s*:\s*")[^"]*')
 # In metres: how far simplifying may move a wall, and the shortest wall or door that is kept.
 _TOLERANCE, _SHORTEST = 0.03, 0.0101
@@ -113,9 +114,13 @@ class _Plan:
         return (ends[0], ends[1]), closed is not None and not closed
 
     def walls(self) -> Iterator[Segment]:
-        for key in ("line_of_sight", "objects_line_of_sight"):
-            for index, places in enumerate(_listed(self.data.get(key), key)):
-                yield from (_in_order(a, b) for a, b in pairwise(self.line(places, key, index)) if a != b)
+        keys = ("line_of_sight", "objects_line_of_sight")
+        lines = [
+            (_listed(it, key, at), key, at) for key in keys for at, it in enumerate(_listed(self.data.get(key), key))
+        ]
+        _check_count(sum(len(places) for places, *_ in lines), _MOST_POINTS, "points in its walls")
+        for line in lines:
+            yield from (_in_order(a, b) for a, b in pairwise(self.line(*line)) if a != b)
 
 
 def _listed(value: Any, *keys: str | int) -> list[Any]:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import shapely
 
 from neotroops.chance.log import Note
-from neotroops.skirmish.world.canvas import EDGE, INK, PAPER, WIDTH, Canvas, page, tag, text, title, wrapped
+from neotroops.skirmish.world.canvas import EDGE, INK, PAPER, WIDTH, Canvas, page, short, tag, text, title, wrapped
 from neotroops.skirmish.world.explored import corners_of, wall_lines
 from neotroops.skirmish.world.field import Field, layout
 from neotroops.skirmish.world.geometry import Point, distance, middle_of, toward
@@ -22,6 +22,8 @@ _CLEAR_COLOURS = 6
 _FEW, _MOST_LABELLED = 12, 200
 # The page grows when it must hold the names of more doors and zones than this.
 _NAMES_A_PAGE = 50
+# Metres of unexplored ground that a side's map shows round the rest.
+_FRINGE = 5
 _TRACKS = {"leg": "move", "line of fire": "shot"}
 _GROUND: dict[str, Any] = {"fill": "#5d5946", "font_style": "italic"}
 _HALO: dict[str, Any] = {"stroke": PAPER, "stroke_width": 3, "stroke_linejoin": "round", "paint_order": "stroke"}
@@ -82,13 +84,23 @@ def page_width(scene: Scene) -> int:
 
 def points_of(scene: Scene) -> Iterator[Point]:
     """What the map must hold."""
-    yield from (*scene.extent, *scene.strikes, *scene.leads, *(scene.field.bounds or ()))
+    yield from (*scene.extent, *scene.strikes, *scene.leads, *_ground(scene))
     yield from (unit.at for unit in scene.units)
     yield from (point for note in scene.notes if note.kind in (*_TRACKS, "cloud") for point in _places(note))
     yield from (point for _, line in wall_lines(tuple(layout(scene.field).walls)) for point in line)
     yield from (end for door in scene.field.doors.values() for end in (door.start, door.end))
     for zone in scene.field.zones.values():
         yield from zone.corners or [(zone.at[0] + it, zone.at[1] + it) for it in (-zone.radius, zone.radius)]
+
+
+def _ground(scene: Scene) -> Sequence[Point]:
+    """The bounds, or the part of them round what a side has explored, which is then drawn larger."""
+    bounds = scene.field.bounds
+    if bounds is None or scene.explored is None or scene.explored.is_empty:
+        return bounds or ()
+    field = shapely.box(*bounds[0], *bounds[1])
+    near = shapely.box(*map(round, (field & scene.explored).envelope.buffer(_FRINGE).bounds)) & field
+    return [near.bounds[:2], near.bounds[2:]]
 
 
 class Drawing:
@@ -99,6 +111,7 @@ class Drawing:
         fighting = [side for side in scene.sides if side not in scene.neutral]
         self.colours = dict.fromkeys(scene.sides, GREY) | side_colours(fighting)
         self.letters = {side: chr(65 + n) for n, side in enumerate(fighting) if len(fighting) > _CLEAR_COLOURS}
+        self.crowded = len(scene.units) > _MOST_LABELLED
         self.layers: list[Layer] = [
             ({"class_": "unexplored"}, [*self._unexplored()]),
             ({"class_": "zones"}, [*self._zones()]),
@@ -110,7 +123,7 @@ class Drawing:
         ]
         # Those in action have the first claim to their own spots.
         units = sorted((it for it in scene.units if it.status in ("present", "waiting")), key=_precedence)
-        placed = [(unit, canvas.place(unit.at, 7 if len(units) <= _MOST_LABELLED else 3)) for unit in units]
+        placed = [(unit, canvas.place(unit.at, 2 if self.crowded else 7)) for unit in units]
         moved = [canvas.pointer(canvas.pixel(it.at), spot) for it, spot in placed if spot != canvas.pixel(it.at)]
         self.layers += [
             ({"class_": "pointers"}, moved),
@@ -125,8 +138,8 @@ class Drawing:
 
     def _unexplored(self) -> Iterator[str]:
         if self.scene.explored is not None:
-            bounds = self.field.bounds
-            ground = shapely.box(*bounds[0], *bounds[1]) if bounds else shapely.box(*self.canvas.extent)
+            bounds, ground = self.field.bounds, shapely.box(*self.canvas.extent)
+            ground &= shapely.box(*bounds[0], *bounds[1]) if bounds else ground
             parts = (it for it in shapely.get_parts(ground - self.scene.explored) if it.area)
             for rings in sorted(sorted(corners_of(ring, 0.05) for ring in shapely.get_rings(it)) for it in parts):
                 yield self.canvas.path(rings, **self._look("unexplored"))
@@ -156,7 +169,8 @@ class Drawing:
             {it: list[str]() for it in ("bounds", "low wall", "high wall", "wall", "window")},
         )
         if plan.bounds:
-            kinds["bounds"].append(self.canvas.path([shapely.box(*plan.bounds[0], *plan.bounds[1]).exterior.coords[:]]))
+            edge = shapely.box(*plan.bounds[0], *plan.bounds[1]).exterior & shapely.box(*self.canvas.extent)
+            kinds["bounds"] += [self.canvas.path([it.coords[:]]) for it in shapely.get_parts(edge) if it.length]
         for wall, line in wall_lines(tuple(plan.walls)):
             what = (
                 "window" if wall.window else "low wall" if plan.is_low(wall) else "high wall" if wall.height else "wall"
@@ -190,7 +204,10 @@ class Drawing:
         looks = looks if entity.in_action else ["out of action"]
         self.used.update(looks)
         tip = str(entity) if entity.in_action else f"{unit.name}, out of action"
-        return token(looks, *spot, self.colours[unit.side], self.letters.get(unit.side, ""), tip)
+        shape = token(looks, *spot, self.colours[unit.side], self.letters.get(unit.side, ""), tip)
+        if self.crowded:
+            return tag("g", shape, transform=f"matrix(.4 0 0 .4 {short(spot[0] * 0.6)} {short(spot[1] * 0.6)})")
+        return shape
 
     def _marks(self) -> Iterator[str]:
         for what, points in (("about to strike", self.scene.strikes), ("lead", self.scene.leads)):
@@ -201,7 +218,7 @@ class Drawing:
     def _labels(self, placed: list[tuple[Unit, Point]]) -> Iterator[str]:
         """The most useful come first. What finds no room goes without, since it has a tooltip."""
         label, pixel = self.canvas.label, self.canvas.pixel
-        named = placed if len(placed) <= _MOST_LABELLED else []
+        named = [] if self.crowded else placed
         for unit, spot in (it for it in named if it[0].active):
             left, most = unit.entity.hit_points, unit.entity.max_hit_points
             yield label(unit.name + f" {left}/{most}" * (left < most), spot, fill=self.colours[unit.side])
