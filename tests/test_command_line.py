@@ -12,8 +12,6 @@ import pytest
 import neotroops as nt
 from neotroops import skirmish as sk
 from neotroops.__main__ import main
-from neotroops.skirmish.study.playtests import playtest
-from neotroops.skirmish.study.replays import replay
 
 COMMAND = [sys.executable, "-m", "neotroops"]
 HUNT = sk.load_scenario("ed-hunt")
@@ -100,7 +98,7 @@ def test_a_replay_page_of_a_battle_with_rolled_starting_places(tmp_path):
     assert first != sk.start(scenario) and battles[-1] == sk.play(scenario, dice=nt.Dice(5))
     for options, shown in (([], {}), (["--side", "red", "--plan"], {"side": "red", "plan": True})):
         assert main([duel(tmp_path, 2), "--seed", "5", "--html", str(page), *options]) == 0
-        assert page.read_text("utf-8") == replay(battles, log=dice.log, **shown)
+        assert page.read_text("utf-8") == sk.replay(battles, log=dice.log, **shown)
 
 
 def test_a_map_file_or_a_scenario_is_drawn_without_a_battle(tmp_path, capsys, run):
@@ -120,7 +118,7 @@ def test_a_map_file_or_a_scenario_is_drawn_without_a_battle(tmp_path, capsys, ru
 
 def test_a_playtest(tmp_path, capsys):
     assert main([duel(tmp_path, 1), "--playtest", "--battles", "100", "--seed", "3"]) == 0
-    assert capsys.readouterr().out == f"{playtest(sk.load_scenario(duel(tmp_path, 1)), battles=100, seed=3)}\n"
+    assert capsys.readouterr().out == f"{sk.playtest(sk.load_scenario(duel(tmp_path, 1)), battles=100, seed=3)}\n"
 
 
 def test_a_side_is_not_told_what_the_other_failed_to_do(tmp_path, capsys):
@@ -235,6 +233,7 @@ def test_bad_input_gives_a_message(capsys, args, message):
         ("--playtest --trials 5", "give --trials or --playtest, not both"),
         ("--trials 5 --battles 99", "--battles needs --optimize or --playtest"),
         ("--plan --html a.html", "--plan needs --side"),
+        ("--rules a.toml --html ./a.toml", "a.toml is an input, and would be overwritten"),
         ("--square 2", "--square needs a map file"),
         ("--svg a.svg --seed 0", "--seed does not apply to --svg"),
         ("--trial 3", "needs the report's --seed"),

@@ -21,8 +21,6 @@ from neotroops.command.options import BUILD_OPTIONS, is_map_file, parsed
 from neotroops.common.checks import whole
 from neotroops.common.names import choose, counted
 from neotroops.skirmish.study.accounts import by_turn
-from neotroops.skirmish.study.playtests import playtest
-from neotroops.skirmish.study.replays import replay
 from neotroops.skirmish.table.fog import as_told_to
 
 _MOST_WORKERS = 61 if sys.platform == "win32" else 256  # A process pool on Windows takes no more.
@@ -85,7 +83,7 @@ def _one(scenario: skirmish.Scenario, seed: int, args: argparse.Namespace) -> st
         maps = {it.turn: skirmish.draw(it, log=nt.Log(events.get(it.turn, ())), **shown) for it in battles}
         replace_maps(args.maps, maps)
     if args.html:
-        args.html.write_text(replay(battles, log=dice.log, side=side, plan=args.plan), "utf-8")
+        args.html.write_text(skirmish.replay(battles, log=dice.log, side=side, plan=args.plan), "utf-8")
     if args.json:
         saved = nt.to_dict(battle)
         outcome = dict(saved["data"]["outcome"])
@@ -111,7 +109,7 @@ def _many(scenario: skirmish.Scenario, seed: int, args: argparse.Namespace) -> s
         options: dict[str, Any] = {"seed": seed, "executor": pool, "progress": sys.stderr.isatty()}
         options |= {it: value for it in ("battles", *BUILD_OPTIONS) if (value := getattr(args, it)) is not None}
         study = (
-            playtest(scenario, **options)
+            skirmish.playtest(scenario, **options)
             if args.playtest
             else skirmish.report(scenario, trials=args.trials, **options)
             if args.optimize is None

@@ -1,6 +1,7 @@
 """The command's options, and which of them go together."""
 
 import argparse
+import os
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -71,6 +72,9 @@ def parsed(argv: Sequence[str] | None) -> argparse.Namespace:
         for option in given(*(it for it in vars(args) if it not in ("scenario", *options))):
             parser.error(f"{option} does not apply to {reason}")
 
+    for output in filter(None, (args.svg, args.html)):
+        if os.path.realpath(output) in [os.path.realpath(it) for it in (args.scenario, args.rules) if it]:
+            parser.error(f"{output} is an input, and would be overwritten")
     if is_map_file(args.scenario):
         allow_only(("svg", *_MAP_OPTIONS), "a map file; draw it with --svg FILE, or name it as a scenario's `map`")
         return args

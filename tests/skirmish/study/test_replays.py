@@ -11,7 +11,6 @@ from skirmish.study.reading import Map
 import neotroops as nt
 from neotroops import skirmish as sk
 from neotroops.skirmish import Order
-from neotroops.skirmish.study.replays import replay
 
 
 def played(battle, *orders, faces=()):
@@ -42,18 +41,20 @@ def accounts(page):
 
 def test_each_turn_has_its_map_and_its_account():
     battles, log = duel()
-    page = replay(battles, log=log)
+    page = sk.replay(battles, log=log)
     assert 'type="range" min="0" max="2"' in page and page.count("Won by red on turn 2") == 1
     assert [sorted(frame_of(page, n).places("units")) for n in (0, 1)] == [[(0, 0), (30, 40)], [(6, 8), (30, 40)]]
     assert [frame_of(page, n).lines("tracks") for n in range(3)] == [[], [[(0, 0), (6, 8)]], [[(6, 8), (30, 40)]]]
     start, first, second = accounts(page)
     assert (start, first, second[-1]) == ([], ["R moves 10 m to (6, 8)"], "B dies")
-    assert accounts(replay(battles[::2], log=log)) == [[], first + second]
-    assert accounts(replay(iter(battles[1:]))) == [[], []]
+    assert accounts(sk.replay(battles[::2], log=log)) == [[], first + second]
+    assert accounts(sk.replay(iter(battles[1:]))) == [[], []]
 
 
 def test_the_page_needs_no_network():
-    assert re.findall(r"\w+://[^\"]*|src=|href=|url\(|@import", replay(duel()[0])) == ["http://www.w3.org/2000/svg"] * 2
+    assert (
+        re.findall(r"\w+://[^\"]*|src=|href=|url\(|@import", sk.replay(duel()[0])) == ["http://www.w3.org/2000/svg"] * 2
+    )
 
 
 def test_a_turn_adds_no_more_to_a_big_map_than_to_a_small_one():
@@ -61,7 +62,7 @@ def test_a_turn_adds_no_more_to_a_big_map_than_to_a_small_one():
         walls = [sk.Wall((2 * x, 2 * y + 9), (2 * x + 1, 2 * y + 9)) for x in range(30) for y in range(rows)]
         battle = begun(red(), blue(), walls=walls, bounds=((-9, -9), (70, 70)))
         battles, log = played(battle, *(Order("R", "move", to=(n, 0)) for n in range(1, 7)))
-        return len(replay(battles, log=log)) - len(replay(battles[:2], log=log))
+        return len(sk.replay(battles, log=log)) - len(sk.replay(battles[:2], log=log))
 
     assert growth(20) < 1.1 * growth(1)
 
@@ -91,7 +92,7 @@ def test_a_name_stays_text(name, own):
             objectives=[sk.Objective(name, "hold", name)],
         )
         (battles, log), side = played(sk.start(scenario), Order(name)), name if own else None
-        return Map(sk.draw(battles[1], log=log, side=side)), Parsed(replay(battles, log=log, side=side))
+        return Map(sk.draw(battles[1], log=log, side=side)), Parsed(sk.replay(battles, log=log, side=side))
 
     (drawn, page), (plain, plain_page) = shown(name), shown("plain")
     assert drawn.words.count(name) == 3 and f"Won by {name} on turn 1: objectives met" in drawn.words
@@ -111,4 +112,4 @@ def test_bad_arguments():
         (battles, {"log": log, "side": "green"}, "unknown side 'green'"),
     ]:
         with pytest.raises(nt.InvalidValueError, match=message):
-            replay(given, **options)
+            sk.replay(given, **options)

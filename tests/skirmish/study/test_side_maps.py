@@ -11,7 +11,6 @@ from skirmish.study.reading import Map
 import neotroops as nt
 from neotroops import skirmish as sk
 from neotroops.skirmish import Order
-from neotroops.skirmish.study.replays import replay
 
 SCREEN = sk.Wall((20, -30), (20, 30))
 
@@ -118,7 +117,7 @@ def test_battles_that_differ_only_in_unseen_rooms_and_units_look_the_same(seed):
     assert sk.draw(one[-1]) != sk.draw(other[-1])
     for first, second in zip(one, other, strict=True):
         assert sk.draw(first, log=log, side="raiders") == sk.draw(second, log=other_log, side="raiders")
-    assert replay(one, log=log, side="raiders") == replay(other, log=other_log, side="raiders")
+    assert sk.replay(one, log=log, side="raiders") == sk.replay(other, log=other_log, side="raiders")
 
 
 def test_a_side_that_has_seen_one_room_of_a_large_field_is_shown_it_large():

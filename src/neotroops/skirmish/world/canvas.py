@@ -112,7 +112,8 @@ class Canvas:
 
     def _round_metres(self, pixels: float) -> int:
         """The least of 1, 2, 5, 10, 20 and so on that is so many pixels long."""
-        return next(it for power in count() for digit in (1, 2, 5) if (it := digit * 10**power) * self.scale >= pixels)
+        lengths: Iterator[int] = (digit * 10**power for power in count() for digit in (1, 2, 5))
+        return next(it for it in lengths if it * self.scale >= pixels)
 
     def grid(self) -> Iterator[str]:
         left, bottom, right, top = self.extent

@@ -15,7 +15,7 @@ from neotroops.common.checks import flag, number, refusal
 from neotroops.common.errors import Fault, InvalidValueError
 from neotroops.files.reading import Path, faults_of
 from neotroops.skirmish.world.field import Field
-from neotroops.skirmish.world.geometry import FURTHEST, Point
+from neotroops.skirmish.world.geometry import FURTHEST, Point, Segment
 from neotroops.skirmish.world.terrain import MOST_DOORS, MOST_WALLS, Door, Wall
 
 MAP_SUFFIXES = (".dd2vtt", ".df2vtt", ".uvtt")
@@ -30,8 +30,6 @@ _TOLERANCE, _SHORTEST = 0.03, 0.0101
 _SLIP = 1 / 15
 # Simplifying a zigzag takes quadratic time, so a longer line is simplified in parts of this many points.
 _LONGEST_LINE = 1_000
-
-Segment = tuple[Point, Point]
 
 
 def load_map(path: Path, square: float = 1.5, crop: bool = True) -> Field:
@@ -171,7 +169,7 @@ def _simplified(segments: set[Segment]) -> list[Segment]:
 
 def _within(picture: shapely.Polygon | None, segments: list[Segment], most: int, what: str) -> dict[int, Segment]:
     """What is left of each segment within the picture, by its index."""
-    kept = {}
+    kept: dict[int, Segment] = {}
     reaching = shapely.intersects(picture, _lines(segments)) if picture else [True] * len(segments)
     for index, (ends, reaches) in enumerate(zip(segments, reaching, strict=True)):
         if reaches and dist(*ends) >= _SHORTEST:

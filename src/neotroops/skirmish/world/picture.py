@@ -138,8 +138,8 @@ class Drawing:
 
     def _unexplored(self) -> Iterator[str]:
         if self.scene.explored is not None:
-            bounds, ground = self.field.bounds, shapely.box(*self.canvas.extent)
-            ground &= shapely.box(*bounds[0], *bounds[1]) if bounds else ground
+            bounds, grid = self.field.bounds, shapely.box(*self.canvas.extent)
+            ground = grid & shapely.box(*bounds[0], *bounds[1]) if bounds else grid
             parts = (it for it in shapely.get_parts(ground - self.scene.explored) if it.area)
             for rings in sorted(sorted(corners_of(ring, 0.05) for ring in shapely.get_rings(it)) for it in parts):
                 yield self.canvas.path(rings, **self._look("unexplored"))
