@@ -111,7 +111,7 @@ def story(seen, hidden):
     return battles, dice.log
 
 
-@pytest.mark.parametrize("seed", [*range(5), 186, 191, 228, 268, 560])
+@pytest.mark.parametrize("seed", [*range(5), 186, 191, 228, 268, 560, 1103])
 def test_battles_that_differ_only_in_unseen_rooms_and_units_look_the_same(seed):
     (one, log), (other, other_log) = (story(random.Random(seed), random.Random(f"{seed} {n}")) for n in (1, 2))
     assert sk.draw(one[-1]) != sk.draw(other[-1])

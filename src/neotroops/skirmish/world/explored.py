@@ -66,7 +66,8 @@ def _seen(plan: Layout, points: tuple[Point, ...]) -> tuple[Any, tuple[Wall, ...
 
 def _up_to(lines: Any, floor: Any) -> Any:
     """The floor, grown up to the lines round it. The ends of hidden walls leave no mark on its outline."""
-    solid = shapely.union_all(shapely.buffer(lines, OVERLAP, cap_style="square"))
+    whole = (shapely.LineString(it).buffer(OVERLAP, cap_style="square", join_style="mitre") for it in _joined(lines))
+    solid = shapely.union_all(list(whole))
     grown = shapely.get_parts(floor.buffer(PERSON / 2, join_style="mitre") - solid)
     rest = shapely.get_parts(_EVERYWHERE - shapely.union_all([solid, *grown[shapely.intersects(floor, grown)]]))
     return _EVERYWHERE - shapely.union_all(rest[~shapely.is_empty(shapely.buffer(rest, -PERSON / 3))])
@@ -111,10 +112,13 @@ def wall_lines(walls: tuple[Wall, ...]) -> list[tuple[Wall, list[Point]]]:
         kinds.setdefault((wall.height or FURTHEST, wall.window), []).append(wall)
     found = []
     for _, alike in sorted(kinds.items()):
-        joined = shapely.union_all(shapely.linestrings([(it.start, it.end) for it in alike]), grid_size=_GRID)
-        lines = [corners_of(line, OVERLAP) for line in shapely.get_parts(shapely.line_merge(joined))]
-        found += [(alike[0], line) for line in sorted(lines) if line]
+        found += [(alike[0], line) for line in _joined(shapely.linestrings([(it.start, it.end) for it in alike]))]
     return found
+
+
+def _joined(segments: Any) -> list[list[Point]]:
+    lines = shapely.get_parts(shapely.line_merge(shapely.union_all(segments, grid_size=_GRID)))
+    return sorted(corners_of(line, OVERLAP) for line in lines)
 
 
 def corners_of(line: Any, tolerance: float) -> list[Point]:

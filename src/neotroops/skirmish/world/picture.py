@@ -26,6 +26,7 @@ _NAMES_A_PAGE = 50
 _FRINGE = 5
 _TRACKS = {"leg": "move", "line of fire": "shot"}
 _GROUND: dict[str, Any] = {"fill": "#5d5946", "font_style": "italic"}
+_DOOR_NAME = "#80500f"
 _HALO: dict[str, Any] = {"stroke": PAPER, "stroke_width": 3, "stroke_linejoin": "round", "paint_order": "stroke"}
 
 # The attributes of a group, and the elements in it, whose order does not matter.
@@ -226,7 +227,7 @@ class Drawing:
             words = name + f", cover {zone.cover}" * bool(zone.cover) + ", tight" * zone.tight
             yield label(words, pixel(self._spot_for_a_name(zone)), **_GROUND)
         for name, door in self.field.doors.items():
-            yield label(name, pixel(middle_of((door.start, door.end))), **_GROUND)
+            yield label(name, pixel(middle_of((door.start, door.end))), fill=_DOOR_NAME, font_size=10)
         for unit, spot in (it for it in named if not it[0].active and (it[0].entity.in_action or len(named) <= _FEW)):
             yield label(unit.name, spot, near=True, fill=self.colours[unit.side], font_size=10, opacity="0.7")
         for wall, line in wall_lines(tuple(layout(self.field).walls)):
