@@ -4,6 +4,7 @@ import json
 import os
 from functools import partial
 
+import attrs
 import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
@@ -171,6 +172,7 @@ def test_a_side_is_told_the_same_wherever_its_hidden_enemies_stand(battle, seed,
         return unit.updated(at=at) if unit.name in hidden and clear else unit
 
     other = battle.scenario.updated(units=[*map(elsewhere, scenario.units)])
-    other = battle.updated(scenario=other, units=[*map(elsewhere, battle.units)])
+    # Nobody looks again, as they would after `updated`.
+    other = attrs.evolve(battle, scenario=other, units=[*map(elsewhere, battle.units)])
     probes = [any_order(battle, random) for _ in range(40)]
     assert all_that_is_told(other, side, probes) == all_that_is_told(battle, side, probes)

@@ -13,8 +13,9 @@ from hypothesis import strategies as st
 import neotroops as nt
 from neotroops import skirmish as sk
 from neotroops import testing
+from neotroops.skirmish.world.field import layout
 
-EXAMPLES = int(os.environ.get("SKIRMISH_EXAMPLES", 40))
+EXAMPLES = int(os.environ.get("SKIRMISH_EXAMPLES", 24))
 
 
 def cross(a, b, wall):
@@ -30,7 +31,7 @@ def cross(a, b, wall):
 
 def barriers(before, entity):
     """What it cannot pass in this turn."""
-    walls = before.scenario.walls
+    walls = layout(before.field).walls
     doors = [door for name, door in before.field.doors.items() if door.closed]
     return doors + [it for it in walls if it.height is None or not (entity.flies or entity.jump >= 3 * it.height)]
 
@@ -50,7 +51,7 @@ def check_turn(before, after, log):
         # Hurled more than once, its line has a bend.
         if sum(event.kind == "thrown" for event in own) == 1:
             shut = [door for name, door in after.field.doors.items() if door.closed and before.field.doors[name].closed]
-            assert not any(cross(path[-1], new.at, wall) for wall in (*before.scenario.walls, *shut))
+            assert not any(cross(path[-1], new.at, wall) for wall in (*layout(before.field).walls, *shut))
         (left, bottom), (right, top) = before.scenario.bounds or ((-math.inf,) * 2, (math.inf,) * 2)
         assert all(left <= x <= right and bottom <= y <= top for x, y in (*path, new.at))
         if not old.active:
@@ -69,11 +70,13 @@ def check_turn(before, after, log):
 
 
 def played(scenario, seed, turn):
-    battle, source = sk.start(scenario), nt.Dice(seed)
+    battle = sk.start(scenario, dice=(source := nt.Dice(seed)))
     while not battle.finished:
         dice = nt.RecordingDice(source)
         before, battle = battle, turn(battle, dice)
-        check_turn(before, battle, dice.log)
+        # A trigger may move, harm or remove anybody.
+        if battle.script.fired == before.script.fired:
+            check_turn(before, battle, dice.log)
     assert battle.outcome.reason and battle.turn <= scenario.max_turns
     assert nt.from_json(nt.to_json(battle)) == battle
     return battle

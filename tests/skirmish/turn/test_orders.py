@@ -189,7 +189,7 @@ RIFLE = "assault rifle"
         (Order("R", "extinguish"), "R is not on fire"),
         (Order("R", "shut down", RIFLE), "not an energy weapon"),
         (Order("R", "hack"), "no working computer"),
-        (Order("Hidden", "hack"), "next objective is extract at desk"),
+        (Order("Hidden", "hack"), "its side has no objective to hack"),
         (Order("Hidden", "extract", to=(0, 0)), "will not be in the zone desk"),
     ],
     ids=lambda each: each if isinstance(each, str) else "",
