@@ -7,7 +7,7 @@ from typing import Literal, get_args
 import attrs
 
 from neotroops.common.catalog import Catalog
-from neotroops.common.names import counted
+from neotroops.common.names import called, counted
 from neotroops.common.value import Value, frozen
 
 Purpose = Literal[
@@ -86,6 +86,8 @@ class Note(Value):
         value = self.details.get(match[1], match[0])
         if isinstance(value, int | float) and match[2]:
             return counted(value, match[2])
+        if isinstance(value, str) and (match[2] or "").lower().startswith("the "):
+            return called(value, match[2])
         return f"{round(value, 1):.13g}" if isinstance(value, float) else str(value)
 
 

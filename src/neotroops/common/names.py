@@ -62,6 +62,14 @@ def choose(what: str, name: object, known: Iterable[str]) -> str:
     raise unknown(what, name, options)
 
 
+def called(name: str, title: str) -> str:
+    """A name after a title such as "the door", unless it has that noun: 'the door lab', 'door 3', 'the front door'."""
+    (article, _, noun), words = title.partition(" "), normal(name).split()
+    if words[:1] == [noun]:
+        return name[:1].upper() + name[1:] if article.istitle() else name
+    return f"{article if noun in words else title} {name}"
+
+
 def counted(count: float, noun: str) -> str:
     """'1 hit', '2 hits'."""
     plural = "dice" if noun == "die" else f"{noun}s"

@@ -164,3 +164,12 @@ def test_nobody_leaves_the_bounds():
 def test_a_key_must_be_held_by_somebody():
     with pytest.raises(nt.InvalidValueError, match="doors.lab.keys: unknown unit or side 'rde'"):
         at_the_door(keys=["rde"])
+
+
+@pytest.mark.parametrize(
+    ("name", "text"), [("lab", "the door lab"), ("door 3", "door 3"), ("Back door", "the Back door")]
+)
+def test_a_door_is_not_called_a_door_twice(name, text):
+    battle = begun(red(at=(9, 0)), blue(), doors={name: sk.Door((10, -1), (10, 1))})
+    assert str(notes(told(battle, Order("R", "open", door=name))[1], "door")[0]) == f"R opens {text}"
+    refused(battle, f": {text} is already shut", Order("R", "shut", door=name))

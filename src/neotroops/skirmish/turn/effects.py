@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import cycle, islice
 
+from neotroops.common.names import called
 from neotroops.common.value import unchecked_copy
 from neotroops.skirmish.turn import endings, sighting, stealth, strikes
 from neotroops.skirmish.turn.board import Board
@@ -62,7 +63,7 @@ def _swing(state: DoorState, text: str, board: Board, effect: Effect) -> None:
     name = getattr(effect, effect.verb)
     door = board.field.doors[name]
     if door.state in ("blown", state) or (door.state, state) == ("locked", "shut"):
-        _no_effect(board, effect, f"the door {name} is already {door.state}")
+        _no_effect(board, effect, f"{called(name, 'the door')} is already {door.state}")
     elif not door.closed and any(it.status == "present" and in_doorway(board.field, it.at, name) for it in board.units):
         _no_effect(board, effect, f"something is in the doorway {name}")
     else:
@@ -74,7 +75,7 @@ def _swing(state: DoorState, text: str, board: Board, effect: Effect) -> None:
             board.dice.note(text, kind="door", door=name, state="open" if door.closed else "shut")
         if state == "locked":
             board.dice.set_witnesses(())
-            board.dice.note("The door {door} locks", kind="door", door=name, state=state)
+            board.dice.note("{door:The door} locks", kind="door", door=name, state=state)
 
 
 def _alarm(board: Board, effect: Effect) -> None:
@@ -169,9 +170,9 @@ def _blast(board: Board, effect: Effect) -> None:
 
 _EFFECTS: dict[str, Callable[[Board, Effect], None]] = {
     "say": _say,
-    "open": partial(_swing, "open", "The door {door} opens"),
-    "shut": partial(_swing, "shut", "The door {door} shuts"),
-    "lock": partial(_swing, "locked", "The door {door} shuts"),
+    "open": partial(_swing, "open", "{door:The door} opens"),
+    "shut": partial(_swing, "shut", "{door:The door} shuts"),
+    "lock": partial(_swing, "locked", "{door:The door} shuts"),
     "alarm": _alarm,
     "win": _win,
     "task": _task,

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import Any, ClassVar
 
 from neotroops.common.errors import InvalidValueError
-from neotroops.common.names import counted, shown
+from neotroops.common.names import called, counted, shown
 from neotroops.skirmish.turn.board import Board
 from neotroops.skirmish.turn.reserves import sides_in_action
 from neotroops.skirmish.world.battle import place_of
@@ -159,7 +159,7 @@ class Open(Goal):
     kind, keys = "open", ("door",)
 
     def wording(self, objective: Objective) -> str:
-        return f"open the door {objective.door}"
+        return f"open {called(objective.door or '', 'the door')}"
 
     def met(self, board: Board, objective: Objective) -> bool:
         return not board.field.doors[objective.door or ""].closed

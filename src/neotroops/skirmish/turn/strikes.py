@@ -223,7 +223,7 @@ def settle(board: Board, bangs: list[Bang]) -> None:
         if board.dice.recording:
             seeing = (it.side for it in board.units if it.active and sees_door(board.field, it.at, name))
             board.dice.set_witnesses(tuple(dict.fromkeys(seeing)))
-        board.dice.note("The door {door} is blown open", kind="door", door=name, state="blown", by=by)
+        board.dice.note("{door:The door} is blown open", kind="door", door=name, state="blown", by=by)
     for index, (_, at) in board.hurled.items():
         if board.units[index].entity.alive:
             board.place(index, at)

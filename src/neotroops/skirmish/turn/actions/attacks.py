@@ -5,7 +5,7 @@ from itertools import combinations
 from typing import Any
 
 from neotroops.common.errors import IllegalActionError
-from neotroops.common.names import counted
+from neotroops.common.names import called, counted
 from neotroops.model.catalogue import Weapon
 from neotroops.model.entity import Entity, inventory_of
 from neotroops.rules.combat.ammo import Readied, bare_hands
@@ -172,7 +172,7 @@ def note_no_shot(board: Board, index: int) -> None:
     places = [armed.spot] if armed.spot else [board.units[it].at for it in targets if board.sees(unit.side, it)]
     away = [distance(unit.at, at) for at in places if board.field.in_sight(unit.at, at)]
     reason = "out of sight" if not away else "out of range" if min(away) > furthest else "friends are too near"
-    aim = " or ".join(order.targets) or (f"the door {order.door}" if order.door else "the spot")
+    aim = " or ".join(order.targets) or (called(order.door, "the door") if order.door else "the spot")
     board.tell(unit.side, "no shot", "has no shot at {target}: {reason}", unit.name, target=aim, reason=reason)
 
 
@@ -187,7 +187,7 @@ def note_pending(board: Board, index: int, weapon: Weapon, turn: int) -> None:
     unit, door = board.units[index], board.intents[index].order.door
     text = "has a {weapon} " + ("set" if weapon.melee else "shot in flight")
     if door:
-        text += " on the door {door}," if weapon.melee else " towards the door {door}"
+        text += " on {door:the door}," if weapon.melee else " towards {door:the door}"
     text += " to go off on turn {turn}" if weapon.melee else ", to land on turn {turn}"
     board.tell(unit.side, "pending", text, unit.name, weapon=weapon.name, turn=turn, door=door)
 
@@ -204,9 +204,9 @@ def _spot(it: Proposal) -> Point | None:
     name, spot = it.order.door, it.order.at
     if name is not None:
         if not it.field.doors[name].closed:
-            raise it.refusal(f"the door {name} is {it.field.doors[name].state}")
+            raise it.refusal(f"{it.door} is {it.field.doors[name].state}")
         if (spot := door_face(it.field, it.end, name)) is None:
-            raise IllegalActionError(f"{it.unit.name} will not see the door {name}: a wall is in the way")
+            raise IllegalActionError(f"{it.unit.name} will not see {it.door}: a wall is in the way")
     elif spot is not None and not it.field.in_sight(it.end, spot):
         raise IllegalActionError(f"{it.unit.name} will not see {list(spot)}: a wall is in the way")
     return spot

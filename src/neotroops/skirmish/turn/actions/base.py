@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, ClassVar, NamedTuple
 
 from neotroops.common.errors import IllegalActionError, UnknownNameError
+from neotroops.common.names import called
 from neotroops.common.value import unchecked_copy
 from neotroops.model.ruleset import Ruleset
 from neotroops.rules.combat.ammo import has_an_arm
@@ -40,6 +41,11 @@ class Proposal(NamedTuple):
     def subject(self) -> Unit:
         """The target, or else the unit itself."""
         return self.targets[0] if self.targets else self.unit
+
+    @property
+    def door(self) -> str:
+        """The order's door, as a message names it."""
+        return called(self.order.door or "", "the door")
 
     def closest(self, target: Unit) -> float:
         """The least distance at which the target can be when the unit acts."""

@@ -11,9 +11,9 @@ def door_at_hand(it: Proposal) -> Door:
     name = it.order.door or ""
     door, reach = it.field.doors[name], it.rules.attacks.melee_reach
     if (away := distance(it.end, door.nearest(it.end))) > reach:
-        raise it.refusal(f"the door {name} is {away:.3g} m from where it will stand, and its reach is {reach:g} m")
+        raise it.refusal(f"{it.door} is {away:.3g} m from where it will stand, and its reach is {reach:g} m")
     if not sees_door(it.field, it.end, name):
-        raise it.refusal(f"a wall is between it and the door {name}")
+        raise it.refusal(f"a wall is between it and {it.door}")
     return door
 
 
@@ -21,7 +21,7 @@ class Open(Action):
     name = "open"
     needs, takes = ("door",), ("to",)
     leaves: DoorState = "open"
-    text = "opens the door {door}"
+    text = "opens {door:the door}"
 
     def offers(self, choices: Choices) -> Offers:
         return ({"door": door} for door in choices.doors)
@@ -30,9 +30,9 @@ class Open(Action):
         it.check_hands()
         door = door_at_hand(it)
         if door.state in ("blown", self.leaves) or (door.state, self.leaves) == ("locked", "shut"):
-            raise it.refusal(f"the door {it.order.door} is already {door.state}")
+            raise it.refusal(f"{it.door} is already {door.state}")
         if "locked" in (door.state, self.leaves) and not has_key(door, it.unit):
-            raise it.refusal(f"it has no key to the door {it.order.door}, which is {door.state}")
+            raise it.refusal(f"it has no key to {it.door}, which is {door.state}")
 
     def after_move(self, board: Board, index: int) -> None:
         if it := self.checked_again(board, index):
@@ -41,14 +41,14 @@ class Open(Action):
 
 class Shut(Open):
     name = "shut"
-    leaves, text = "shut", "shuts the door {door}"
+    leaves, text = "shut", "shuts {door:the door}"
 
 
 class Lock(Open):
     """It shuts an open door too."""
 
     name = "lock"
-    leaves, text = "locked", "locks the door {door}"
+    leaves, text = "locked", "locks {door:the door}"
 
 
 def try_handles(board: Board) -> None:

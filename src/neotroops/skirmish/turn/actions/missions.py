@@ -25,9 +25,9 @@ class Hack(Work):
             _check_hack(it)
         # Until a side has tried a shut door, it does not know whether there is a lock.
         elif not (door := door_at_hand(it)).closed or (it.settled and not door.locked):
-            raise it.refusal(f"the door {it.order.door} is {door.state}, not locked")
+            raise it.refusal(f"{it.door} is {door.state}, not locked")
         elif not door.hackable:
-            raise it.refusal(f"the lock of the door {it.order.door} is not one that a computer opens")
+            raise it.refusal(f"the lock of {it.door} is not one that a computer opens")
         if not it.unit.can_hack:
             raise it.refusal("it has no working computer")
 
@@ -43,7 +43,7 @@ class Hack(Work):
         return Job("hack", it.order.door or "")
 
     def doing(self, it: Proposal) -> str:
-        return "works on the lock of the door {what}"
+        return "works on the lock of {what:the door}"
 
     def stages(self, board: Board, it: Proposal) -> Sequence[tuple[float, bool]]:
         return [(it.field.doors[it.order.door or ""].turns * it.rules.movement.turn_seconds, True)]
@@ -51,7 +51,7 @@ class Hack(Work):
     def finish(self, board: Board, index: int, job: Job, *, succeeds: bool) -> None:
         if roll_hack(board, board.units[index], board.field.doors[job.what].target):
             board.set_door(job.what, "open")
-            board.note(index, "door", "hacks the door {door} open", door=job.what, state="open")
+            board.note(index, "door", "hacks {door:the door} open", door=job.what, state="open")
 
 
 def _check_hack(it: Proposal) -> None:
