@@ -204,7 +204,7 @@ class Choice:
         fields, wasted = fields_of(gun, spare_friends=bool(gun.blast)), fight.ammo_cost(gun) if seen else 0
         if place == unit.at:
             return Deed((weights.prepared * fight.worth if self.threat else _EFFORT) - wasted, "prepare", fields)
-        moves_ready = self.threat and gun.action == "attack"
+        moves_ready = (self.threat or (self.errand.fights and reacts(unit))) and gun.action == "attack"
         return Deed(weights.ready * fight.worth - wasted, "attack", fields) if moves_ready else None
 
     def _tracking(self, seen: Seen) -> Iterator[Deed]:
