@@ -57,6 +57,6 @@ def _scaled(style: Style) -> Weights:
     scales = {
         **dict.fromkeys(("caution", "cover"), style.caution),
         **dict.fromkeys(("mission", "escort", "advance", "post"), style.haste),
-        **dict.fromkeys(("alarm", "spotted", "patience", "lurking"), style.stealth),
+        **dict.fromkeys(("alarm", "surprise", "spotted", "patience", "lurking"), style.stealth),
     }
     return WEIGHTS._replace(**{name: getattr(WEIGHTS, name) * scale for name, scale in scales.items()})

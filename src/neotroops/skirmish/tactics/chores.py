@@ -74,10 +74,11 @@ def chores(view: View, unit: Unit, fight: Fight, weights: Weights, *, idle: bool
     """An `idle` unit is where it should be. A `sneaking` one is hidden, and means to stay so."""
     entity, condition, upkeep = unit.entity, unit.entity.condition, weights.upkeep * fight.worth
     if condition.burning and not condition.just_ignited and unit.can_extinguish:
-        yield Deed(weights.fire * fight.stake, "extinguish")
+        yield Deed(weights.fire * fight.stake / fight.profile.points, "extinguish")
     for friend in view.shared(_burning):
         for place in _beside(view, unit, friend) if friend is not unit else ():
-            value = weights.fire * fight.side.size(friend)[2] / (1 if unit.can_extinguish else 2)
+            theirs, _, stake = fight.side.size(friend)
+            value = weights.fire * stake / theirs.points / (1 if unit.can_extinguish else 2)
             yield Deed(value, "extinguish", {"target": friend.name}, place)
     if entity.kind != "varan" and not entity.cloak:
         return

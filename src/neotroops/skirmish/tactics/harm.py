@@ -23,7 +23,7 @@ class Shot(NamedTuple):
 
     value: float
     way: Prospect
-    targets: tuple[str, ...]
+    foes: tuple["Foe", ...]
     share: float
 
 
@@ -104,8 +104,7 @@ class Fight:
                 if band not in foe.shots:
                     foe.shots[band] = [*self._against(foe, metres, band[1])]
                 shots += [self._less_own_blast(it, metres) for it in foe.shots[band]]
-            frail = {foe.contact.name for foe, _ in seen if foe.profile.points == 1}
-            shots += _split([it for it in shots if it.targets[0] in frail]) if len(frail) > 1 else ()
+            shots += _split([it for it in shots if it.foes[0].profile.points == 1]) if len(seen) > 1 else ()
             self._found[key] = sorted(shots, key=lambda it: -round(it.value, 9))
         return self._found[key]
 
@@ -138,7 +137,7 @@ class Fight:
         value = foe.worth * (share + way.damage_to_others / foe.profile.points) * (1 - min(share, 0.99)) ** foe.claims
         value += self.side.splash(way.blast, foe.contact.at) if way.blast else 0
         value *= self._weights.delayed if way.action == "plant" else 1
-        return Shot(value - self.ammo_cost(way), way, (foe.contact.name,), share)
+        return Shot(value - self.ammo_cost(way), way, (foe,), share)
 
     def ammo_cost(self, way: Prospect) -> float:
         """Scarce ammunition is kept for targets that are worth it."""
@@ -174,4 +173,4 @@ def _split(shots: Sequence[Shot]) -> Iterator[Shot]:
         if len(split := sorted(burst, key=lambda it: -round(it.value, 9))[:most]) > 1:
             shares = [1 - (1 - it.share) ** (1 / len(split)) for it in split]
             value = sum([it.value * share / it.share for it, share in zip(split, shares, strict=True)])
-            yield Shot(value, split[0].way, tuple([it.targets[0] for it in split]), shares[0])
+            yield Shot(value, split[0].way, tuple([it.foes[0] for it in split]), shares[0])

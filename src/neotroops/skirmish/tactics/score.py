@@ -176,19 +176,26 @@ class Choice:
         for shot in self.fight.shots(place, seen) if seen and not self.view.neutral else ():
             if self.zeal * shot.value <= value:
                 break
-            net = self.zeal * shot.value - (self._showing(shot, seen, risk) if self.hidden else 0)
+            net = self.zeal * shot.value * (1 if still else self._after_a_move(shot))
+            net -= self._showing(shot, seen, risk) if self.hidden else 0
             if (still or shot.way.action != "aim") and net > value:
                 best, value = shot, net
         if best is None:
             return None
-        if not (still or reacts(self.unit)):  # It may lose a target that moves as it does.
-            value -= self.weights.unsteady * abs(value)
-        target = best.targets if len(best.targets) > 1 else best.targets[0]
-        return Deed(value, best.way.action, fields_of(best.way, target=target))
+        names = tuple([it.contact.name for it in best.foes])
+        return Deed(value, best.way.action, fields_of(best.way, target=names if names[1:] else names[0]))
+
+    def _after_a_move(self, shot: Shot) -> float:
+        """The share of an attack that is left if its target moves at the same time as the unit."""
+        foe = shot.foes[0]
+        if not foe.closing or (reacts(self.unit) and foe.contact.entity.kind != "varan"):
+            return 1
+        return 1 - (self.weights.elusive if shot.way.weapon.melee and foe.profile.guns else self.weights.unsteady)
 
     def _showing(self, shot: Shot, seen: Seen, risk: float) -> float:
         """What a hidden unit gives up by an attack. A blade is silent, if it kills and nobody finds the body."""
-        cost = self.weights.alarm * self.fight.worth * self.sneaking + self.caution * self.weights.exposed * risk
+        cost = self.weights.alarm if self.sneaking else self.weights.surprise
+        cost = cost * self.fight.worth + self.caution * self.weights.exposed * risk
         alone = shot.way.weapon.melee and sum(gap <= self.view.rules.skirmish.body_range for _, gap in seen) == 1
         return cost * (1 - shot.share) if alone else cost
 
@@ -204,8 +211,10 @@ class Choice:
         fields, wasted = fields_of(gun, spare_friends=bool(gun.blast)), fight.ammo_cost(gun) if seen else 0
         if place == unit.at:
             return Deed((weights.prepared * fight.worth if self.threat else _EFFORT) - wasted, "prepare", fields)
-        moves_ready = (self.threat or (self.errand.fights and reacts(unit))) and gun.action == "attack"
-        return Deed(weights.ready * fight.worth - wasted, "attack", fields) if moves_ready else None
+        # One who reacts can also answer an enemy who shows itself in this turn.
+        alert = reacts(unit) and (self.threat or self.errand.fights)
+        value = fight.worth * (weights.alert if alert else weights.ready)
+        return Deed(value - wasted, "attack", fields) if (alert or self.threat) and gun.action == "attack" else None
 
     def _tracking(self, seen: Seen) -> Iterator[Deed]:
         view, unit, fight = self.view, self.unit, self.fight

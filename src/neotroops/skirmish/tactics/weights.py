@@ -19,6 +19,7 @@ class Weights(NamedTuple):
     scatter: float
     delayed: float
     unsteady: float
+    elusive: float
     caution: float
     closing: float
     lead: float
@@ -36,12 +37,14 @@ class Weights(NamedTuple):
     defended: float
     spell: int
     alarm: float
+    surprise: float
     spotted: float
     exposed: float
     patience: float
     lurking: float
     prepared: float
     ready: float
+    alert: float
     parry: float
     fire: float
     upkeep: float
