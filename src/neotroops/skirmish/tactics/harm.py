@@ -123,28 +123,30 @@ class Fight:
             ideals = {it.names: it.damage for it in reversed(view.prospects(self._unit, foe.contact, 1.0))}
             ways = [it for it in ways if it.damage >= self._patience * ideals.get(it.names, 0)]
         for aimed in (False, True):
-            shots = [self.valued(foe, it) for it in ways if not it.blast and (it.action == "aim") == aimed]
+            shots = [self.valued(foe, it, metres) for it in ways if not it.blast and (it.action == "aim") == aimed]
             if shots and (shot := max(shots, key=lambda it: it.value)).value > best:
                 best = shot.value
                 yield shot
         for way in islice((it for it in ways if it.blast), _BLASTS):
-            if way.blast and (shot := self.valued(foe, way)).value > best:
+            if way.blast and (shot := self.valued(foe, way, metres)).value > best:
                 shot = shot._replace(value=shot.value - self.friendly_fire(way.blast, foe.at))
                 yield from [shot] * (shot.value > best)
 
-    def valued(self, foe: Foe, way: Prospect) -> Shot:
+    def valued(self, foe: Foe, way: Prospect, metres: float) -> Shot:
         share = min(1, way.damage / foe.profile.points)
         value = foe.worth * (share + way.damage_to_others / foe.profile.points) * (1 - min(share, 0.99)) ** foe.claims
         value += self.side.splash(way.blast, foe.contact.at) if way.blast else 0
         value *= self._weights.delayed if way.action == "plant" else 1
-        return Shot(value - self.ammo_cost(way), way, (foe,), share)
+        in_range = metres <= (way.weapon.range or metres)
+        return Shot(value - self.ammo_cost(way, foe.profile.full_points * in_range), way, (foe,), share)
 
-    def ammo_cost(self, way: Prospect) -> float:
-        """Scarce ammunition is kept for targets that are worth it."""
+    def ammo_cost(self, way: Prospect, points: float = 0) -> float:
+        """Scarce ammunition is kept for a target in range that has the `points` to take all of its damage."""
         if not (left := self.profile.rounds.get(way.names)):
             return 0
         best = next(it for it in self.profile.arms if it.names == way.names)
-        return self._thrift * best.damage * (way.shots / best.shots if way.blast else 1) / left
+        damage = best.damage * (way.shots / best.shots if way.blast else 1)
+        return self._thrift * max(0, damage - points) / left
 
     def friendly_fire(self, blast: Explosion, at: Point) -> float:
         """What a blast may do to the unit's friends, where their orders put them."""

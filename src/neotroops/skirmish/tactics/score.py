@@ -222,7 +222,7 @@ class Choice:
             if (name := foe.contact.name) != unit.tracking:
                 for way in view.prospects(unchecked_copy(unit, tracking=name), foe.contact, metres):
                     if way.weapon.tracking:
-                        value = self.zeal * self.weights.delayed * fight.valued(foe, way).value
+                        value = self.zeal * self.weights.delayed * fight.valued(foe, way, metres).value
                         yield Deed(value, "track", {"weapon": way.names[0], "target": name})
 
     def _chores(self) -> Iterator[Deed]:
