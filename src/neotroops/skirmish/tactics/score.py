@@ -194,7 +194,7 @@ class Choice:
 
     def _showing(self, shot: Shot, seen: Seen, risk: float) -> float:
         """What a hidden unit gives up by an attack. A blade is silent, if it kills and nobody finds the body."""
-        cost = self.weights.alarm if self.sneaking else self.weights.surprise
+        cost = self.weights.alarm if self.sneaking else self.weights.surprise * bool(shot.foes[0].profile.arms)
         cost = cost * self.fight.worth + self.caution * self.weights.exposed * risk
         alone = shot.way.weapon.melee and sum(gap <= self.view.rules.skirmish.body_range for _, gap in seen) == 1
         return cost * (1 - shot.share) if alone else cost
