@@ -8,6 +8,7 @@ from skirmish.kit import (
     ED,
     GUARD,
     GUN,
+    JEEP,
     POST,
     SCIENTIST,
     TANK,
@@ -137,6 +138,12 @@ def test_a_hunter_keeps_hidden_until_it_has_its_quarry():
     assert order_of(sk.pursue_objectives, *units, objectives=hunt).target == "Quarry"
     walls = [sk.Wall((50, -60), (50, 60))]
     assert order_of(sk.pursue_objectives, *units, objectives=hunt, walls=walls).weapon is None
+
+
+def test_an_unarmed_quarry_comes_before_its_escort():
+    units = red(varan("chain gun")), blue(ED, (30, 0)), blue(JEEP, (40, 9), "Quarry")
+    hunt = [Objective("red", "eliminate", units=["Quarry"])]
+    assert order_of(sk.pursue_objectives, *units, objectives=hunt).target == "Quarry"
 
 
 def test_own_tactics_by_unit_come_before_those_by_side():

@@ -52,9 +52,11 @@ def test_a_patrol_breaks_off_for_an_enemy_and_resumes_after():
     assert set(places[-2:]) == {(0, 0), (0, 10)}
 
 
-def test_a_bodyguard_follows_its_ward():
-    ward = red(TROOPER, (3, 0), "Ward", task=Task("go", "gate"))
-    assert math.dist(trail(red(TROOPER, task=Task("guard", "Ward")), ward, FAR, max_turns=5, **GATE)[-1], (60, 0)) < 6
+def test_a_bodyguard_keeps_up_with_its_ward():
+    units = red(TROOPER, task=Task("guard", "Ward")), red(TROOPER, (-3, 0), "Ward", task=Task("go", "gate")), FAR
+    for battle in sk.turns(sk.Scenario(units, max_turns=4, **GATE), dice=nt.Dice(1)):
+        assert math.dist(battle.unit("R").at, battle.unit("Ward").at) < 6
+    assert math.dist(battle.unit("R").at, (60, 0)) < 9
 
 
 def test_a_fleeing_unit_leaves_the_field():

@@ -88,7 +88,8 @@ def chores(view: View, unit: Unit, fight: Fight, weights: Weights, *, idle: bool
         yield Deed(fight.worth * weights.alarm + upkeep, "cloak")
     # Without a gun, getting one to work is worth more than anything that it can do meanwhile.
     arming = upkeep if fight.profile.guns else fight.worth
-    for name, (item, state) in entity.equipment.items():
+    equipment = entity.equipment
+    for name, (item, state) in equipment.items():
         if item.kind == "weapon" and item.weapon and item.weapon.energy and state.ready:
             if state.power == "off" and not sneaking:
                 yield Deed(arming, "start up", {"weapon": name})
@@ -97,12 +98,13 @@ def chores(view: View, unit: Unit, fight: Fight, weights: Weights, *, idle: bool
     if entity.kind != "varan" or (unit.seen_by and fight.risk(unit.at, fight.in_sight(unit.at)) and fight.profile.guns):
         return
     seconds = view.turns_left * view.rules.movement.turn_seconds
-    for item_name in repairables(entity):
-        item, state = entity.equipment.get(item_name, (None, None))
-        takes = _ROLL * (view.rules.repair.malfunction_seconds if state and state.malfunctioning else 60)
-        gun = bool(item and item.weapon and item.weapon.offensive and not fight.profile.guns)
-        if takes < seconds and (idle or gun or item_name == "computer"):
-            yield Deed(arming if gun else upkeep, "repair", {"item": item_name}, unit.at)
+    jammed = [name for name, (_, state) in equipment.items() if state.malfunctioning]
+    weapons = [name for name, (item, _) in equipment.items() if item.weapon and item.weapon.offensive]
+    for name in repairables(entity):
+        takes = _ROLL * (view.rules.repair.malfunction_seconds if name in jammed else 60)
+        gun = name in weapons and not fight.profile.guns
+        if takes < seconds and (idle or gun or name == "computer"):
+            yield Deed(arming if gun else upkeep, "repair", {"item": name}, unit.at)
     hurt = entity.hit_points < entity.max_hit_points and not condition.regenerating
     if hurt and idle and seconds > 60 * view.rules.healing.regeneration_minutes:
         yield Deed(upkeep, "first aid", place=unit.at)
@@ -158,7 +160,7 @@ def _transfer(view: View) -> tuple[Unit, Unit, Deed] | None:
     return None
 
 
-def _gifts(view: View, giver: Entity, needy: Entity) -> Iterator[tuple[str, dict[str, str | None]]]:
+def _gifts(view: View, giver: Entity, needy: Entity) -> Iterator[tuple[str, Mapping[str, str | None]]]:
     """Ammunition for an empty gun, or a spare gun, or a grenade. The giver keeps a gun that fires."""
     giver, needy = (it.with_condition(cloak_off=it.cloak) for it in (giver, needy))
     for item in reversed(giver.equipment):

@@ -8,7 +8,7 @@ from neotroops.common.catalog import Catalog
 from neotroops.skirmish.tactics.missions import Errand, best_placed, plan
 from neotroops.skirmish.tactics.ways import Goal, goal_named, nearest, speed, way_of
 from neotroops.skirmish.tactics.weights import Weights
-from neotroops.skirmish.tactics.worth import NEAR, is_hidden, leads_near, meeting_place, profile, quarry, vital
+from neotroops.skirmish.tactics.worth import NEAR, by_name, is_hidden, leads_near, meeting_place, profile, quarry, vital
 from neotroops.skirmish.turn.views import View
 from neotroops.skirmish.world.geometry import Point, distance, middle_of
 from neotroops.skirmish.world.sides import field_with
@@ -60,6 +60,12 @@ def _on_task(view: View, unit: Unit, weights: Weights, task: Task) -> Errand | N
     if goal.door:  # It is to go up to the door, and not to open it.
         goal = Goal(way_of(view, unit, goal).end or unit.at)
     if task.kind == "guard":
+        ward = view.shared(by_name).get(str(task.goal)) if goal.within else None
+        if isinstance(ward, Unit) and not ward.captive and not (ward.task and ward.task.kind == "guard"):
+            # It goes to where its ward is going to be.
+            errand = errand_of(view, ward, weights, ward.tactics or "pursue objectives")
+            pace = ward.entity.move if errand.walks else speed(ward)
+            goal = Goal(way_of(view, ward, errand.goal).after(pace)[2] if errand.goal else ward.at, 2 * SPACING)
         if view.enemies and distance(unit.at, goal.at) <= weights.leash:
             return Errand(Goal(goal.at, weights.leash), leashed=True)
         goal = _outside_locks(view, unit, goal)

@@ -183,7 +183,16 @@ class Choice:
         if best is None:
             return None
         names = tuple([it.contact.name for it in best.foes])
-        return Deed(value, best.way.action, fields_of(best.way, target=names if names[1:] else names[0]))
+        fields = fields_of(best.way, target=names if names[1:] else names[0], spare_friends=self._spares(best, place))
+        return Deed(value, best.way.action, fields)
+
+    def _spares(self, shot: Shot, place: Point) -> bool:
+        """Whether to hold fire if the target moves up to friends. A side does so if it has units that it needs."""
+        view, blast, at = self.view, shot.way.blast, shot.foes[0].at
+        if not blast or not (self.fight.side.vital or view.captives):
+            return False
+        radius = blast.diameter_under(view.rules) / 2
+        return distance(place, at) > radius and not view.friends_near(at, radius)
 
     def _after_a_move(self, shot: Shot) -> float:
         """The share of an attack that is left if its target moves at the same time as the unit."""

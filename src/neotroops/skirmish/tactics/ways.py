@@ -36,7 +36,7 @@ def goal_named(view: View, name: str) -> Goal | None:
     if name in view.field.doors:
         return door_goal(view, name)
     unit = view.shared(by_name).get(name)
-    return unit and Goal(unit.at, view.rules.attacks.melee_reach)
+    return Goal(unit.at, view.rules.attacks.melee_reach) if unit else None
 
 
 def door_goal(view: View, name: str) -> Goal:

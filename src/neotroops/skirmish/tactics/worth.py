@@ -81,7 +81,8 @@ def vital(view: View) -> frozenset[str]:
 
 
 def by_name(view: View) -> dict[str, Unit | Contact]:
-    return {it.name: it for it in (*view.friends, *view.captives, *view.enemies, *view.neutrals)}
+    units: tuple[Unit | Contact, ...] = (*view.friends, *view.captives, *view.enemies, *view.neutrals)
+    return {it.name: it for it in units}
 
 
 def _leads(view: View) -> Neighbours[Point]:
@@ -96,14 +97,14 @@ class Appraisal:
     """One side's figures for one turn. None of them depends on the orders given so far."""
 
     def __init__(self, view: View, weights: Weights) -> None:
-        self._view, self._weights, self.vital = view, weights, vital(view)
+        self._view, self._weights, self.vital, self._quarry = view, weights, vital(view), quarry(view)
         self.has_cover = any(it.cover for it in view.field.zones.values()) or bool(layout(view.field).low)
-        self._bystanders = Neighbours[Unit | Contact]((it.at, it) for it in (*view.captives, *view.neutrals))
+        bystanders: tuple[Unit | Contact, ...] = (*view.captives, *view.neutrals)
+        self._bystanders = Neighbours((it.at, it) for it in bystanders)
         # A neutral side fears the armed units that it sees, if they are of several sides and so may fight.
         armed = [it for it in view.neutrals if it.entity.items and not it.captive] if view.neutral else []
         threats = armed if len({it.side for it in armed}) > 1 else view.enemies
         self._threats = Neighbours((it.at, it) for it in threats)
-        self._times = dict.fromkeys(self.vital, weights.vital) | dict.fromkeys(quarry(view), weights.quarry)
         self._sizes: dict[str, tuple[Profile, float, float]] = {}
         self._targets: dict[str, list[str]] = {}
         self._splashes: dict[tuple[Explosion, Point], float] = {}
@@ -117,7 +118,10 @@ class Appraisal:
             weights, theirs = self._weights, profile(self._view, unit)
             damage = max(weights.harmless, theirs.arms[0].damage if theirs.arms else 0)
             worth = theirs.full_points**weights.size * damage**weights.firepower
-            self._sizes[unit.name] = theirs, worth, worth * self._times.get(unit.name, 1)
+            stake = worth * (weights.vital if unit.name in self.vital else 1)
+            if unit.name in self._quarry:  # It matters as much if it is unarmed.
+                stake = weights.quarry * max(worth, theirs.full_points**weights.size)
+            self._sizes[unit.name] = theirs, worth, stake
         return self._sizes[unit.name]
 
     def attention(self, enemy: Contact, unit: Unit) -> float:
