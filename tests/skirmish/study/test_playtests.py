@@ -11,6 +11,7 @@ from skirmish.study.kit import ON_THE_LINE
 
 import neotroops as nt
 from neotroops import skirmish as sk
+from neotroops.skirmish.study.findings import misspelled_sides
 
 HACK, DOOR = sk.Objective("red", "hack", "console", target=2), sk.Door((6, -1), (6, 1))
 ERRAND = sk.Scenario(
@@ -41,6 +42,7 @@ FAULTS = {
     "never moved": (DUEL.with_units(blue(TURRET, (22, 7), "Lost")), "idle unit", "Lost"),
     "never arrived": (DUEL.with_units(blue(name="Late", arrives=sk.Arrival(turn=40))), "absent unit", "Late"),
     "R never used the Dud": (DUEL.with_units({"R": armed(GUN, DUD, move=0, run=0)}), "unused weapon", "Dud"),
+    "spell them alike": (DUEL.with_units(sk.Unit("C", "blues", POST, (60, 0))), "misspelled side", "blues"),
     "never fired": (DUEL.updated(triggers=[DAWN]), "unfired trigger", "dawn"),
     "ran out of time": (sk.Scenario([red(POST), blue(POST)], max_turns=1), "stalemate", "Skirmish"),
 }
@@ -64,6 +66,23 @@ def test_a_planted_fault_is_named(words):
     scenario, kind, subject = FAULTS[words]
     (finding,) = findings(scenario)
     assert (finding.kind, finding.subject) == (kind, subject) and words in str(finding)
+
+
+@pytest.mark.parametrize(
+    ("usual", "odd", "alike"),
+    [
+        ("gang", "gangs", True),
+        ("guards", "gaurds", True),
+        ("north garrison", "north garison", True),
+        ("team A", "team B", False),
+        ("squad1", "squad2", False),
+        ("north army", "south army", False),
+        ("attackers", "defenders", False),
+    ],
+)
+def test_sides_with_nearly_the_same_name(usual, odd, alike):
+    units = [sk.Unit(f"U{n}", side, POST, (5 * n, 0)) for n, side in enumerate([odd, usual, usual])]
+    assert [it.subject for it in misspelled_sides(sk.Scenario(units))] == [odd] * alike
 
 
 def test_only_the_first_of_the_required_objectives_is_blamed():
@@ -123,7 +142,7 @@ def test_the_page_in_every_format():
     test = sk.playtest(
         scenario.updated(name=name).with_units(red(GUARD, name=name, tactics="hold")), battles=50, seed=1
     )
-    assert "red   as written      100.00%" in str(test) and "&lt;b&gt;" in test.render("markdown")
+    assert "red as written 100.00%" in " ".join(str(test).split()) and "&lt;b&gt;" in test.render("markdown")
     rows = list(csv.reader(io.StringIO(test.render("csv"))))
     assert rows[1][:4] == ["wins", "red", "as written", "1"] and not any(
         it.startswith("=") for row in rows for it in row

@@ -1,13 +1,17 @@
 """What looks wrong in a scenario, judged by what happened and what never happened in many battles."""
 
+from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
+from difflib import SequenceMatcher
+from itertools import combinations
 from math import inf
+from string import digits
 from typing import Literal, NamedTuple
 
 import attrs
 
 from neotroops.chance.log import Log, Note
-from neotroops.common.names import counted
+from neotroops.common.names import counted, normal
 from neotroops.model.catalogue import Weapon
 from neotroops.skirmish.world.field import Field, turns_to_open
 from neotroops.skirmish.world.geometry import distance
@@ -18,6 +22,8 @@ from neotroops.skirmish.world.units import Unit
 
 # The notes whose `who` is a unit that did something of its own accord.
 _ACTS = {"move", "attack", "track", "parry", "help", "first aid", "job", "passed", "door", "extracted", "hack"}
+# The share of their letters that two names have in common, if one is a typing mistake for the other.
+_ALIKE = 0.75
 
 
 @attrs.frozen
@@ -28,6 +34,7 @@ class Finding:
     """
 
     kind: Literal[
+        "misspelled side",
         "over at once",
         "unreachable objective",
         "unmet objective",
@@ -66,6 +73,18 @@ def deeds_in(log: Log) -> frozenset[Deed]:
         elif note.kind == "door" and note.details["state"] in ("open", "blown"):
             deeds.add(Deed("opened", note.details["door"]))
     return frozenset(deeds)
+
+
+def misspelled_sides(scenario: Scenario) -> Iterator[Finding]:
+    """Any name makes a side, so a typing mistake makes a new enemy. "team A" and "team B" differ on purpose."""
+    size = Counter(unit.side for unit in scenario.units)
+    for larger, smaller in combinations(sorted(size, key=size.__getitem__, reverse=True), 2):
+        words = [set(normal(side).split()) for side in (larger, smaller)]
+        one, other = (" ".join(sorted(it - (words[0] & words[1]))) for it in words)
+        numbered = one.rstrip(digits) == other.rstrip(digits)
+        if not numbered and SequenceMatcher(None, one, other).ratio() >= _ALIKE:
+            text = f"{smaller!r} is a separate side from {larger!r}. If they are one side, spell them alike."
+            yield Finding("misspelled side", smaller, text)
 
 
 def missed_objectives(scenario: Scenario, never: Sequence[Objective], deeds: Collection[Deed]) -> Iterator[Finding]:

@@ -17,7 +17,14 @@ from neotroops.common.tabular import html_table, render
 from neotroops.common.value import arguments_of
 from neotroops.skirmish.study.comparisons import Comparison, compared, laid_over
 from neotroops.skirmish.study.difference import Difference
-from neotroops.skirmish.study.findings import Deed, Finding, idle_units, missed_objectives, unused_weapons
+from neotroops.skirmish.study.findings import (
+    Deed,
+    Finding,
+    idle_units,
+    missed_objectives,
+    misspelled_sides,
+    unused_weapons,
+)
 from neotroops.skirmish.study.racing import Tally, race
 from neotroops.skirmish.study.reports import Format, Report, Row, in_percent
 from neotroops.skirmish.study.trials import Result, Setup, set_up, side_by_side
@@ -110,8 +117,8 @@ class Playtest:
         reports = self.comparison.reports
         for side, style in self.styles.items():
             yield side, _AS_WRITTEN, self.report.winners, None
-            yield side, _SHIFTED, reports[_SHIFTED].winners, self.shift(side)
-            yield side, _in_words(style), reports[_restyled(side)].winners, self.gain(side)
+            yield side, f"all starts moved up to {_SHIFT_METRES} m", reports[_SHIFTED].winners, self.shift(side)
+            yield side, f"best other style: {_in_words(style)}", reports[_restyled(side)].winners, self.gain(side)
 
     def _tables(self) -> list[tuple[list[str], list[Row]]]:
         timeouts = in_percent(float(self.timeouts[True]), self.timeouts.interval(True))
@@ -121,8 +128,8 @@ class Playtest:
             for side, variant, wins, change in self._rates()
         ]
         return [
-            (["scenario", "battles", "for each rate", "seed", "time ran out", "95% interval"], [run]),
-            (["side", "played", "wins", "95% interval", "change"], rates),
+            (["scenario", "battles in all", "battles per row", "seed", "time ran out", "95% interval"], [run]),
+            (["side", "how it was played", "wins", "95% interval", "change from as written"], rates),
             (["what looks wrong"], [[str(finding)] for finding in self.findings or ["Nothing."]]),
         ]
 
@@ -201,11 +208,13 @@ def _restyled(side: str) -> str:
 
 
 def _in_words(style: Style) -> str:
-    return ", ".join(f"{trait} {scale:g}" for trait, scale in arguments_of(style).items() if scale != 1)
+    changed = [(trait, scale) for trait, scale in arguments_of(style).items() if scale != 1]
+    return " and ".join(f"{'more' if scale > 1 else 'less'} {trait}" for trait, scale in changed)
 
 
 def _findings(test: Playtest, deeds: set[Deed]) -> Iterator[Finding]:
     report, scenario, reports = test.report, test.report.scenario, test.comparison.reports.values()
+    yield from misspelled_sides(scenario)
     if set(report.turns) == {0}:
         (_, reason), *_ = report.endings
         yield Finding("over at once", scenario.name, f"The battle is over before its first turn: {reason}.")
