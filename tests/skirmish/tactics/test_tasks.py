@@ -77,6 +77,14 @@ def test_a_door_that_is_the_objective_is_got_open(entity, lock):
     assert played(red(entity), **mission, **FENCE).outcome.winner == "red"
 
 
+def test_a_lock_is_left_to_the_hacker_who_began_it():
+    doors = {"door": Door((30, -1), (30, 1), locked=True, turns=3)}
+    units = red(varan(), (29, 0.6), "Second"), red(varan(), (29, -0.6), "First")
+    battle = begun(*units, doors=doors, objectives=[Objective("red", "reach", "gate")], **FENCE | GATE)
+    battle = sk.step(battle, [sk.Order("First", "hack", door="door")], dice=nt.Dice(1))
+    assert [it.unit for it in sk.suggest(battle, "red") if it.action == "hack"] == ["First"]
+
+
 def test_a_friend_blows_the_door_that_bars_the_hacker():
     battle = played(
         red(TROOPER, computer=True, name="Hacker"),

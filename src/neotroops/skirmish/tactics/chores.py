@@ -54,8 +54,11 @@ def door_work(
         yield from [Deed(pace, "open", {"door": name})] * at_door
         return
     hacks = door.hackable and unit.can_hack
-    if hacks and at_door and place == unit.at:  # The work is lost in a turn when the unit is attacked.
-        yield Deed(pace * quiet, "hack", {"door": name})
+    if hacks and at_door and place == unit.at:
+        near = (it for it in islice(view.nearest_friends(place), NEAR) if way.at_door(it.at))
+        begun = [it.name for it in near if any(job.action == "hack" and job.what == name for job in it.jobs)]
+        if unit.name in begun or not begun:  # A turn's work is lost if the unit is attacked.
+            yield Deed(pace * quiet, "hack", {"door": name})
     blasts = [(it, it.blast) for it in fight.profile.arms if it.blast and view.field.blows(name, it.blast)]
     face = door_face(view.field, place, name) if blasts else None
     for arm, blast in blasts:

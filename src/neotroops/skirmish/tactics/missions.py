@@ -137,7 +137,7 @@ def _helpers(view: View, crew: Crew, spare: Sequence[Unit], free: Sequence[Unit]
 
 def _together(view: View, escort: Unit, ward: Unit) -> bool:
     way = way_of(view, escort, Goal(ward.at, _ALONGSIDE))
-    return not way.door and way.metres <= speed(escort) + speed(ward)
+    return not way.door and way.metres <= max(speed(escort), speed(ward)) + 2 * _ALONGSIDE
 
 
 def _escorting(view: View, unit: Unit, leader: Unit, errand: Errand) -> Errand:
