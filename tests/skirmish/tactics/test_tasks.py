@@ -96,6 +96,15 @@ def test_a_friend_blows_the_door_that_bars_the_hacker():
     assert battle.outcome.winner == "red"
 
 
+def test_a_captive_is_not_freed_while_a_guard_stands_over_her():
+    units = red(varan("chain gun")), red(SCIENTIST, (50, 0), "VIP", captive=True), blue(TROOPER, (54, 0))
+    mission = [Objective("red", "extract", "gate", units=["VIP"])]
+    scenario = sk.Scenario(units, walls=[Wall((45, -9), (45, 9))], objectives=mission, **GATE)
+    for battle in sk.turns(scenario, dice=nt.Dice(1)):
+        assert battle.unit("VIP").captive or not battle.unit("B").active
+    assert battle.outcome.winner == "red"
+
+
 @pytest.mark.parametrize("bystander", [{"side": "folk"}, {"side": "red", "captive": True}])
 def test_blasts_are_kept_off_neutrals_and_captives(bystander):
     def action(*others):

@@ -16,6 +16,8 @@ from neotroops.skirmish.world.units import Contact, Unit
 
 # How many enemies a unit weighs, and how many explosives against each.
 _FOES, _BLASTS = 4, 3
+# A friend's attack is taken to do as much as the unit's own, up to this share of the target.
+_SUREST = 0.7
 
 
 class Shot(NamedTuple):
@@ -31,8 +33,12 @@ class Foe:
     """An enemy as one unit sees it: where it is expected to be `at`, and how much nearer it may come by `closing`."""
 
     def __init__(self, view: View, unit: Unit, enemy: Contact, side: Appraisal, weights: Weights) -> None:
-        self.contact, self.at, self.attention = enemy, enemy.at, side.attention(enemy, unit)
-        self.profile, _, self.worth = side.size(enemy)
+        self.contact, self.at, targets = enemy, enemy.at, side.targets(enemy)
+        self.profile, as_a_fighter, self.worth = side.size(enemy)
+        if self.profile.guns and not side.vital.isdisjoint(targets):
+            self.worth = max(self.worth, weights.quarry * as_a_fighter)
+        # The share of its fire that the unit draws.
+        self.attention = 1 if unit.name in side.vital else 1 / (len(targets) + (unit.name not in targets))
         self.claims = weights.claimed * view.attackers_of(enemy.name) / self.profile.points
         # A reacting unit has seen the others move, but not the varans.
         move = enemy.entity.move if not view.declared or enemy.entity.kind == "varan" else 0
@@ -134,7 +140,9 @@ class Fight:
 
     def valued(self, foe: Foe, way: Prospect, metres: float) -> Shot:
         share = min(1, way.damage / foe.profile.points)
-        value = foe.worth * (share + way.damage_to_others / foe.profile.points) * (1 - min(share, 0.99)) ** foe.claims
+        value = (
+            foe.worth * (share + way.damage_to_others / foe.profile.points) * (1 - min(share, _SUREST)) ** foe.claims
+        )
         value += self.side.splash(way.blast, foe.contact.at) if way.blast else 0
         value *= self._weights.delayed if way.action == "plant" else 1
         in_range = metres <= (way.weapon.range or metres)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from neotroops.skirmish.tactics.ways import Goal, can_force, door_goal, goal_named, speed, way_of
 from neotroops.skirmish.tactics.weights import Weights
-from neotroops.skirmish.tactics.worth import NEAR, profile, vital
+from neotroops.skirmish.tactics.worth import NEAR, leads_near, profile, vital
 from neotroops.skirmish.turn.views import View
 from neotroops.skirmish.world.geometry import distance
 from neotroops.skirmish.world.objectives import Objective
@@ -120,19 +120,31 @@ def _supported(view: View, crew: Crew, objective: Objective, free: Sequence[Unit
 
 def _helpers(view: View, crew: Crew, spare: Sequence[Unit], free: Sequence[Unit]) -> dict[str, Errand]:
     """Somebody frees each captive, and opens each door that bars one of the crew."""
-    needs: dict[Goal, tuple[float, Sequence[Unit]]] = {}
+    needs: dict[Errand, Sequence[Unit]] = {}
     for unit, errand in crew:
         later = min(_turns(view, unit, errand), view.turns_left)
         if unit.captive:  # A lone hacker finishes first.
-            needs[Goal(unit.at, view.rules.attacks.melee_reach)] = later, spare if errand.work == "hack" else free
+            needs[_freeing(view, unit, later)] = spare if errand.work == "hack" else free
         elif errand.goal and (door := way_of(view, unit, errand.goal).barred):
-            needs[door_goal(view, door)] = later, free
+            needs[Errand(door_goal(view, door), "mission", later=later)] = free
     helpers: dict[str, Errand] = {}
-    for goal, (later, units) in islice(needs.items(), NEAR):
-        able = [it for it in units if it.name not in helpers and (not goal.door or can_force(view, it, goal.door))]
-        errand = Errand(goal, "mission", later=later)
+    for errand, units in islice(needs.items(), NEAR):
+        door = errand.goal and errand.goal.door
+        able = [it for it in units if it.name not in helpers and (not door or can_force(view, it, door))]
         helpers |= {it.name: errand for it in best_placed(view, able, errand)[:1]}
     return helpers
+
+
+def _freeing(view: View, captive: Unit, later: float) -> Errand:
+    """A captive becomes a target once freed. So while there is time, look first, and deal with any guard."""
+    at, field, reach = captive.at, view.field, view.rules.attacks.melee_reach
+    near = (it for it in islice(view.nearest_enemies(at), NEAR) if profile(view, it).arms)
+    guarded = any(distance(it.at, at) <= speed(it) or field.in_sight(it.at, at) for it in near)
+    guarded |= any(distance(it, at) <= speed(captive) for it in leads_near(view, at))
+    looked = any(field.in_sight(it.at, at) for it in islice(view.nearest_friends(at), NEAR))
+    if 2 * later > view.turns_left or (looked and not guarded):
+        return Errand(Goal(at, reach), "mission", later=later)
+    return Errand(Goal(at, 2 * _ALONGSIDE), "mission", later=later, fights=guarded)
 
 
 def _together(view: View, escort: Unit, ward: Unit) -> bool:

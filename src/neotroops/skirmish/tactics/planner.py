@@ -23,8 +23,11 @@ def errand_of(view: View, unit: Unit, weights: Weights, stance: TacticsName) -> 
         return Errand()
     pursuing, post = stance == "pursue objectives", view.posts.get(unit.name, unit.at)
     if pursuing and (errand := view.shared(plan, weights).get(unit.name)):
-        fights = errand.drive == "escort" and unit.name not in vital(view) and not _may_sneak(view, unit)
-        return (_attack(view, unit, stance, view.nearest_enemies(unit.at)) if fights else None) or errand
+        escorts = errand.drive == "escort" and unit.name not in vital(view) and not _may_sneak(view, unit)
+        enemies = view.nearest_enemies(errand.goal.at if errand.fights and errand.goal else unit.at)
+        attack = _attack(view, unit, stance, enemies if escorts or errand.fights else ())
+        leads = leads_near(view, errand.goal.at) if errand.fights and errand.goal else []
+        return attack or (errand._replace(goal=Goal(leads[0], SPACING)) if leads else errand)
     if not view.alarm and (view.on_guard or stance == "hold" or (unit.prepared and not view.objective)):
         return Errand(Goal(post))
     zone = _threatened(view)
@@ -66,9 +69,9 @@ def _on_task(view: View, unit: Unit, weights: Weights, task: Task) -> Errand | N
             errand = errand_of(view, ward, weights, ward.tactics or "pursue objectives")
             pace = ward.entity.move if errand.walks else speed(ward)
             goal = Goal(way_of(view, ward, errand.goal).after(pace)[2] if errand.goal else ward.at, 2 * SPACING)
+        goal = _outside_locks(view, unit, goal)
         if view.enemies and distance(unit.at, goal.at) <= weights.leash:
             return Errand(Goal(goal.at, weights.leash), leashed=True)
-        goal = _outside_locks(view, unit, goal)
     return Errand(goal, "mission", "extract" if task.kind == "flee" else None, walks=task.kind == "patrol")
 
 

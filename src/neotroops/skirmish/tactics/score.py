@@ -130,6 +130,8 @@ class Choice:
         for at, blast in self.charges:
             if view.field.in_sight(at, place):  # No haste is worth this.
                 score -= self.zeal * self.pressure * fight.own_blast(blast, distance(place, at))
+        if view.captives and self._frees_too_soon(place):
+            score, self.in_danger = score - weights.bystander, True
         group = view.rules.skirmish.dense_group
         for name, at in view.friends_near(place, group).items():
             if name != unit.name:
@@ -140,6 +142,12 @@ class Choice:
             score -= self.pace * any(metres < group / 4 for _, metres in seen)
             score -= _EFFORT * (1 + places.remoteness(view, place) / 1000)
         return score
+
+    def _frees_too_soon(self, place: Point) -> bool:
+        """Whether a place is in reach of a captive, although the unit's errand is only to look, or to fight."""
+        view, goal, reach = self.view, self.way.goal, self.view.rules.attacks.melee_reach
+        near = (it.at for it in view.captives[:NEAR] if distance(place, it.at) <= reach)
+        return (goal.within > reach or self.errand.fights) and any(view.field.in_sight(place, it) for it in near)
 
     def _spotting(self, seen: Seen) -> float:
         """The chance that a hidden unit is spotted."""

@@ -12,7 +12,7 @@ from neotroops.skirmish.turn.views import View
 from neotroops.skirmish.world.field import CLEARANCE, Field, open_between, sees_door, turns_to_open, up_to_a_door
 from neotroops.skirmish.world.geometry import TIE, Point, distance, middle_of, rounded, toward
 from neotroops.skirmish.world.sides import field_with
-from neotroops.skirmish.world.units import Unit
+from neotroops.skirmish.world.units import Contact, Unit
 
 # The corners of a route that another place is measured against.
 _CORNERS_AHEAD = 3
@@ -53,7 +53,7 @@ def nudged(view: View, point: Point) -> Point:
     return rounded(toward(point, view.shared(home), 1e-3))
 
 
-def speed(unit: Unit) -> float:
+def speed(unit: Unit | Contact) -> float:
     return max(unit.entity.move, unit.entity.run)
 
 
@@ -151,7 +151,7 @@ class Way:
                 stop = rounded(toward(corner, end, metres))
                 return corner, metres, stop if self._field.can_stand(stop) else toward(stop, corner, CLEARANCE)
             if end == self.corners[-1]:  # The goal may be another unit's spot.
-                short = 0 if self.door else min(self.goal.within, self._view.rules.attacks.melee_reach, leg) / 2
+                short = 0 if self.door else min(self.goal.within, leg) / 2
                 return corner, metres, rounded(toward(end, corner, short))
             corner, metres = end, metres - leg
         return corner, metres, corner

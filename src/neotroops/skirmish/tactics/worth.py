@@ -124,13 +124,13 @@ class Appraisal:
             self._sizes[unit.name] = theirs, worth, stake
         return self._sizes[unit.name]
 
-    def attention(self, enemy: Contact, unit: Unit) -> float:
-        """The share of an enemy's fire that a unit draws. It is spread over all whom the enemy can see."""
-        if (targets := self._targets.get(enemy.name)) is None:
+    def targets(self, enemy: Contact) -> list[str]:
+        """The friends that an enemy can see. Its fire is spread over them."""
+        if enemy.name not in self._targets:
             view = self._view
             near = (it for it in islice(view.nearest_friends(enemy.at), NEAR) if not is_hidden(it))
-            targets = self._targets[enemy.name] = [it.name for it in near if view.field.in_sight(enemy.at, it.at)]
-        return 1 if unit.name in self.vital else 1 / (len(targets) + (unit.name not in targets))
+            self._targets[enemy.name] = [it.name for it in near if view.field.in_sight(enemy.at, it.at)]
+        return self._targets[enemy.name]
 
     def blasted(self, blast: Explosion, at: Point, unit: Unit | Contact, place: Point, scatter: float = 0) -> float:
         """The share of a unit that a blast takes, if the unit stands at a place and the blast strays towards it."""
