@@ -77,6 +77,13 @@ def test_a_door_that_is_the_objective_is_got_open(entity, lock):
     assert played(red(entity), **mission, **FENCE).outcome.winner == "red"
 
 
+def test_no_haste_makes_a_unit_fire_rockets_at_a_door_from_arms_length():
+    doors = {"door": Door((30, -1), (30, 1), locked=True, hackable=False)}
+    mission = {"doors": doors, "objectives": [Objective("red", "open", door="door")], "max_turns": 3}
+    battle = played(red(varan("rocket pack"), (29, 0)), **mission, **FENCE)
+    assert (battle.outcome.winner, battle.unit("R").entity.hit_points) == ("red", 5)
+
+
 def test_a_lock_is_left_to_the_hacker_who_began_it():
     doors = {"door": Door((30, -1), (30, 1), locked=True, turns=3)}
     units = red(varan(), (29, 0.6), "Second"), red(varan(), (29, -0.6), "First")

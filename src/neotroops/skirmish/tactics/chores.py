@@ -33,6 +33,14 @@ class Deed(NamedTuple):
     place: Point | None = None
 
 
+class Prices(NamedTuple):
+    """What a unit would give for a `turn`, to avoid the `noise` of a blast, and to avoid `harm` to its own side."""
+
+    turn: float
+    noise: float
+    harm: float
+
+
 def fields_of(way: Prospect, **more: object) -> dict[str, Any]:
     """The fields of an order to use a weapon in that way."""
     names, most = way.names, way.shots == way.weapon.rate_of_fire or way.action == "aim"
@@ -41,10 +49,10 @@ def fields_of(way: Prospect, **more: object) -> dict[str, Any]:
 
 
 def door_work(
-    view: View, unit: Unit, fight: Fight, way: Way, place: Point, pace: float, noise: float, *, quiet: bool
+    view: View, unit: Unit, fight: Fight, way: Way, place: Point, prices: Prices, *, quiet: bool
 ) -> Iterator[Deed]:
-    """The ways through the next door. `pace` is the worth of a turn, and `noise` the cost of a blast."""
-    name, reach = way.door or "", view.rules.attacks.melee_reach
+    """The ways through the next door."""
+    name, reach, pace = way.door or "", view.rules.attacks.melee_reach, prices.turn
     door, at_door = view.field.doors[name], way.at_door(place)
     if not door.closed or not (at_door or door.locked) or any(it.door == name for it in view.orders):
         return
@@ -63,14 +71,14 @@ def door_work(
     face = door_face(view.field, place, name) if blasts else None
     for arm, blast in blasts:
         if face and (metres := distance(place, face)) <= (arm.weapon.range or reach):
-            harm, cost = 0.0, fight.ammo_cost(arm) + noise
+            harm, cost = -min(0, fight.side.splash(blast, face)), fight.ammo_cost(arm) + prices.noise
             if arm.action != "plant":  # Everybody has a turn to get clear of a charge.
-                harm = fight.own_blast(blast, metres) + fight.friendly_fire(blast, face)
+                harm += fight.own_blast(blast, metres) + fight.friendly_fire(blast, face)
             if hacks:
                 gain = pace * (door.turns * 6 / (7 - door.target) - (arm.action == "plant")) - cost
             else:  # There is no other way through, so the cost only picks the explosive.
                 gain = pace * (1 + 1 / (1 + cost) + way.left(place) - way.left(unit.at))
-            yield Deed(gain - harm + min(0, fight.side.splash(blast, face)), arm.action, fields_of(arm, door=name))
+            yield Deed(gain - prices.harm * harm, arm.action, fields_of(arm, door=name))
 
 
 def chores(view: View, unit: Unit, fight: Fight, weights: Weights, *, idle: bool, sneaking: bool) -> Iterator[Deed]:

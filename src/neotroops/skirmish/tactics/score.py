@@ -7,7 +7,7 @@ from operator import itemgetter
 from neotroops.common.value import unchecked_copy
 from neotroops.rules.combat.signatures import at_rest, spotting_modifiers
 from neotroops.skirmish.tactics import places
-from neotroops.skirmish.tactics.chores import Deed, bar_doors, chores, door_work, dose_pays, fields_of
+from neotroops.skirmish.tactics.chores import Deed, Prices, bar_doors, chores, door_work, dose_pays, fields_of
 from neotroops.skirmish.tactics.harm import Fight, Seen, Shot
 from neotroops.skirmish.tactics.missions import Errand
 from neotroops.skirmish.tactics.planner import errand_of
@@ -174,8 +174,8 @@ class Choice:
             elif still and unit.can_hack and not any(it.action == work and not it.door for it in view.orders):
                 yield Deed(self.pace, work)
         if way.door:
-            noise = self.weights.alarm * self.fight.worth * self.sneaking
-            yield from door_work(view, unit, self.fight, way, place, self.pace, noise, quiet=self.hidden or not risk)
+            prices = Prices(self.pace, self.weights.alarm * self.fight.worth * self.sneaking, self.pressure)
+            yield from door_work(view, unit, self.fight, way, place, prices, quiet=self.hidden or not risk)
         yield from (it for it in self.chores if it.place in (None, place))
 
     def _attack(self, place: Point, seen: Seen, risk: float) -> Deed | None:
