@@ -101,6 +101,8 @@ def estimate_every_attack():
     for label, attacker, weapon, distance in _armed_with_each():
         varans = [nt.random_varan(dice=DICE).updated(name=f"random varan {number}") for number in (1, 2)]
         for target in [*nt.STANDARD.entities.values(), *varans]:
+            if not nt.can_attack(attacker, weapon, target, distance=distance):
+                continue
             began = time.process_time()
             nt.estimate(partial(_left, attacker, weapon, target, distance), within=0.01, seed=1)
             times[f"{label} on {target.name}"] = time.process_time() - began
