@@ -260,9 +260,12 @@ def defence(draft):
 
 
 def escort(draft):
+    """The VIP starts behind a wall, so that no first shot can decide the battle."""
+    x, y = draft.site.home
+    draft.walls += [] if draft.site.indoors else [sk.Wall((x + 2, y - 4), (x + 2, y + 4))]
+    draft.add("red", ENTITIES["scientist"], draft.near((x, y), 2), "VIP")
     draft.forces()
     draft.garrison()
-    draft.add("red", ENTITIES["scientist"], draft.near(draft.site.home), "VIP")
     draft.aim("reach", "goal", units=["VIP"])
 
 
@@ -271,7 +274,8 @@ def rescue(draft):
     captive = draft.rng.random() < 0.5 or draft.lopsided
     draft.lock_up(keys=["blue"])
     draft.add("red", ENTITIES["scientist"], draft.near(draft.site.goal, 2), "VIP", captive=captive)
-    draft.forces()
+    # A vehicle cannot pass the door to free her.
+    draft.forces(force(draft.rng, draft.red_points, draft.rng.choice(INFANTRY)))
     draft.garrison()
     draft.aim("extract", "home", units=["VIP"])
 
