@@ -88,7 +88,7 @@ def _one(scenario: skirmish.Scenario, seed: int, args: argparse.Namespace) -> st
         saved = nt.to_dict(battle)
         outcome = dict(saved["data"]["outcome"])
         if side:  # It knows how the battle ended, but not who else is left or what they failed to do.
-            outcome["reason"] = as_told_to(side, scenario.sides, outcome["reason"])
+            outcome["reason"] = as_told_to(side, outcome["reason"])
             del outcome["survivors"]
         run = {"scenario": scenario.name, "seed": seed, "trial": args.trial, "outcome": outcome}
         return json.dumps(run | ({"side": side} if side else {"battle": saved}) | {"log": nt.to_dict(log)})
@@ -100,7 +100,7 @@ def _one(scenario: skirmish.Scenario, seed: int, args: argparse.Namespace) -> st
 
 
 def _ending(battle: skirmish.Battle, side: str | None) -> str:
-    return as_told_to(side, battle.scenario.sides, str(battle.outcome)) if side else str(battle.outcome)
+    return as_told_to(side, str(battle.outcome)) if side else str(battle.outcome)
 
 
 def _many(scenario: skirmish.Scenario, seed: int, args: argparse.Namespace) -> str:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Literal, get_args
+from typing import Literal, get_args, overload
 
 import attrs
 
@@ -93,7 +93,7 @@ class Note(Value):
 
 @frozen
 class Log(Value):
-    """Rolls and notes in the order they happened. Prints as an account, one event a line. `+` joins two."""
+    """Rolls and notes in the order they happened. It prints one event a line. `+` and slices give a Log."""
 
     events: Sequence[Roll | Note] = ()
 
@@ -103,8 +103,12 @@ class Log(Value):
     def __len__(self) -> int:
         return len(self.events)
 
-    def __getitem__(self, index: int) -> Roll | Note:
-        return self.events[index]
+    @overload
+    def __getitem__(self, index: int) -> Roll | Note: ...
+    @overload
+    def __getitem__(self, index: slice) -> "Log": ...
+    def __getitem__(self, index: int | slice) -> "Roll | Note | Log":
+        return Log(self.events[index]) if isinstance(index, slice) else self.events[index]
 
     def __add__(self, other: "Log") -> "Log":
         return Log((*self.events, *other.events)) if isinstance(other, Log) else NotImplemented

@@ -215,3 +215,11 @@ def test_a_side_without_varans_gives_up_its_other_places():
 def test_a_party_that_is_refused(given, message):
     with pytest.raises(nt.NeoTroopsError, match=message):
         heist().with_party("red", given)
+
+
+def test_a_winner_takes_along_the_reserves_that_it_did_not_need():
+    battle = begun(red(), red(at=(0, 9), name="Late", arrives=sk.Arrival(turn=9)), blue())
+    following = sk.carry_over(
+        sk.intervene(battle, {"win": "red"}, dice=nt.Dice(1)), "red", into=begun(red(), blue()).scenario
+    )
+    assert {it.name for it in following.units if it.side == "red"} == {"R", "Late"}

@@ -162,7 +162,7 @@ def test_a_side_is_told_the_same_wherever_its_hidden_enemies_stand(battle, seed,
     assume(pairs)
     side = data.draw(st.sampled_from(pairs))[0]
     hidden = {unit.name for unaware, unit in pairs if unaware == side}
-    xs, ys = zip(*(unit.at for unit in (*battle.units, *scenario.units)), strict=True)
+    xs, ys = zip(*(it.at for it in (*battle.units, *scenario.units, *scenario.zones.values())), strict=True)
     bounds = scenario.bounds or ((min(xs) - 1, min(ys) - 1), (min(max(xs) + 9, 10**6), min(max(ys) + 9, 10**6)))
     battle = battle.updated(scenario=scenario.updated(bounds=bounds))
 

@@ -119,3 +119,43 @@ def test_a_log_that_cannot_be_told_apart_is_refused():
     with pytest.raises(nt.InvalidValueError, match="does not say who witnessed what"):
         sk.witnessed(nt.Log([nt.Note("Turn 1", kind="turn")]), "red")
     assert sk.witnessed(nt.Log(), "red") == nt.Log()
+
+
+def test_a_slice_of_a_log_is_a_log():
+    _, log = told(begun(red(), blue(POST)), shoot(), faces=[4, 1])
+    assert log[:2] + log[2:] == log
+    assert sk.account(log[-1:], side="red") == "  B loses 1 hit point (99 left)"
+
+
+def test_a_side_is_named_in_any_letter_case_in_a_log_with_no_turn():
+    dice = nt.RecordingDice(nt.Dice(1))
+    sk.intervene(begun(red(), blue()), {"say": "Hello", "to": "red"}, dice=dice)
+    assert [len(sk.witnessed(dice.log, side)) for side in ("RED", "blue")] == [1, 0]
+
+
+def test_the_refusal_of_a_finished_battle_names_no_objective():
+    mission = {
+        "zones": {"hole": sk.Zone((90, 0), 2, secret=True)},
+        "objectives": [sk.Objective("blue", "reach", "hole")],
+    }
+    over = stepped(begun(red(), blue(), max_turns=1, **mission))
+    assert "hole" in over.outcome.reason
+    assert sk.can_order(over, Order("R")).reason == "the battle is over. A draw on turn 1: time ran out"
+
+
+@pytest.mark.parametrize(
+    ("action", "locked", "found"), [("hack", True, False), ("lock", False, False), ("open", True, True)]
+)
+def test_a_secret_door_gives_itself_away_only_by_moving(action, locked, found):
+    stash = sk.Door((31, -1), (31, 1), locked=locked, secret=True, keys=["blue"], turns=2)
+    battle = begun(red(), blue(computer=True), doors={"stash": stash})
+    after, log = told(battle, Order("B", action, door="stash"))
+    assert "stash" in sk.account(log, side="blue")
+    assert ("stash" in sk.account(log, side="red"), "stash" in sk.view(after, "red").field.doors) == (found, found)
+
+
+def test_a_side_remembers_a_secret_door_that_it_used_after_it_loses_the_key():
+    doors = {"stash": sk.Door((1, -1), (1, 1), secret=True, keys=["K"])}
+    battle = begun(red(), red(at=(0, 1), name="K"), blue(), doors=doors)
+    battle = stepped(stepped(battle, Order("K", "open", door="stash")), Order("R", "shut", door="stash"))
+    assert "stash" in sk.view(sk.intervene(battle, {"join": "blue", "units": "K"}, dice=nt.Dice(1)), "red").field.doors

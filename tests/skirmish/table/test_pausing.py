@@ -38,7 +38,7 @@ def test_an_order_given_again_as_it_was_stands_though_its_target_is_lost():
     ("order", "why"),
     [
         (shoot(target="C", weapon="nailer"), "but not its action or weapon"),
-        (shoot(target="C", weapon="gnu"), "unknown weapon"),
+        (shoot(target="C", weapon="gnu"), "but not its action or weapon"),
         (Order("R", "run", to=(1, 1)), "but not its action or weapon"),
         (SHOT.updated(target="C", drugs=True), "but not its action or weapon"),
         (SHOT.updated(to=(1, 1)), "does not see any such unit"),

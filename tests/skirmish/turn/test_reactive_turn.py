@@ -164,3 +164,10 @@ def test_a_view_tells_nothing_of_the_hidden():
 def test_a_view_holds_only_its_own_strikes():
     battle = stepped(begun(red(varan("charges")), blue()), Order("R", "plant", at=(1, 0)), faces=[6] * 4)
     assert (len(sk.view(battle, "red").pending), sk.view(battle, "blue").pending) == (1, ())
+
+
+def test_a_varan_with_no_order_can_react_as_in_a_paused_turn():
+    battle, aside = begun(red(SNIPER), blue(), walls=SCREEN), Order("R", "move", to=(-5, 0))
+    after = stepped(battle, react=lambda view, unit: aside)
+    assert after.unit("R").at == (-5, 0)
+    assert after == sk.resolve(sk.declare(battle), [aside], dice=nt.ScriptedDice([]))

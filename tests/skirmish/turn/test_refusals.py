@@ -125,7 +125,7 @@ def test_tracking_follows_house_rules_and_fails_on_a_target_that_leaves_sight():
     ("entity", "x", "walls", "why"),
     [
         (GUARD, 2, [], None),
-        (GUARD, 2.125, [], "the door lab is 2.12 m from where it will stand, and its reach is 2 m"),
+        (GUARD, 2.125, [], "the door lab is 2.12 m from where it will stand, and its reach is 2 m; `to` adds a move"),
         (GUARD, 1.5, [sk.Wall((1, -5), (1, 5))], "a wall is between it and the door lab"),
         (uncloaked(**ARMLESS), 1, [], "it has no arms"),
     ],

@@ -149,3 +149,8 @@ def test_a_search_adds_to_what_earlier_turns_have_seen():
     battle = begun(red(at=(14, 0)), blue(at=(60, 0)), walls=[*SCREEN, sk.Wall((50, -9), (50, 9))])
     view = sk.view(stepped(battle, Order("R", "move", to=(16, 0))), "red")
     assert {x for x, _ in view.unsearched} == {50.4}
+
+
+def test_a_search_of_the_open_ground_starts_again_behind_walls_once_an_enemy_is_seen():
+    battle = begun(red(), blue(arrives=sk.Arrival(turn=2)))
+    assert [it.sides[0].looked[:2] for it in (battle, stepped(battle))] == ["2:", ""]

@@ -421,3 +421,33 @@ def test_any_script_survives_saving_on_every_turn_and_matches_the_gamemaster(sce
     if not sk.start(plain).finished and not (before := sk.step(sk.start(plain), dice=(dice := nt.Dice(seed)))).finished:
         fired = sk.step(sk.start(plain.updated(triggers=[Trigger("T", NOW, effects)])), dice=nt.Dice(seed))
         assert state(sk.intervene(before, *effects, dice=dice)) == state(fired)
+
+
+def test_a_captive_is_freed_by_an_effect_and_that_is_a_condition():
+    units = red(), red(POST, (30, 9), "Doc", captive=True), blue()
+    script = Trigger("loose", {"freed": "Doc"}), Trigger("power cut", {"turn": 2}, {"free": "doc"})
+    assert firing_turns(scripted(*script, units=units), 3) == [(2, "power cut"), (3, "loose")]
+
+
+def test_a_side_that_knew_of_a_lock_finds_it_unlocked_only_at_the_door():
+    doors = {"Gate": sk.Door((15, -1), (15, 1), locked=True)}
+    battle = stepped(scripted(units=(red(at=(14, 0)), blue()), doors=doors), Order("R", "open", door="gate"))
+    battle = sk.intervene(stepped(battle, Order("R", "move", to=(9, 0))), {"unlock": "gate"}, dice=nt.Dice(1))
+    beliefs = [
+        sk.view(it, "red").field.doors["gate"].state for it in (battle, stepped(battle, Order("R", "move", to="gate")))
+    ]
+    assert (battle.field.doors["gate"].state, beliefs) == ("shut", ["locked", "shut"])
+
+
+def test_a_removed_unit_does_not_keep_the_rest_of_its_squad_from_having_fallen():
+    units = red(), blue(name="G 1"), blue(at=(30, 9), name="G 2"), blue(at=(30, 19), name="Boss")
+    battle = scripted(Trigger("down", {"fallen": "G"}), units=units, walls=[], doors={})
+    battle = stepped(sk.intervene(battle, {"remove": "G 2"}, dice=nt.Dice(1)))
+    assert [len(it.script.fired) for it in (battle, stepped(battle, shoot(target="G 1"), faces=KILL))] == [0, 1]
+
+
+def test_a_function_can_try_out_changes_on_the_last_turn_too():
+    def seen_if_open(battle):
+        return bool(sk.view(battle.updated(doors={"Gate": "open"}), "red").enemies)
+
+    assert waited(scripted(Trigger("T", seen_if_open, repeat=True), max_turns=2), 2).script.fired["T"] == 2

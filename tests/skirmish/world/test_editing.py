@@ -42,3 +42,9 @@ def test_a_unit_that_joins_comes_under_the_battles_rules():
     battle = begun(red(GUARD), blue(), rules=house)
     for edited in battle.with_units({"R": varan("chain gun")}), battle.with_units(red(varan("chain gun"), name="New")):
         assert {gun.rate_of_fire for it in edited.units for gun in it.entity.weapons if gun.name == "Chain Gun"} == {1}
+
+
+def test_the_last_unit_of_a_neutral_side_can_be_given_to_another():
+    battle = begun(red(), blue(), sk.Unit("Clerk", "staff", POST, (0, 9)), neutral=["staff"])
+    battle = battle.with_units(battle.unit("Clerk").updated(side="red"))
+    assert [it.name for it in sk.view(battle, "red").friends] == ["R", "Clerk"]

@@ -158,3 +158,16 @@ def test_a_way_holds_nothing_of_an_earlier_callers_numbers(first):
     ways(used, first)
     assert repr(ways(used, (9, 0))) == repr(ways(fresh, (9, 0)))
     assert repr(used.walk((0, 0), (9, 0), 99)[-1]) == "(9, 0)"
+
+
+@pytest.mark.parametrize("place", ["yard", "12", None, (1, 2, 3), ("1", "2")])
+def test_a_route_to_what_is_no_point_is_refused(place):
+    for ask in (WALL.route, WALL.distance, WALL.approach, lambda *ends: WALL.walk(*ends, 5)):
+        for ends in (((0, 0), place), (place, (0, 0))):
+            with pytest.raises(nt.InvalidValueError, match="must be a point"):
+                ask(*ends)
+
+
+def test_there_are_no_doors_on_no_route():
+    room = sk.Field(ROOM)
+    assert room.doors_on((5, 5), room.route((5, 5), (20, 5))) == ()

@@ -75,7 +75,7 @@ def scene_for(battle: Battle, side: str | None, plan: bool, events: Iterable[Rol
     """For a side, the `events` must be those that it witnessed."""
     scene = scene_of(battle)
     if side:
-        outcome = as_told_to(side, battle.scenario.sides, str(battle.outcome or ""))
+        outcome = as_told_to(side, str(battle.outcome or ""))
         scene = _as_known(view(battle, side), plan)._replace(heading=scene.heading, outcome=outcome)
     return scene._replace(neutral=battle.scenario.neutral, notes=[it for it in events if isinstance(it, Note)])
 

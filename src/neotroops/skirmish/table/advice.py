@@ -13,8 +13,8 @@ from neotroops.skirmish.turn.actions.base import Choices
 from neotroops.skirmish.turn.aiming import plans_of
 from neotroops.skirmish.turn.board import Board, Intent, reacts
 from neotroops.skirmish.turn.knowledge import Briefing, as_known, view
-from neotroops.skirmish.turn.legality import check_not_over, ordered_unit
-from neotroops.skirmish.world.battle import Battle
+from neotroops.skirmish.turn.legality import ordered_unit
+from neotroops.skirmish.world.battle import Battle, check_not_over
 from neotroops.skirmish.world.orders import Order
 from neotroops.skirmish.world.units import as_unit
 

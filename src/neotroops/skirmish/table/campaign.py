@@ -38,6 +38,6 @@ def carry_over(battle: Battle, side: str, *, into: Scenario, healed: bool = True
 
 def _survivors(battle: Battle, side: str) -> list[Unit]:
     own = [it for it in battle.units if it.side == side and it.entity.in_action and not it.captive]
-    extracted = [it for it in own if it.status == "extracted"]
-    won = battle.outcome is not None and battle.outcome.winner == side
-    return extracted if extracted and not won else [it for it in own if it.status in ("present", "extracted")]
+    if battle.outcome is not None and battle.outcome.winner == side:
+        return [it for it in own if it.status != "removed"]
+    return [it for it in own if it.status == "extracted"] or [it for it in own if it.status == "present"]

@@ -1,6 +1,6 @@
 """Who commands each unit, and the orders and reactions that tactics give."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from functools import partial
 
 from neotroops.common.checks import instance, refusal
@@ -9,10 +9,10 @@ from neotroops.common.names import normal, shown
 from neotroops.skirmish.tactics import SHIPPED
 from neotroops.skirmish.turn.board import Intent, reacts
 from neotroops.skirmish.turn.knowledge import Briefing
-from neotroops.skirmish.turn.legality import by_unit, check_not_over, keeps_to
+from neotroops.skirmish.turn.legality import by_unit, keeps_to
 from neotroops.skirmish.turn.moving import Reaction
 from neotroops.skirmish.turn.views import Tactics, check_revision
-from neotroops.skirmish.world.battle import Battle
+from neotroops.skirmish.world.battle import Battle, check_not_over
 from neotroops.skirmish.world.orders import Order
 from neotroops.skirmish.world.scenario import Scenario
 from neotroops.skirmish.world.units import Unit
@@ -80,6 +80,12 @@ def asked(briefing: Briefing, playing: Mapping[int, Tactics]) -> dict[int, Inten
             intents[index] = _checked(briefing, index, answer)
             briefing.heed(index, intents[index])
     return intents
+
+
+def idle(battle: Battle, busy: Container[int]) -> dict[int, Intent]:
+    """A unit that has no order waits, and so may still react with a move."""
+    waiting = ((index, it) for index, it in enumerate(battle.units) if index not in busy and it.active and reacts(it))
+    return {index: Intent(Order(unit.name), (), (), None) for index, unit in waiting}
 
 
 def reaction(battle: Battle, playing: Mapping[int, Tactics], react: Tactics | None) -> Reaction | None:

@@ -1,8 +1,5 @@
 """One side's part of a battle's log."""
 
-import re
-from collections.abc import Iterable
-
 from neotroops.chance.log import Log, Note, Roll
 from neotroops.common.checks import instance
 from neotroops.common.errors import InvalidValueError
@@ -19,8 +16,9 @@ def witnessed(log: Log, side: str) -> Log:
     headings = [event for event in instance("log", log, Log) if event.kind == "turn"]
     if any(heading.witnesses is None for heading in headings):
         raise InvalidValueError("this log does not say who witnessed what: it is not a skirmish's, or is of version 1")
-    sides = dict.fromkeys(name for heading in headings for name in heading.witnesses or ())
-    side = choose("side", side, sides) if sides else instance("side", side, str)
+    # A log with no turn in it, such as that of an intervention, may not name every side.
+    sides = dict.fromkeys(name for event in headings or log for name in event.witnesses or ())
+    side = choose("side", side, sides if headings else [*sides, instance("side", side, str)])
     events: list[Roll | Note] = []
     seen_attacking: dict[object, bool] = {}
     for event in log:
@@ -32,14 +30,14 @@ def witnessed(log: Log, side: str) -> Log:
         if isinstance(event, Note) and event.details.get("by") and not seen_attacking.get(event.details["by"]):
             event = event.updated(details={**event.details, "by": None})
         if isinstance(event, Note) and event.kind == "outcome":
-            told = {key: as_told_to(side, sides, str(event.details.get(key))) for key in ("outcome", "reason")}
+            told = {key: as_told_to(side, str(event.details.get(key))) for key in ("outcome", "reason")}
             event = event.updated(details={**event.details, **told})
         # Who else saw it would tell of their presence.
         events.append(unchecked_copy(event, witnesses=event.witnesses and (side,)))
     return Log(events)
 
 
-def as_told_to(side: str, sides: Iterable[str], outcome: str) -> str:
+def as_told_to(side: str, outcome: str) -> str:
     """The text of an outcome, or its reason, without what other sides failed to do."""
-    clauses = re.split(f"(?=; (?:{'|'.join(map(re.escape, sides))}) did not )", outcome)
-    return "".join([clauses[0], *(it for it in clauses[1:] if it.startswith(f"; {side} did not "))])
+    ending, *clauses = outcome.split("; ")
+    return "; ".join([ending, *(it for it in clauses if it.startswith(f"{side} did not "))])

@@ -29,6 +29,7 @@ _SIGNED = re.compile(r"[+-]\d{1,9}")
 _FLAGS = ("drugs", "spare_friends")
 # What people type for short. A phrase of the action's own wording comes first.
 _SHORT = {"to": ("to", "towards", "toward", "after a move to"), "target": ("at", "on", "to", "from"), "shots": ("rof",)}
+_OTHER_WORDS = {"shoot": "attack", "fire": "attack", "go": "move", "walk": "move", "close": "shut"}
 
 Words = list[str]
 
@@ -52,6 +53,8 @@ def parse_order(battle: Battle | Turn, text: str, *, side: str | None = None) ->
         # A name such as Man at Arms may have been typed without its quotes.
         with suppress(InvalidValueError):
             return names.order(names.in_quotes(rest))
+        if re.search(rf"\b(and|then) ({'|'.join(FORMS)})\b", rest, re.IGNORECASE):
+            raise InvalidValueError("an order has one action, and its move comes last: 'open vault to vault'") from None
         raise
 
 
@@ -61,7 +64,8 @@ def _head(text: str) -> tuple[str, str, str]:
     colons = [place + 1 for place, token in enumerate(tokens) if token[0] == ":"]
     for start in colons or range(1, len(tokens)):
         for words in (tokens[start : start + 2], tokens[start : start + 1]):
-            if (action := normal(" ".join(word[0] for word in words))) in FORMS:
+            typed = normal(" ".join(word[0] for word in words))
+            if (action := _OTHER_WORDS.get(typed, typed)) in FORMS:
                 name = text[: tokens[start - 1].start() if colons else words[0].start()]
                 return _unquoted(name.strip()), action, text[words[-1].end() :]
     if colons and colons[0] < len(tokens):
@@ -91,7 +95,7 @@ def _spelled(what: str, typed: str, known: Iterable[str], shown_in_errors: Itera
     raise unknown(what, typed, public) if public else UnknownNameError(f"unknown {what} {shown(typed)}")
 
 
-def _has_words(name: str, wanted: str, matches: Any) -> bool:
+def _has_words(name: str, wanted: str, matches: Any = str.startswith) -> bool:
     words = iter(name.split())
     return all(any(matches(word, part) for word in words) for part in wanted.split())
 
@@ -116,6 +120,8 @@ def _parts(action: str, words: Words) -> dict[str, Words]:
             field = "modifiers" if _SIGNED.fullmatch(following) else "target"
         elif phrase:
             field = phrases[phrase]
+        if phrase and [*parts] == ["target"] == [field] and "weapon" in templates and lowered[0] not in ("at", "on"):
+            parts["weapon"] = parts.pop("target")  # As in "throw grenade at guard".
         if phrase and field in parts:
             raise InvalidValueError(f"the order gives its `{field}` twice")
         if phrase:
@@ -123,12 +129,15 @@ def _parts(action: str, words: Words) -> dict[str, Words]:
         else:
             parts.setdefault("warhead" if word[0] == "(" and not _POINT.fullmatch(word) else field, []).append(word)
         place += len(phrase) or 1
-    for field in ("target", "modifiers"):
-        if "at" in templates and _POINT.fullmatch(" ".join(parts.get(field, ()))):
-            parts["at"] = parts.pop(field)
+    field = "target" if "target" in parts else "modifiers"
+    if "at" in templates and _POINT.fullmatch(" ".join(parts.get(field, ()))):
+        parts["at"] = parts.pop(field)
     if stray := [name for name, held in parts.items() if name not in templates or (name in _FLAGS) == bool(held)]:
-        usage = " ".join(text.format(name.upper()) for name, text in templates.items())
-        raise InvalidValueError(f"cannot read the order's `{stray[0]}`; it is written as: {action} {usage}")
+        needs = FORMS[action].needs
+        usage = [
+            (("{}" if name in needs else "[{}]").format(text.format(name.upper()))) for name, text in templates.items()
+        ]
+        raise InvalidValueError(f"cannot read the order's `{stray[0]}`; it is written as: {action} {' '.join(usage)}")
     return parts
 
 
@@ -150,9 +159,19 @@ class _Names:
 
     def order(self, text: str) -> Order:
         parts = _parts(self._action, _TOKEN.findall(text))
-        aim = _text(parts.get("target", []))
-        if normal(aim).startswith("door ") and not any(normal(it).startswith("door") for it in self._entities):
+        aim = normal(_text(next(iter(_listed(parts.get("target", []))), [])))
+        if aim.startswith("door ") and not any(_has_words(normal(it), aim) for it in self._entities):
             parts["door"] = parts.pop("target")
+        if (
+            self._action == "hack"
+            and (place := _text(parts.get("door", []))) not in self._field.doors
+            and place in self._field.zones
+        ):
+            del parts["door"]  # The zone is that of the side's objective.
+        if "weapon" in FORMS[self._action].needs and "weapon" not in parts:
+            if len(weapons := dict.fromkeys(it.name for it in self._unit.entity.weapons)) != 1:
+                raise InvalidValueError(f"say which weapon, after `with`: {', '.join(weapons) or 'Unarmed'}")
+            parts["weapon"] = [*map(quoted, weapons)]
         targets = [_spelled("unit", _text(it), self._entities) for it in _listed(parts.pop("target", []))]
         holders = [self._unit.entity, *(self._entities[name] for name in targets[:1])]
         fields = {field: self._value(field, words, holders) for field, words in parts.items()}
@@ -168,8 +187,11 @@ class _Names:
             case "to":
                 return _spelled("place", text, [*self._field.zones, *self._field.doors, *self._entities])
             case "door":
-                doors = self._field.doors
-                return _spelled("door", text if text in doors else re.sub(r"(?i)^door ", "", text), doors)
+                with suppress(UnknownNameError):
+                    return choose("door", text, self._field.doors)
+                with suppress(UnknownNameError):
+                    return _spelled("door", re.sub(r"(?i)^door ", "", text), self._field.doors)
+                return _spelled("door", text, self._field.doors)
             case "weapon":
                 return [self._weapon(_text(it)) for it in _listed(words)]
             case "warhead":
@@ -179,7 +201,8 @@ class _Names:
             case "shots" | "cover" if re.fullmatch(r"\d{1,9}", text):
                 return int(text)
             case "modifiers" if all(_SIGNED.fullmatch(it[0]) for it in _listed(words, (",",))):
-                return {_text(it[1:]) or "modifier": int(it[0]) for it in _listed(words, (",",))}
+                given = [(_text(it[1:]) or "modifier", int(it[0])) for it in _listed(words, (",",))]
+                return {reason: sum(value for each, value in given if each == reason) for reason, _ in given}
         wanted = {"at": "a point such as (3, 4)", "modifiers": "a list such as +1 height"}.get(field, "a whole number")
         raise InvalidValueError(f"the order's `{field}` must be {wanted}, not {shown(text)}")
 

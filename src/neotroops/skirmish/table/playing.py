@@ -4,7 +4,16 @@ from collections.abc import Iterable, Iterator
 
 from neotroops.chance.dice import Dice
 from neotroops.common.checks import instance
-from neotroops.skirmish.table.commanding import Own, OwnTactics, asked, declared, own_tactics, reaction, tactics_by_unit
+from neotroops.skirmish.table.commanding import (
+    Own,
+    OwnTactics,
+    asked,
+    declared,
+    idle,
+    own_tactics,
+    reaction,
+    tactics_by_unit,
+)
 from neotroops.skirmish.turn.knowledge import Briefing
 from neotroops.skirmish.turn.phases import play_turn, start
 from neotroops.skirmish.turn.views import Tactics
@@ -33,6 +42,8 @@ def step(
     """
     instance("dice", dice, Dice)
     intents, playing = declared(battle, orders, auto, tactics)
+    if react:
+        intents |= idle(battle, {*intents, *playing})
     return play_turn(battle, intents, {}, reaction(battle, playing, react), dice)
 
 

@@ -14,7 +14,7 @@ from neotroops.skirmish.world.field import seen_from_any
 from neotroops.skirmish.world.geometry import Neighbours, Point
 from neotroops.skirmish.world.orders import Order
 from neotroops.skirmish.world.scenario import index_of
-from neotroops.skirmish.world.sides import field_with, learn_door
+from neotroops.skirmish.world.sides import field_with, known_field, learn_door
 from neotroops.skirmish.world.terrain import DoorState
 from neotroops.skirmish.world.units import Contact, Unit, are_enemies, hidden_from
 
@@ -124,10 +124,15 @@ class Board:
     def action(self, index: int) -> str:
         return self.intents[index].order.action if index in self.intents else "wait"
 
-    def about(self, *indexes: int) -> None:
-        """What is logged next is witnessed by the sides that see all of these units."""
+    def watching(self, *indexes: int, door: str | None = None) -> tuple[str, ...]:
+        """The sides that see all of these units, and know that there is such a door."""
+        sides = [it for it in self.sides.values() if all(self.sees(it.name, index) for index in indexes)]
+        return tuple([it.name for it in sides if not door or door in known_field(self.scenario, it, self.units).doors])
+
+    def about(self, *indexes: int, door: str | None = None) -> None:
+        """What is logged next is witnessed by the sides that are `watching`."""
         if self.dice.recording:
-            self.dice.set_witnesses(tuple(it for it in self.sides if all(self.sees(it, i) for i in indexes)))
+            self.dice.set_witnesses(self.watching(*indexes, door=door))
 
     def note(self, index: int, kind: str, text: str, /, **details: object) -> None:
         """Log what a unit does, for all who see it."""
@@ -148,6 +153,11 @@ class Board:
         """The battle as it stands. Until the turn has closed, it counts as not yet played."""
         now: Mapping[str, Any] = {"units": tuple(self.units), "sides": tuple(self.sides.values()), "doors": self.doors}
         return unchecked_copy(self.battle, **now, pending=tuple(self.pending), script=self.script, **changes)
+
+    def closing(self) -> Battle:
+        """The battle that a user's function is given as the turn closes. Its ending is yet to be judged."""
+        battle = self.frozen(turn=self.turn)
+        return unchecked_copy(battle, script=unchecked_copy(self.script, closing=True))
 
 
 def reacts(unit: Unit | Contact) -> bool:

@@ -78,6 +78,24 @@ def _swing(state: DoorState, text: str, board: Board, effect: Effect) -> None:
             board.dice.note("{door:The door} locks", kind="door", door=name, state=state)
 
 
+def _unlock(board: Board, effect: Effect) -> None:
+    """Nobody sees a lock turn, so a side finds out only at the door."""
+    if (state := board.field.doors[name := effect.unlock or ""].state) != "locked":
+        _no_effect(board, effect, f"{called(name, 'the door')} is {state}")
+        return
+    board.set_door(name, "shut")
+    board.dice.set_witnesses(())
+    board.dice.note("{door:The door} unlocks", kind="door", door=name, state="shut")
+
+
+def _free(board: Board, effect: Effect) -> None:
+    for index in _affected(board, effect.free):
+        if (unit := board.units[index]).captive:
+            board.change(index, captive=False)
+            board.tell(unit.side, "freed", "is freed", unit.name, unit=None)
+    board.regroup()
+
+
 def _alarm(board: Board, effect: Effect) -> None:
     board.raise_alarm(effect.alarm or "")
 
@@ -173,6 +191,8 @@ _EFFECTS: dict[str, Callable[[Board, Effect], None]] = {
     "open": partial(_swing, "open", "{door:The door} opens"),
     "shut": partial(_swing, "shut", "{door:The door} shuts"),
     "lock": partial(_swing, "locked", "{door:The door} shuts"),
+    "unlock": _unlock,
+    "free": _free,
     "alarm": _alarm,
     "win": _win,
     "task": _task,

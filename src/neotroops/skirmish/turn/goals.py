@@ -185,7 +185,7 @@ class Custom(Goal):
 def ask(test: Callable[[Any], object], board: Board, subject: str) -> bool:
     """The answer of a user's function about the battle as the turn closes."""
     try:
-        answer = test(board.frozen(turn=board.turn))
+        answer = test(board.closing())
     except Exception as error:
         raise InvalidValueError(f"raised {error!r}", subject) from error
     if not isinstance(answer, bool):

@@ -48,11 +48,6 @@ class NoSuchTargetError(UnknownNameError, IllegalActionError):
     """One error for a hidden unit and for none at all, so that not even its class tells them apart."""
 
 
-def check_not_over(battle: Battle) -> None:
-    if battle.outcome is not None:
-        raise IllegalActionError(f"the battle is over. {battle.outcome}")
-
-
 def by_unit(battle: Battle, orders: Iterable[Order]) -> dict[int, Order]:
     if not isinstance(orders, Iterable):
         raise refusal("orders", "a list of Order", orders)

@@ -1,6 +1,6 @@
 """Units that have yet to arrive: when they come, and whether they still can."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from neotroops.skirmish.turn.board import Board
 from neotroops.skirmish.world.progress import is_met
@@ -50,6 +50,14 @@ def sides_in_action(board: Board) -> set[str]:
     if any(unit.status == "waiting" and unit.side not in sides for unit in board.units):
         sides |= {unit.side for unit in _Outlook(board).coming() if not unit.captive}
     return sides - board.neutral
+
+
+def enough_fallen(when: When, units: Sequence[Unit], named: Iterable[int], fallen: set[int]) -> bool:
+    """All of the named leaves out removed units, and a side's reserves, which may be waiting for this very trigger."""
+    if when.count or not fallen:
+        return len(fallen) >= (when.count or 1)
+    others = (units[index] for index in named if index not in fallen)
+    return all(it.status == "removed" or (it.status == "waiting" and it.side in when.fallen) for it in others)
 
 
 class _Outlook:
@@ -121,9 +129,8 @@ class _Outlook:
     def _can_fall(self, when: When, can: _Can) -> bool:
         units = self.board.units
         named = chosen(when.fallen, units, index_of(self.board.scenario).groups)
-        mortal = [it for it in named if not units[it].entity.in_action or self._can_act(it, can)]
-        needed = [it for it in named if not (units[it].status == "waiting" and units[it].side in when.fallen)]
-        return len(mortal) >= when.count if when.count else bool(mortal) and set(mortal).issuperset(needed)
+        mortal = {it for it in named if not units[it].entity.in_action or self._can_act(it, can)}
+        return enough_fallen(when, units, named, mortal)
 
     def _any_can_act(self, names: Sequence[str], can: _Can) -> bool:
         """A side's captives do not count: it takes another of its units to free them."""

@@ -10,6 +10,7 @@ from neotroops.common.value import unchecked_copy
 from neotroops.skirmish.turn.board import Board
 from neotroops.skirmish.turn.effects import apply_effects, take_in_changes
 from neotroops.skirmish.turn.goals import ask
+from neotroops.skirmish.turn.reserves import enough_fallen
 from neotroops.skirmish.world.battle import Battle
 from neotroops.skirmish.world.progress import is_met
 from neotroops.skirmish.world.references import chosen
@@ -71,19 +72,22 @@ class _Run:
             and (when.opened is None or not board.field.doors[when.opened].closed)
             and (when.met is None or is_met(when.met, board.scenario, board.sides, board.script))
             and (not when.fallen or self._have_fallen(when))
+            and (not when.freed or self._are_free(when))
             and (when.entered is None or self._has_entered(when.entered, when))
             and (not when.any or any(map(self._holds, when.any)))
             and (when.roll is None or self._rolls(when.roll))
         )
 
+    def _are_free(self, when: When) -> bool:
+        units = self.board.units
+        return not any(
+            units[index].captive for index in chosen(when.freed, units, index_of(self.board.scenario).groups)
+        )
+
     def _have_fallen(self, when: When) -> bool:
-        units, groups = self.board.units, index_of(self.board.scenario).groups
-        named = [units[index] for index in chosen(when.fallen, units, groups)]
-        fallen = sum([not unit.entity.in_action for unit in named])
-        if when.count or not fallen:
-            return fallen >= (when.count or 1)
-        # A side's reserves do not count, since they may be waiting for this very trigger.
-        return all(not it.entity.in_action or (it.status == "waiting" and it.side in when.fallen) for it in named)
+        units = self.board.units
+        named = chosen(when.fallen, units, index_of(self.board.scenario).groups)
+        return enough_fallen(when, units, named, {it for it in named if not units[it].entity.in_action})
 
     def _has_entered(self, zone: str, when: When) -> bool:
         if zone not in self.visitors:
@@ -126,9 +130,9 @@ class _Run:
 
 def _call(do: Callable[..., object], board: Board, name: str) -> None:
     """Go on from the battle that a trigger's own function returns."""
-    subject, before = f"the effect of the trigger {name!r}", board.frozen(turn=board.turn)
+    subject, before = f"the effect of the trigger {name!r}", board.closing()
     try:
-        after = do(unchecked_copy(before, script=unchecked_copy(before.script, firing=name)), dice=board.dice)
+        after = do(before, dice=board.dice)
     except Exception as error:
         error.add_note(f"in {subject}")
         raise
@@ -139,5 +143,5 @@ def _call(do: Callable[..., object], board: Board, name: str) -> None:
     kept = [unit.name for unit in after.units[: len(before.units)]] == [unit.name for unit in before.units]
     if not kept or (after.turn, after.scenario.triggers) != (before.turn, before.scenario.triggers):
         raise InvalidValueError("must return a battle with the same turn, triggers and units, or more units", subject)
-    board.take_up(unchecked_copy(after, script=unchecked_copy(after.script, firing=None)))
+    board.take_up(unchecked_copy(after, script=unchecked_copy(after.script, closing=False)))
     take_in_changes(board)

@@ -82,6 +82,9 @@ def take_stock(board: Board) -> None:
             looked = survey_for(board.scenario, side).after_looking(state.looked, field, searchers)
             if looked != state.looked:
                 board.sides[side] = unchecked_copy(state, looked=looked, searched=places_done(looked))
+        elif not board.sides[side].looked.startswith("1:") and any(it.active and not it.entity.cloaked for it in seen):
+            # If this enemy is lost, it is behind a wall, and combing the open ground would not find it.
+            board.sides[side] = unchecked_copy(board.sides[side], looked="", searched=0)
 
 
 def _looked_over(board: Board, side: str, point: Point) -> bool:

@@ -112,7 +112,7 @@ class Battle(Value):
             faults.add("must have the names of the scenario's units, in order", "units")
         if tuple(side.name for side in self.sides) != scenario.sides:
             faults.add("must be the scenario's sides, in order", "sides")
-        if self.turn > (last := scenario.max_turns - (self.outcome is None and not self.script.firing)):
+        if self.turn > (last := scenario.max_turns - (self.outcome is None and not self.script.closing)):
             faults.add(f"must be from 0 to {last:,}, not {self.turn:,}", "turn")
         for door in (door for doors in (self.doors, *(side.doors for side in self.sides)) for door in doors):
             with faults.at("doors"):
@@ -162,8 +162,7 @@ class Battle(Value):
 
     def with_units(self, *units: Entity | Unit | Mapping[str, Entity]) -> Self:
         """The battle with units changed or added, each given as in `Scenario.with_units`. All sides look again."""
-        if self.outcome is not None:
-            raise IllegalActionError(f"the battle is over. {self.outcome}")
+        check_not_over(self)
         placed, listed = swapped(self.units, units), list(self.scenario.units)
         for index, unit in enumerate(placed):
             if index >= len(self.units) or unit is not self.units[index]:
@@ -177,7 +176,8 @@ class Battle(Value):
                 placed[index] = _edited(was, unit)
                 if unit.side != was.side or unit.name != was.name:
                     listed[index] = unchecked_copy(listed[index], name=unit.name, side=unit.side)
-        scenario = self.scenario.updated(units=listed)
+        neutral = [side for side in self.scenario.neutral if any(normal(it.side) == normal(side) for it in listed)]
+        scenario = self.scenario.updated(units=listed, neutral=neutral)
         spelled, known = spellings(scenario.sides), {side.name: side for side in self.sides}
         placed = [_among(scenario.sides, unchecked_copy(unit, side=spelled[unit.side])) for unit in placed]
         sides = [known.get(name) or Side(name, self.turn if scenario.alarm else None) for name in scenario.sides]
@@ -205,6 +205,12 @@ class Battle(Value):
 
     def _repr_svg_(self) -> str:
         return picture(scene_of(self))
+
+
+def check_not_over(battle: Battle) -> None:
+    """Any side may read the refusal, so it leaves out the objectives that were not met."""
+    if battle.outcome is not None:
+        raise IllegalActionError(f"the battle is over. {str(battle.outcome).partition(';')[0]}")
 
 
 def scene_of(battle: Battle) -> Scene:

@@ -152,6 +152,8 @@ class Field(Value):
 
     def with_doors(self, doors: Mapping[str, Door]) -> Self:
         """The field with some of its doors in another state. The floor plan is not worked out again."""
+        if not isinstance(doors, Mapping):
+            raise refusal("doors", "a mapping of names to doors", doors)
         for name, door in doors.items():
             was = look_up("door", name, self.doors)
             if (instance("doors", door, Door).start, door.end) != (was.start, was.end):
@@ -188,20 +190,20 @@ class Field(Value):
     ) -> tuple[Point, ...] | None:
         """The corners of the shortest route, ending with the goal, or None if there is no route."""
         ways = self._routes(by, opening)
-        way = ways.way(_plain(start), _plain(goal)) if self.can_stand(goal) else None
+        way = ways.way(_plain(start), end) if self.can_stand(end := _plain(goal)) else None
         return way and (*way[:-1], (goal[0], goal[1]))
 
     def distance(self, start: Point, goal: Point, *, by: Mover | None = None, opening: bool = False) -> float:
         """The metres of the `route`, or infinity if there is none."""
         ways = self._routes(by, opening)
-        return ways.cost(_plain(start), _plain(goal)) if self.can_stand(goal) else inf
+        return ways.cost(_plain(start), end) if self.can_stand(end := _plain(goal)) else inf
 
     def nearest(
         self, start: Point, places: Iterable[Point], *, by: Mover | None = None, opening: bool = False
     ) -> Iterator[tuple[float, Point]]:
         """(`distance`, place) for each place that can be reached, nearest first. Taking only the first few is quick."""
-        places = [(x, y) for x, y in places]
-        given = dict(zip(plain := [*map(_plain, places)], places, strict=True))
+        plain = [*map(_plain, places := [*_several("places", places)])]
+        given = {key: (x, y) for key, (x, y) in zip(plain, places, strict=True)}
         found = self._routes(by, opening).nearest(_plain(start), plain)
         return ((metres, given[place]) for metres, place in found if self.can_stand(place))
 
@@ -212,8 +214,9 @@ class Field(Value):
 
         `approach(unit.at, zone.at, zone.radius, by=unit)` enters a zone, even one that is centred on a wall.
         """
+        near = distance(_plain(start), _plain(goal)) <= number("within", within, 0)
         start, goal = (start[0], start[1]), (goal[0], goal[1])
-        if distance(start, goal) <= number("within", within, 0):
+        if near:
             return start
         radius = within - min(_WELL_INSIDE, within / 10)
         if not within:
@@ -228,8 +231,8 @@ class Field(Value):
 
         It stops just short of a closed door, and never on top of a wall.
         """
-        path = [start := (start[0], start[1])]
-        for corner in self.route(start, goal, by=by, opening=opening) or ():
+        route, path = self.route(start, goal, by=by, opening=opening), [start := (start[0], start[1])]
+        for corner in route or ():
             if metres <= 1e-9 or not (leg := distance(path[-1], corner)):
                 break
             path.append(corner if leg <= metres + 1e-9 else rounded(toward(path[-1], corner, metres)))
@@ -243,12 +246,11 @@ class Field(Value):
                     return (*path[1:], stop)
         return tuple(path[1:])
 
-    def doors_on(self, start: Point, route: Iterable[Point]) -> tuple[str, ...]:
+    def doors_on(self, start: Point, route: Iterable[Point] | None) -> tuple[str, ...]:
         """The names of the doors, open or not, that a route from `start` passes, in order."""
         doorways = self._layout.barriers.only((1 << len(self.doors)) - 1)
-        return tuple(
-            dict.fromkeys(self._names[it] for leg in pairwise((start, *route)) for _, it in doorways.met(*leg))
-        )
+        legs = pairwise(map(_plain, (start, *_several("route", route or ()))))
+        return tuple(dict.fromkeys(self._names[it] for leg in legs for _, it in doorways.met(*leg)))
 
     def blows(self, door: str, blast: Explosion, at: Point | None = None) -> bool:
         """Whether an explosion blows a door open: `at` a spot, or else on the door itself."""
@@ -262,9 +264,19 @@ class Field(Value):
         return not struck.blown and (not at or metres <= OVERLAP or sees_door(self, at, door))
 
 
+def _several(what: str, points: Iterable[Point]) -> Iterable[Point]:
+    if not isinstance(points, Iterable):
+        raise refusal(what, "a list of points", points)
+    return points
+
+
 def _plain(point: Point) -> Point:
     """Routes are cached for all equal points, so none may hold the first caller's own kind of number, or its -0.0."""
-    return float(point[0]) + 0.0, float(point[1]) + 0.0
+    try:
+        x, y = point
+        return float(x + 0.0), float(y + 0.0)
+    except (TypeError, ValueError):
+        raise refusal("place", "a point such as (3, 4)", point) from None
 
 
 def _entered(

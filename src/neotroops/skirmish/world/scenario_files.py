@@ -12,6 +12,7 @@ from neotroops.common.errors import Fault, Faults, InvalidValueError
 from neotroops.common.names import normal, unknown
 from neotroops.common.value import Value, annotations, arguments_of, frozen
 from neotroops.files.house_rules import rules_for
+from neotroops.files.migrating import edited
 from neotroops.files.reading import Path, faults_of, read_toml, shipped_data, shipped_names
 from neotroops.files.structuring import by_normal_key, sound_fields, structure
 from neotroops.model.entity import Entity
@@ -253,8 +254,11 @@ def _objective(raw: object, _: Faults) -> Objective:
         wrong.add(f"give `side` and exactly one of: {', '.join(known)}")
     wrong.raise_any()
     details, outer = keyed[kinds[0]], {key: keyed[key] for key in OF_ANY_KIND if key in keyed}
-    if not isinstance(details, Mapping) or {"side", "kind", *outer} & by_normal_key(details).keys():
+    if not isinstance(details, Mapping) or {"side", "kind"} & by_normal_key(details).keys():
         raise refusal(kinds[0], f"a table of {', '.join(KEYS[kinds[0]])}", details)
+    if twice := sorted(by_normal_key(details).keys() & outer.keys()):
+        raise InvalidValueError(Fault((kinds[0], twice[0]), "is given twice; keep the one beside `side`"))
+    details = edited(details, "units", lambda units: [units] if isinstance(units, str) else units)
     try:
         return structure({**details, "kind": kinds[0], **outer}, Objective)
     except InvalidValueError as error:

@@ -11,9 +11,9 @@ from neotroops.common.checks import Count, Name
 from neotroops.common.errors import Fault
 from neotroops.common.value import Value, frozen, unchecked_copy
 from neotroops.skirmish.world.field import Field, seen_from_any, sees_door
-from neotroops.skirmish.world.geometry import Neighbours, Point
+from neotroops.skirmish.world.geometry import Neighbours, Point, distance
 from neotroops.skirmish.world.rooms import rooms_seen, without_secrets
-from neotroops.skirmish.world.scenario import Scenario
+from neotroops.skirmish.world.scenario import Scenario, index_of
 from neotroops.skirmish.world.survey import Survey, is_record, survey_of
 from neotroops.skirmish.world.terrain import Door, DoorState
 from neotroops.skirmish.world.units import Unit, hidden_from
@@ -102,8 +102,9 @@ def survey_for(scenario: Scenario, side: str) -> Survey:
 
 
 def learn_door(side: Side, name: str, state: DoorState, scenario: Scenario, units: Sequence[Unit]) -> Side:
-    """The side once it knows how a door stands."""
-    is_news = state != _brief(scenario, side.name, units).expects(name, scenario.doors[name])
+    """The side once it knows how a door stands. It remembers a secret door even if it loses the key."""
+    door = scenario.doors[name]
+    is_news = door.secret or state != _brief(scenario, side.name, units).expects(name, door)
     doors = {key: it for key, it in side.doors.items() if key != name} | ({name: state} if is_news else {})
     return unchecked_copy(side, doors=Catalog(sorted(doors.items())))
 
@@ -111,12 +112,15 @@ def learn_door(side: Side, name: str, state: DoorState, scenario: Scenario, unit
 def looked_round(side: Side, scenario: Scenario, field: Field, units: Sequence[Unit], eyes: Neighbours[int]) -> Side:
     """The side once its active units, the `eyes`, have looked at the doors, rooms and wrecks in their sight."""
     places = [unit.at for unit in units if unit.side == side.name and unit.active]
-    brief = _brief(scenario, side.name, units)
+    brief, reach = _brief(scenario, side.name, units), index_of(scenario).rules.attacks.melee_reach
     for name, door in field.doors.items():
         believed = side.doors.get(name) or brief.expects(name, scenario.doors[name])
         # A closed door looks the same whether or not it is locked, and a secret one looks like the wall.
         looks_so = believed in ("shut", "locked", None) if door.closed else believed == door.state
-        if not looks_so and any(sees_door(field, eye, name) for eye in places):
+        near = places
+        if (believed, door.state) == ("locked", "shut"):  # Or a side without a key would never try it again.
+            looks_so, near = False, [eye for eye in places if distance(eye, door.nearest(eye)) <= reach]
+        if not looks_so and any(sees_door(field, eye, name) for eye in near):
             side = learn_door(side, name, "shut" if door.closed else door.state, scenario, units)
     rooms = rooms_seen(field, places, side.rooms)
     wrecks = _wrecks(side, field, units, eyes)

@@ -4,13 +4,13 @@ import unicodedata
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import count
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, NoReturn, TypeVar
 
 import attrs
 
 from neotroops.common.annotations import check_for
 from neotroops.common.catalog import Catalog
-from neotroops.common.checks import Between, Count, Name, Positive, instance, refusal
+from neotroops.common.checks import Between, Count, Name, Positive, instance, label, refusal
 from neotroops.common.errors import Fault, Faults, InvalidValueError
 from neotroops.common.value import Record, Value, annotations, frozen, stated
 from neotroops.files.structuring import by_normal_key, known_keys, structure
@@ -50,6 +50,7 @@ class When(_Table):
     fired: Name | None = None
     roll: Face | None = None
     any: Sequence["When"] = ()
+    freed: Sequence[Name] = ()
 
 
 @frozen
@@ -71,6 +72,8 @@ class Effect(_Table):
     to: Name | None = None
     units: Sequence[Name] = ()
     zone: Name | None = None
+    unlock: Name | None = None
+    free: Sequence[Name] = ()
 
     @property
     def verb(self) -> str:
@@ -80,7 +83,7 @@ class Effect(_Table):
 # Each effect, and its second key. All of those but `to` are required.
 VERBS = {
     "say": "to",
-    **dict.fromkeys(("open", "shut", "lock", "alarm", "win", "remove"), ""),
+    **dict.fromkeys(("open", "shut", "lock", "unlock", "alarm", "win", "free", "remove"), ""),
     **dict.fromkeys(("task", "join", "teleport"), "units"),
     **dict.fromkeys(("hit", "blast"), "zone"),
 }
@@ -103,10 +106,15 @@ def _message(given: object, faults: Faults) -> str:
     return text
 
 
+def _not_a_zone(given: object) -> NoReturn:
+    raise refusal("", "the name of a zone", given)
+
+
 _Reader = Callable[[Any, Faults], Any]
 _READERS: dict[str, _Reader] = {
-    **dict.fromkeys(("by", "fallen", "units", "remove"), _one_or_more),
+    **dict.fromkeys(("by", "fallen", "freed", "units", "free", "remove"), _one_or_more),
     "say": _message,
+    "teleport": lambda given, _: label("", given) if isinstance(given, str) else _not_a_zone(given),
     "task": lambda given, _: read_task(given),
 }
 
@@ -201,9 +209,10 @@ class Trigger(Value):
     Triggers are checked in order as each turn closes. One whose condition holds fires `after` so many more turns, and
     applies its effects in order. It fires once, or with `repeat` at most once a turn.
 
-    A condition has the keys `turn`, `alarm`, `opened`, `entered` with `by`, `fallen` with `count`, `met`, `fired`,
-    `roll` and `any`. `intervene` lists the effects. For anything else, give a function: `when(battle) -> bool`, or
-    `do(battle, *, dice) -> Battle`. A save holds only the name of such a trigger, so pass it to `from_json` again.
+    A condition has the keys `turn`, `alarm`, `opened`, `entered` with `by`, `fallen` with `count`, `freed`, `met`,
+    `fired`, `roll` and `any`. `intervene` lists the effects. For anything else, give a function:
+    `when(battle) -> bool`, or `do(battle, *, dice) -> Battle`. A save holds only the name of such a trigger, so pass
+    it to `from_json` again.
     """
 
     name: Name
@@ -223,7 +232,7 @@ class ScriptState(Value):
     """How often each trigger has `fired`, and the turns on which delayed ones are `due`.
 
     `met` and `progress` are those of optional objectives, by their index in the scenario. `winner` is the side that a
-    `win` effect has named. `firing` is set only in the battle that a trigger's own `do` function is given.
+    `win` effect has named. `closing` is true only in the battle that your own function is given in a turn.
     """
 
     fired: Mapping[str, Positive] = attrs.field(default=Catalog())
@@ -231,7 +240,7 @@ class ScriptState(Value):
     met: Sequence[Count] = ()
     progress: Sequence[tuple[Count, Positive]] = ()
     winner: Name | None = None
-    firing: Name | None = None
+    closing: bool = False
 
     def faults_in(self, triggers: Sequence[Trigger], objectives: Sequence[Objective]) -> Iterator[Fault]:
         """What it refers to that a scenario with these triggers and objectives lacks."""

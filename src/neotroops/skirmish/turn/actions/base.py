@@ -175,7 +175,7 @@ class Work(Action):
             fail(board, index, "somebody else is at it")
             return
         board.worked.add((holder, blank))
-        board.about(index, *board.intents[index].targets)
+        board.about(index, *board.intents[index].targets, door=it.order.door)
         begun = next((job for job in jobs if unchecked_copy(job, seconds=0, stages=()) == blank), None)
         job = begun or unchecked_copy(blank, stages=tuple(self.stages(board, it)))
         seconds, needed = job.seconds + board.rules.movement.turn_seconds, job.stages[-1][0]

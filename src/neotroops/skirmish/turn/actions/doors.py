@@ -4,6 +4,7 @@ from neotroops.skirmish.turn.actions.base import Action, Choices, Offers, Propos
 from neotroops.skirmish.turn.board import Board
 from neotroops.skirmish.world.field import has_key, in_doorway, sees_door
 from neotroops.skirmish.world.geometry import distance
+from neotroops.skirmish.world.orders import FORMS
 from neotroops.skirmish.world.terrain import Door, DoorState
 
 
@@ -11,7 +12,8 @@ def door_at_hand(it: Proposal) -> Door:
     name = it.order.door or ""
     door, reach = it.field.doors[name], it.rules.attacks.melee_reach
     if (away := distance(it.end, door.nearest(it.end))) > reach:
-        raise it.refusal(f"{it.door} is {away:.3g} m from where it will stand, and its reach is {reach:g} m")
+        hint = "" if it.order.to or it.settled or "to" not in FORMS[it.order.action].takes else "; `to` adds a move"
+        raise it.refusal(f"{it.door} is {away:.3g} m from where it will stand, and its reach is {reach:g} m{hint}")
     if not sees_door(it.field, it.end, name):
         raise it.refusal(f"a wall is between it and {it.door}")
     return door
@@ -67,13 +69,16 @@ def swing(board: Board) -> None:
         action = next(it() for it in (Open, Lock, Shut) if it.name in map(board.action, hands))
         places = (unit.at for unit in board.units if unit.status == "present")
         blocked = action.leaves != "open" and any(in_doorway(board.field, at, name) for at in places)
+        # A secret door gives itself away only by moving.
+        moves = board.field.doors[name].closed == (action.leaves == "open")
         if not blocked:
             board.set_door(name, action.leaves)
         for index in hands:
             if blocked or board.action(index) != action.name:
                 fail(board, index, "something is in the doorway" if blocked else f"the door is left {action.leaves}")
             else:
-                board.note(index, "door", action.text, door=name, state=action.leaves)
-                for side in board.sides:
-                    if board.sees(side, index):
-                        board.learn_door(side, name)
+                watching = board.watching(index, door=None if moves else name)
+                board.dice.set_witnesses(watching)
+                board.dice.note(action.text, who=board.units[index].name, kind="door", door=name, state=action.leaves)
+                for side in watching:
+                    board.learn_door(side, name)
