@@ -161,3 +161,26 @@ def test_a_version_2_turn_plays_on():
 def test_a_version_2_log_knows_its_witnesses():
     log = nt.from_json((V2 / "log.json").read_bytes())
     assert ["A1" in str(sk.witnessed(log, side)) for side in ("varans", "guards")] == [True, False]
+
+
+V3 = V1.with_name("v3")
+
+
+@pytest.mark.parametrize("name", ["turn", "log"])
+def test_nothing_in_a_version_3_save_is_lost(name):
+    saved = json.loads((V3 / f"{name}.json").read_bytes())
+    assert nt.to_dict(nt.from_dict(saved)) == saved
+
+
+def test_a_version_3_turn_goes_on_with_its_script():
+    turn = nt.from_json((V3 / "turn.json").read_bytes())
+    assert (turn.battle.script.due, turn.battle.unit("Guard 2").status) == (((3, "gas"),), "removed")
+    after = sk.resolve(turn, dice=nt.Dice(1))
+    assert after.field.doors["front"].locked and not after.unit("Doctor").captive
+
+
+def test_a_version_3_scenario_file_plays_under_its_house_rules():
+    scenario = sk.load_scenario(V3 / "scenario.toml")
+    guard = scenario.units[2].entity
+    assert (guard.width, guard.weapons[0].rate_of_fire, len(scenario.triggers)) == (0.6, 2, 2)
+    assert sk.play(scenario, dice=nt.Dice(1)).finished
