@@ -104,11 +104,11 @@ def test_guards_keep_their_posts_until_the_alarm_and_never_share_a_spot():
 
 
 def test_cloaked_ambushers_wait_in_cover_for_a_convoy():
-    ambushers = [red(varan("chain gun", "nailer"), (0, 14 + 3 * n), f"R{n}") for n in range(2)]
+    ambushers = [red(varan("chain gun", "nailer"), (0, 29 + 3 * n), f"R{n}") for n in range(2)]
     convoy = [blue(it, (190 + 10 * n, 0), f"B{n}") for n, it in enumerate([ENTITIES["apc"], JEEP, ENTITIES["apc"]])]
     scenario = sk.Scenario(
         ambushers + convoy,
-        zones={"wood": Zone((0, 15), 5, cover=2), "exit": Zone((-150, 0), 8)},
+        zones={"wood": Zone((0, 30), 5, cover=2), "exit": Zone((-150, 0), 8)},
         objectives=[Objective("blue", "extract", "exit"), Objective("red", "eliminate")],
     )
     dice = nt.RecordingDice(nt.Dice(1))

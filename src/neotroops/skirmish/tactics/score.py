@@ -126,7 +126,7 @@ class Choice:
         if self.threat and fight.side.has_cover and not unit.entity.flies and self.stance != "assault":
             cover = view.field.cover_at(place, self.threat)
             lies_in_wait = cover and still and seen and self.hidden and not self.sneaking
-            score += fight.worth * (weights.cover * cover + (weights.lurking if lies_in_wait else 0))
+            score += fight.worth * (weights.cover * cover + (weights.lurking / self.pressure if lies_in_wait else 0))
         for at, blast in self.charges:
             if view.field.in_sight(at, place):  # No haste is worth this.
                 score -= self.zeal * self.pressure * fight.own_blast(blast, distance(place, at))
