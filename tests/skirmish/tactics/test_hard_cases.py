@@ -112,12 +112,14 @@ def test_cloaked_ambushers_wait_in_cover_for_a_convoy():
         objectives=[Objective("blue", "extract", "exit"), Objective("red", "eliminate")],
     )
     dice = nt.RecordingDice(nt.Dice(1))
+    before = sk.start(scenario)
     for battle in sk.turns(scenario, dice=dice):
         assert all(scenario.zones["wood"].contains(it.at) for it in battle.units[:2])
-        if shots := notes(dice.log, "line of fire"):
+        if notes(dice.log, "attack"):
             break
-    first = shots[0].details
-    assert math.dist((first["x0"], first["y0"]), (first["x"], first["y"])) <= WEAPONS["chain gun"].range
+        before = battle
+    assert not battle.finished
+    assert min(math.dist(before.units[0].at, it.at) for it in before.units[2:]) <= WEAPONS["chain gun"].range
 
 
 def test_squads_on_both_sides_of_a_long_wall_fight_it_out():
