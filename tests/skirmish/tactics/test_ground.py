@@ -18,11 +18,21 @@ def played(*units, **settings):
     return sk.play(sk.Scenario(units, **settings), dice=nt.Dice(1))
 
 
-@pytest.mark.parametrize(("degrees", "mirrored"), [(37, True)])
-def test_like_squads_behind_a_wall_are_even(degrees, mirrored):
-    wins = fairness.winners(fairness.behind_one_wall(degrees, mirrored), 16, degrees)
-    assert wins[None] < 8
-    assert fairness.sign_test(wins["west"], wins["east"]) > 0.01
+SYMMETRIC = [fairness.behind_one_wall(), fairness.behind_one_wall(37, True), *map(fairness.symmetric, range(10))]
+
+
+@pytest.mark.parametrize("scenario", SYMMETRIC)
+def test_like_sides_on_a_symmetric_map_move_alike_until_the_first_die(scenario):
+    def distances(units, *others):
+        return [math.dist(it.at, other.at) for it in units for other in (*units, *others)]
+
+    half, dice = len(scenario.units) // 2, nt.RecordingDice(nt.Dice(1))
+    west, east = scenario.units[:half], scenario.units[half:]
+    for battle in sk.turns(scenario.updated(max_turns=6), dice=dice):
+        if dice.faces and battle.turn > 1:  # A blast may have hurled somebody.
+            break
+        ours, theirs = distances(battle.units[:half], *west, *east), distances(battle.units[half:], *east, *west)
+        assert ours == pytest.approx(theirs, abs=0.01)
 
 
 def test_two_in_a_closed_building_meet():

@@ -49,9 +49,9 @@ def fields_of(way: Prospect, **more: object) -> dict[str, Any]:
 
 
 def door_work(
-    view: View, unit: Unit, fight: Fight, way: Way, place: Point, prices: Prices, *, quiet: bool
+    view: View, unit: Unit, fight: Fight, way: Way, place: Point, prices: Prices, lost: float, *, quiet: bool
 ) -> Iterator[Deed]:
-    """The ways through the next door."""
+    """The ways through the next door, from a place that is so many turns of `lost` ground away."""
     name, reach, pace = way.door or "", view.rules.attacks.melee_reach, prices.turn
     door, at_door = view.field.doors[name], way.at_door(place)
     if not door.closed or not (at_door or door.locked) or any(it.door == name for it in view.orders):
@@ -77,7 +77,7 @@ def door_work(
             if hacks:
                 gain = pace * (door.turns * 6 / (7 - door.target) - (arm.action == "plant")) - cost
             else:  # There is no other way through, so the cost only picks the explosive.
-                gain = pace * (1 + 1 / (1 + cost) + way.left(place) - way.left(unit.at))
+                gain = pace * (1 + 1 / (1 + cost) + lost)
             yield Deed(gain - prices.harm * harm, arm.action, fields_of(arm, door=name))
 
 

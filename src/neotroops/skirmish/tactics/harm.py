@@ -16,8 +16,6 @@ from neotroops.skirmish.world.units import Contact, Unit
 
 # How many enemies a unit weighs, and how many explosives against each.
 _FOES, _BLASTS = 4, 3
-# A friend's attack is taken to do as much as the unit's own, up to this share of the target.
-_SUREST = 0.7
 
 
 class Shot(NamedTuple):
@@ -140,9 +138,8 @@ class Fight:
 
     def valued(self, foe: Foe, way: Prospect, metres: float) -> Shot:
         share = min(1, way.damage / foe.profile.points)
-        value = (
-            foe.worth * (share + way.damage_to_others / foe.profile.points) * (1 - min(share, _SUREST)) ** foe.claims
-        )
+        unclaimed = (1 - min(share, self._weights.surest)) ** foe.claims
+        value = foe.worth * (share + way.damage_to_others / foe.profile.points) * unclaimed
         value += self.side.splash(way.blast, foe.contact.at) if way.blast else 0
         value *= self._weights.delayed if way.action == "plant" else 1
         in_range = metres <= (way.weapon.range or metres)

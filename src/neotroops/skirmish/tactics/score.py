@@ -49,11 +49,11 @@ class Choice:
     def __init__(self, view: View, unit: Unit, weights: Weights, errand: Errand, stance: TacticsName) -> None:
         self.view, self.unit, self.weights, self.errand, self.stance = view, unit, weights, errand, stance
         self.way = way = way_of(view, unit, errand.goal or Goal(unit.at, inf))
-        self.left, self.hidden = way.left(unit.at), is_hidden(unit)
+        self.left, self.hidden = self._left(unit.at), is_hidden(unit)
         self.sneaking = self.hidden and not view.enemy_alarm and not errand.fights and errand.drive != "post"
         # The share of the battle's time that will be gone once the errand is done.
         needed = errand.later + (way.metres / (speed(unit) or 1) if way.metres < inf else 0)
-        spent = min(0.95, (view.turn - 1 + needed) / (view.turn + view.turns_left))
+        spent = min(weights.latest, (view.turn - 1 + needed) / (view.turn + view.turns_left))
         pressure = 1 + weights.urgency * spent * spent / (1 - spent) if errand.drive != "post" else 1
         patience = weights.patience if self.hidden and pressure < weights.urgency else 0
         self.fight = fight = Fight(view, unit, weights, weights.ammo * (1 - spent), patience)
@@ -68,6 +68,11 @@ class Choice:
         self.charges = [(carriers.get(it.target or "", it.at), it.blast) for it in view.pending[:NEAR] if it.blast]
         self.chores = [*self._chores()] if unit.entity.can_act and not view.declared else []
         self.in_danger = bool(self.charges)
+
+    def _left(self, place: Point) -> float:
+        """Roughly the turns from a place to the goal or the next door. Even a last short step costs time."""
+        metres = self.way.left(place)
+        return 0 if metres is None else metres / (speed(self.unit) or 1) + self.weights.last_step
 
     def options(self) -> list[Option]:
         """Each place with each thing to do there, and their score. Only a unit in danger looks beyond its way."""
@@ -114,7 +119,7 @@ class Choice:
     def _standing(self, place: Point, seen: Seen, risk: float) -> float:
         """The part of the score that depends on the place alone."""
         view, unit, weights, fight, still = self.view, self.unit, self.weights, self.fight, place == self.unit.at
-        score = 0 if still else self.pace * (self.left - self.way.left(place))
+        score = 0 if still else self.pace * (self.left - self._left(place))
         if self.hidden:
             spotted = self._spotting(seen)
             self.in_danger |= bool(spotted if self.sneaking else seen)
@@ -137,7 +142,9 @@ class Choice:
             if name != unit.name:
                 score -= fight.worth * weights.crowd * bool(self.threat)
                 if distance(place, at) < group / 4:  # Only for a mission does a unit squeeze onto a friend's spot.
-                    score -= self.pace * (0.25 if self.errand.drive == "mission" and self.way.goal.zone else 1)
+                    score -= self.pace * (
+                        weights.squeeze if self.errand.drive == "mission" and self.way.goal.zone else 1
+                    )
         if not still:
             score -= self.pace * any(metres < group / 4 for _, metres in seen)
             score -= _EFFORT * (1 + places.remoteness(view, place) / 1000)
@@ -175,7 +182,8 @@ class Choice:
                 yield Deed(self.pace, work)
         if way.door:
             prices = Prices(self.pace, self.weights.alarm * self.fight.worth * self.sneaking, self.pressure)
-            yield from door_work(view, unit, self.fight, way, place, prices, quiet=self.hidden or not risk)
+            lost = self._left(place) - self.left
+            yield from door_work(view, unit, self.fight, way, place, prices, lost, quiet=self.hidden or not risk)
         yield from (it for it in self.chores if it.place in (None, place))
 
     def _attack(self, place: Point, seen: Seen, risk: float) -> Deed | None:

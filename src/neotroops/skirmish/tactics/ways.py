@@ -16,8 +16,6 @@ from neotroops.skirmish.world.units import Contact, Unit
 
 # The corners of a route that another place is measured against.
 _CORNERS_AHEAD = 3
-# The part of a turn that is lost, on average, by not having arrived.
-_LAST_STEP = 0.5
 
 
 class Goal(NamedTuple):
@@ -156,15 +154,15 @@ class Way:
             corner, metres = end, metres - leg
         return corner, metres, corner
 
-    def left(self, place: Point) -> float:
-        """Roughly the turns from a place nearby to the goal or the door. Even a last short step costs time."""
+    def left(self, place: Point) -> float | None:
+        """Roughly the metres from a place nearby to the goal or the door, or None if the place is there."""
         if self.reaches(place) or (self.door and self.at_door(place)):
-            return 0
+            return None
         at, within, _, _ = self.goal
         metres = self._onward(place)
         if within and not self.door and self._field.in_sight(place, at):
             metres = max(0, metres - within)
-        return metres / (speed(self._unit) or 1) + _LAST_STEP
+        return metres
 
     def _onward(self, place: Point) -> float:
         for (end, rest), (before, further) in pairwise(self._rest):

@@ -14,6 +14,7 @@ class Weights(NamedTuple):
     vital: float
     bystander: float
     claimed: float
+    surest: float
     ammo: float
     friendly_fire: float
     scatter: float
@@ -31,6 +32,9 @@ class Weights(NamedTuple):
     advance: float
     post: float
     urgency: float
+    latest: float
+    last_step: float
+    squeeze: float
     spare_time: float
     keepers: int
     leash: float
