@@ -52,3 +52,9 @@ def test_play_rolls_the_places_in_secret():
     assert battle.unit("R").at == sk.start(scenario, dice=nt.Dice(1)).unit("R").at != (0, 0)
     rolls = [[it.purpose for it in log if it.kind == "roll"] for log in (dice.log, sk.witnessed(dice.log, "red"))]
     assert rolls == [["spread", "spread"], []]
+
+
+def test_an_account_leaves_out_the_dice_of_a_spread():
+    dice = nt.RecordingDice(nt.Dice(1))
+    sk.start(sk.load_scenario("lab-raid"), dice=dice)
+    assert (len(dice.log), sk.account(dice.log)) == (26, "")

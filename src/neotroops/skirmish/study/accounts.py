@@ -27,7 +27,8 @@ def account(log: Log, *, rolls: bool = True, side: str | None = None) -> str:
         saved = None if rolls else _last_save(events)
         for event in events:
             if isinstance(event, Roll):
-                if rolls or (event.purpose == "attack" and event.target):
+                # The die for a starting place only picks from a list, and tells a reader nothing.
+                if (rolls and event.purpose != "spread") or (event.purpose == "attack" and event.target):
                     lines.append(f"      {event}")
                 elif event.purpose == "dodge" and isinstance(event.result, int) and event.result:
                     lines.append(f"  {who} dodges {counted(event.result, 'hit')}")
