@@ -4,6 +4,7 @@ Usage: python terminal_mission.py [save.json [seed]]. The game is saved at every
 """
 
 import random
+import re
 import sys
 from pathlib import Path
 
@@ -15,7 +16,8 @@ HELP = "Enter takes the order in brackets. Or type another, such as: attack sent
 
 
 def prompt(state, order):
-    return "".join(f"  {plan}\n" for plan in sk.preview(state, order)) + f"[{order}] "
+    brief = re.sub(r"(\.\d)\d+", r"\1", str(order))  # An order holds its place exactly.
+    return "".join(f"  {plan}\n" for plan in sk.preview(state, order)) + f"[{brief}] "
 
 
 def ask_order(state, order):

@@ -214,7 +214,7 @@ class Forecaster:
         return x + (attacker[0] - x) * metres / actual, y + (attacker[1] - y) * metres / actual
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=4096)
 def _prospects(
     ours: _Attacker, theirs: _Defender, metres: float, met: Encounter, above: bool, extras: tuple[_Extras, ...]
 ) -> tuple[Prospect, ...]:

@@ -179,7 +179,7 @@ class Floor(Record):
 floor_of = lru_cache(maxsize=32)(Floor)
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=4096)
 def foothold(floor: Floor, point: Point) -> Point | None:
     """The point itself or, if it is close to a wall, the nearest point of the floor that it can step to.
 
@@ -205,7 +205,7 @@ def landing(floor: Floor, goal: Point) -> Point | None:
     return step if step is None or step == goal or distance(step, goal) <= _STEP_IN * floor.width else None
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=4096)
 def rooms_at(floor: Floor, point: Point) -> tuple[int, ...]:
     """The number of the room that a point is in. A point in a doorway is in two, and one in a thick wall in none."""
     if not (floor.walls or floor.doors):

@@ -23,7 +23,7 @@ def floor_plan(plan: Layout) -> Floor:
     return floor_for(plan, bisect_left(plan.heights, plan.low_wall), PERSON)
 
 
-@lru_cache(maxsize=2048)
+@lru_cache(maxsize=256)
 def _glimpses(floor: Floor, a: Point, b: Point) -> list[tuple[int, Point]]:
     """Points just inside the rooms on both sides of a door or a window, each after its room's number."""
     spots = (toward(a, b, distance(a, b) * share) for share in (0.5, 0.1, 0.9))
@@ -31,7 +31,7 @@ def _glimpses(floor: Floor, a: Point, b: Point) -> list[tuple[int, Point]]:
     return [(room, point) for point in points for room in rooms_at(floor, point)]
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=128)
 def _unseen(field: Field, known: tuple[Point, ...]) -> tuple[set[int], list[tuple[int, Point]]]:
     """The rooms that hold some points, and the glimpses of other rooms through windows and open doors."""
     floor = floor_plan(layout(field))

@@ -47,7 +47,7 @@ def _in_state(door: Door, state: DoorState) -> Door:
     return unchecked_copy(door, open=state == "open", locked=state == "locked", blown=state == "blown")
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=128)
 def field_with(field: Field, states: Mapping[str, DoorState]) -> Field:
     return field.with_doors({name: _in_state(field.doors[name], state) for name, state in states.items()})
 
@@ -80,7 +80,7 @@ def known_field(scenario: Scenario, side: Side, units: Sequence[Unit]) -> Field:
     return _believed(scenario.field, _brief(scenario, side.name, units), side.doors)
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=128)
 def _believed(field: Field, brief: _Brief, news: Mapping[str, DoorState]) -> Field:
     doors, unknown = {}, []
     for name, door in field.doors.items():

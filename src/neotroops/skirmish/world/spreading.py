@@ -29,7 +29,7 @@ def spread_out(scenario: Scenario, dice: Dice) -> Iterator[Unit]:
         yield unchecked_copy(unit, at=at, post=at)
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=128)
 def _places(field: Field, written: Point, metres: float) -> tuple[Point, ...]:
     """The places that share the written one's room, zones and cover."""
 

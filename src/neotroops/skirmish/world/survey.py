@@ -53,7 +53,7 @@ def rounded_bounds(points: Iterable[Point]) -> Bounds:
     return (left, bottom), (right, top)
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=32)
 def survey_of(field: Field, starts: tuple[Point, ...]) -> "Survey":
     """The search of a side whose units start at these places. No secret of the field moves a place."""
     doors, zones = ([name for name, it in things.items() if it.secret] for things in (field.doors, field.zones))
@@ -165,19 +165,19 @@ class Survey(Record):
         return looked
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=32)
 def _pass(survey: Survey, stage: int) -> tuple[list[Point], Array]:
     places = survey.places(stage)
     return places, np.array(places, float).reshape(-1, 2)
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=128)
 def _unsearched(survey: Survey, stage: int, done: int) -> tuple[Point, ...]:
     bits = f"{done:b}"[::-1].ljust(len(places := _pass(survey, stage)[0]), "0")
     return tuple([place for place, bit in zip(places, bits, strict=False) if bit == "0"])
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=512)
 def _seen(survey: Survey, stage: int, field: Field, eye: Point, reach: float | None) -> int:
     """The mask of the places that an eye sees."""
     places = _pass(survey, stage)[1]
