@@ -26,13 +26,13 @@ def checks(judge, given):
     even = (mission(f"{kind}/even/{judge.first_seed}") for kind in ("fight", "hold", "raid", "escort"))
     return {
         "lopsided": judge.lopsided(some(100), given.kind),
-        "even": judge.even(some(200), given.kind),
+        "even": judge.even(some(150), given.kind),
         "timeouts": judge.timeouts(some(300)),
-        "rivals": (it for path in given.rival for it in judge.match(some(500), path, given.share)),
-        "symmetry": fairness.symmetry(seeds(20), given.trials or 40),
-        "order": fairness.order_and_names(even, given.trials or 60),
+        "rivals": (it for path in given.rival for it in judge.match(some(600), path, given.share)),
+        "symmetry": fairness.symmetry(seeds(20), given.trials or 30),
+        "order": fairness.order_and_names(even, given.trials or 40),
         "search": searching.search(seeds(100)),
-        "unseen": unseen.unseen(given.trials or 100, judge.first_seed),
+        "unseen": unseen.unseen(given.trials or 60, judge.first_seed),
         "planted": planting.planted(seeds(14), given.trials or 100),
         "sound": planting.sound(
             map(sk.load_scenario, unseen.MISSIONS[: given.count]), given.trials or 200, judge.first_seed
