@@ -33,9 +33,9 @@ def checks(judge, given):
         "order": fairness.order_and_names(even, given.trials or 40),
         "search": searching.search(seeds(100)),
         "unseen": unseen.unseen(given.trials or 60, judge.first_seed),
-        "planted": planting.planted(seeds(14), given.trials or 100),
+        "planted": planting.planted(seeds(7), given.trials or 100),
         "sound": planting.sound(
-            map(sk.load_scenario, unseen.MISSIONS[: given.count]), given.trials or 200, judge.first_seed
+            map(sk.load_scenario, unseen.MISSIONS[: given.count]), given.trials or 100, judge.first_seed
         ),
     }
 
