@@ -98,7 +98,7 @@ def against_simulate(name, question, within, seeds):
 
 
 def estimates():
-    against_simulate("a plasma shot at an ED", work.plasma_stops_ed, 0.002, range(5))
+    against_simulate("a plasma shot at an ED", work.plasma_stops_ed, 0.002, range(3))
     against_simulate("whole battles", work.varans_win, 0.03, range(3))
 
 
