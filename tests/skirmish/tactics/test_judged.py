@@ -53,3 +53,12 @@ def test_order_and_names_do_not_count():
 
 def test_buildings_and_mazes_are_searched():
     assert not misses(searching.search(range(6)))
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_the_first_orders_are_the_same_however_units_and_terrain_are_listed(kind):
+    def orders(scenario):
+        return {it for side in scenario.sides for it in sk.suggest(sk.start(scenario.updated(spread=0)), side)}
+
+    scenario = mission(f"{kind}/even/{TUNING + 3}")
+    assert orders(fairness.shuffled(scenario, 1)) == orders(scenario)

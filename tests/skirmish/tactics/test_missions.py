@@ -65,20 +65,16 @@ def test_a_raider_is_not_lured_back_by_a_straggler():
 
 
 @pytest.mark.parametrize("name", ["checkpoint", "ed-hunt", "infiltration", "lab-raid"])
-def test_shipped_tactics_give_the_same_orders_however_unlike_units_are_listed(name):
+def test_shipped_tactics_give_the_same_orders_however_units_are_listed(name):
     def orders(scenario):
         battle = sk.start(scenario.updated(alarm=True))
         return {it for side in scenario.sides for it in sk.suggest(battle, side)}
 
     scenario = sk.load_scenario(name)
-    kinds = {}
-    for unit in scenario.units:
-        kinds.setdefault(unit.entity.updated(name="Anybody"), []).append(unit)
-    other_way = [unit for units in reversed(kinds.values()) for unit in units]
-    assert orders(scenario.updated(units=other_way)) == orders(scenario) != set()
+    assert orders(scenario.updated(units=scenario.units[::-1])) == orders(scenario) != set()
 
 
-def test_the_frailest_are_asked_first_and_like_units_in_the_order_of_the_list():
+def test_the_frailest_are_asked_first_and_like_units_by_where_they_stand():
     asked = []
     units = (
         red(TANK, name="Tough"),
@@ -87,7 +83,17 @@ def test_the_frailest_are_asked_first_and_like_units_in_the_order_of_the_list():
         red(at=(0, 5), name="A"),
     )
     played(*units, blue(), max_turns=1, tactics={"red": lambda view, unit: asked.append(unit.name)})
-    assert asked == ["Z", "A", "Between", "Tough"]
+    # With no terrain, the middle is the origin.
+    assert asked == ["A", "Z", "Between", "Tough"]
+
+
+@pytest.mark.parametrize(
+    ("alarm", "named", "goes"), [(True, ["VIP"], True), (False, ["VIP"], False), (True, [], False)]
+)
+def test_once_alarmed_those_who_need_not_survive_go_out_to_meet_the_enemy(alarm, named, goes):
+    units = red(TROOPER), red(GUARD, (0, 5), "VIP"), blue(at=(200, 0))
+    end = played(*units, objectives=[Objective("red", "survive", turns=9, units=named)], alarm=alarm, max_turns=3)
+    assert (math.dist(end.unit("R").at, (0, 0)) > 15, math.dist(end.unit("VIP").at, (0, 5)) > 15) == (goes, False)
 
 
 def test_own_tactics_know_the_orders_of_friends_on_shipped_tactics():

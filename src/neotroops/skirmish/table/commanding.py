@@ -7,6 +7,7 @@ from neotroops.common.checks import instance, refusal
 from neotroops.common.errors import IllegalActionError, InvalidValueError, UnknownNameError
 from neotroops.common.names import normal, shown
 from neotroops.skirmish.tactics import SHIPPED
+from neotroops.skirmish.tactics.places import remoteness
 from neotroops.skirmish.turn.board import Intent, reacts
 from neotroops.skirmish.turn.knowledge import Briefing
 from neotroops.skirmish.turn.legality import by_unit, keeps_to
@@ -73,7 +74,7 @@ def declared(
 def asked(briefing: Briefing, playing: Mapping[int, Tactics]) -> dict[int, Intent]:
     """Ask each unit's tactics in turn."""
     battle, intents = briefing.battle, {}
-    for index in _in_turn(battle, [it for it in playing if battle.units[it].active]):
+    for index in _in_turn(briefing, [it for it in playing if battle.units[it].active]):
         answer = _answer(briefing, playing[index], index, None)
         # Tactics need not know that a creature on fire can only run.
         if answer is not None and (battle.units[index].entity.can_act or answer.action in ("move", "run")):
@@ -99,7 +100,7 @@ def reacted(
     playing: Mapping[int, Tactics], react: Tactics | None, battle: Battle, intents: Mapping[int, Intent]
 ) -> dict[int, Intent]:
     briefing, revisions = Briefing(battle), {}
-    for index in _in_turn(battle, intents):
+    for index in _in_turn(briefing, intents):
         unit, intent, tactics = battle.units[index], intents[index], playing.get(index, react)
         answer = tactics and _answer(briefing, tactics, index, intent.order)
         if answer and answer != intent.order:
@@ -112,16 +113,17 @@ def reacted(
     return revisions
 
 
-def _in_turn(battle: Battle, places: Iterable[int]) -> list[int]:
+def _in_turn(briefing: Briefing, places: Iterable[int]) -> list[int]:
     """The frailest have first pick of cover and targets. One with no gun waits to see if it should parry.
 
-    The order is the same whoever's tactics they are, or it would skew a comparison of them.
+    Like units go by where they stand. The order is the same whoever's tactics they are, or it would skew a comparison.
     """
 
-    def precedence(index: int) -> tuple[int, bool, list[tuple[int, float]]]:
-        entity = battle.units[index].entity
+    def precedence(index: int) -> tuple[int, bool, list[tuple[int, float]], float]:
+        unit = briefing.battle.units[index]
+        entity, place = unit.entity, round(remoteness(briefing.view(index), unit.at), 6)
         fire = sorted([(weapon.rate_of_fire, weapon.range) for weapon in entity.weapons if weapon.range], reverse=True)
-        return entity.max_hit_points + entity.armor.points, not fire, fire
+        return entity.max_hit_points + entity.armor.points, not fire, fire, place
 
     return sorted(places, key=precedence)
 

@@ -131,9 +131,9 @@ def dose_pays(view: View, unit: Unit, fight: Fight, place: Point) -> bool:
 
 
 def bar_doors(view: View, unit: Unit, value: float) -> Iterator[Deed]:
-    """Lock a door close by, or at least shut it, unless a friend is using it."""
+    """Lock the nearest door, or at least shut it, unless a friend is using it."""
     reach = view.rules.attacks.melee_reach
-    for name, door in view.field.doors.items():
+    for name, door in sorted(view.field.doors.items(), key=lambda it: distance(unit.at, it[1].nearest(unit.at))):
         locks, spot = has_key(door, unit), door.nearest(unit.at)
         if door.state in (("open", "shut") if locks else ("open",)) and distance(unit.at, spot) <= unit.entity.move:
             clear = view.friends_near(spot, 2 * reach).keys() <= {unit.name} and distance(unit.at, spot) > reach / 8

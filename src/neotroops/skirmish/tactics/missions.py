@@ -5,6 +5,7 @@ from itertools import islice, pairwise
 from math import inf
 from typing import NamedTuple
 
+from neotroops.skirmish.tactics.places import free_units
 from neotroops.skirmish.tactics.ways import Goal, can_force, door_goal, goal_named, speed, way_of
 from neotroops.skirmish.tactics.weights import Weights
 from neotroops.skirmish.tactics.worth import NEAR, leads_near, profile, vital
@@ -38,7 +39,7 @@ Crew = list[tuple[Unit, Errand]]
 def plan(view: View, weights: Weights) -> dict[str, Errand]:
     """An errand for each unit that the side's objectives have a use for."""
     own = [it for it in view.objectives if it.side == view.side]
-    required, free = [it for it in own if not it.optional], [it for it in view.friends if not it.task]
+    required, free = [it for it in own if not it.optional], free_units(view)
     errands = _supported(view, _crew(view, weights, required, free), required[0], free) if required else {}
     needed = max([_turns(view, it, errands[it.name]) for it in free if it.name in errands], default=0)
     exits = [it.zone for it in required[1:] if it.kind == "extract" and it.zone]

@@ -71,6 +71,11 @@ def remoteness(view: View, place: Point) -> float:
     return distance(place, layout(view.field).bearings.middle) + distance(place, view.shared(home)) / 3
 
 
+def free_units(view: View) -> list[Unit]:
+    """The friends that have no task. They are in order of place, so that the scenario's list settles no tie."""
+    return sorted([it for it in view.friends if not it.task], key=lambda it: round(remoteness(view, it.at), 6))
+
+
 @lru_cache(maxsize=32)
 def _spots(walls: Sequence[Wall], zones: Sequence[tuple[Point, float]], centre: Point, off: float) -> Neighbours[Point]:
     """Places on both sides of each wall's ends, all along a low wall, and over each zone that gives cover."""

@@ -6,6 +6,7 @@ from math import ceil, inf, sqrt
 
 from neotroops.common.catalog import Catalog
 from neotroops.skirmish.tactics.missions import Errand, best_placed, plan
+from neotroops.skirmish.tactics.places import free_units, remoteness
 from neotroops.skirmish.tactics.ways import Goal, goal_named, nearest, speed, way_of
 from neotroops.skirmish.tactics.weights import Weights
 from neotroops.skirmish.tactics.worth import NEAR, by_name, is_hidden, leads_near, meeting_place, profile, quarry, vital
@@ -36,7 +37,9 @@ def errand_of(view: View, unit: Unit, weights: Weights, stance: TacticsName) -> 
         return _keep(view, unit, zone)
     if not profile(view, unit).arms:
         return Errand()
+    # If only some must survive, the others keep the fight away from them once the alarm is raised.
     waits = pursuing and view.objective and view.objective.kind == "survive"
+    waits = waits and not (view.alarm and vital(view) and unit.name not in vital(view))
     if stance == "hold" or waits or (view.on_guard and unit.name in vital(view)):
         return Errand(Goal(post, weights.leash), leashed=True)
     watch = view.rules.signatures.spotting_range
@@ -106,7 +109,7 @@ def _threatened(view: View) -> Goal | None:
 
 
 def _keepers(view: View, weights: Weights, zone: Goal) -> list[str]:
-    guards = [it for it in view.friends if it.entity.items and not it.task and it.name not in vital(view)]
+    guards = [it for it in free_units(view) if it.entity.items and it.name not in vital(view)]
     return [it.name for it in best_placed(view, guards, Errand(zone, "mission"))[: weights.keepers]]
 
 
@@ -162,6 +165,7 @@ def _search(view: View) -> dict[str, Goal]:
     """The searchers fan out: each passes over a place if a friend is bound for one close to it."""
     bound, apart = dict[str, Goal](), view.rules.signatures.spotting_range
     searchers = [it for it in view.friends if it.entity.items and speed(it)]
+    searchers.sort(key=lambda it: round(remoteness(view, it.at), 6))
     for unit in sorted(searchers, key=lambda it: (it.tactics == "hold" or bool(it.task), -speed(it))):
         taken = [it.at for it in islice(reversed(bound.values()), NEAR)]
         fresh = [it for it in view.unsearched if all(distance(it, at) > apart for at in taken)]
