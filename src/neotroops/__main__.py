@@ -21,7 +21,7 @@ from neotroops.command.options import BUILD_OPTIONS, is_map_file, parsed
 from neotroops.common.checks import whole
 from neotroops.common.names import choose, counted
 from neotroops.skirmish.study.accounts import by_turn
-from neotroops.skirmish.table.fog import as_told_to
+from neotroops.skirmish.world.battle import outcome_told, reason_told
 
 _MOST_WORKERS = 61 if sys.platform == "win32" else 256  # A process pool on Windows takes no more.
 _INTERRUPTED = 130
@@ -88,7 +88,7 @@ def _one(scenario: skirmish.Scenario, seed: int, args: argparse.Namespace) -> st
         saved = nt.to_dict(battle)
         outcome = dict(saved["data"]["outcome"])
         if side:  # It knows how the battle ended, but not who else is left or what they failed to do.
-            outcome["reason"] = as_told_to(side, outcome["reason"])
+            outcome["reason"] = reason_told(outcome["reason"], side)
             del outcome["survivors"]
         run = {"scenario": scenario.name, "seed": seed, "trial": args.trial, "outcome": outcome}
         return json.dumps(run | ({"side": side} if side else {"battle": saved}) | {"log": nt.to_dict(log)})
@@ -100,7 +100,7 @@ def _one(scenario: skirmish.Scenario, seed: int, args: argparse.Namespace) -> st
 
 
 def _ending(battle: skirmish.Battle, side: str | None) -> str:
-    return as_told_to(side, str(battle.outcome)) if side else str(battle.outcome)
+    return outcome_told(battle.outcome, side) if side else str(battle.outcome)
 
 
 def _many(scenario: skirmish.Scenario, seed: int, args: argparse.Namespace) -> str:

@@ -71,8 +71,7 @@ def test_the_unpaired_interval_by_hand():
 
 
 def test_variants_may_differ_in_rules():
-    trooper = nt.STANDARD.entities["trooper"]
-    scenario = SHOT.with_units({"R": trooper})
+    scenario = SHOT.with_units({"R": GUARD.updated(weapons=[nt.STANDARD.weapons["assault rifle"]])})
     short = nt.STANDARD.updated(weapons={"assault rifle": {"range": 1}})
     variants = {"standard": scenario, "short": scenario.updated(rules=short)}
     comparison = sk.compare(variants, trials=30, seed=1)

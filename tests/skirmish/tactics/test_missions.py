@@ -91,7 +91,7 @@ def test_the_frailest_are_asked_first_and_like_units_by_where_they_stand():
     ("alarm", "named", "goes"), [(True, ["VIP"], True), (False, ["VIP"], False), (True, [], False)]
 )
 def test_once_alarmed_those_who_need_not_survive_go_out_to_meet_the_enemy(alarm, named, goes):
-    units = red(TROOPER), red(GUARD, (0, 5), "VIP"), blue(at=(200, 0))
+    units = red(TROOPER), red(GUARD, (0, 5), "VIP"), blue(GUARD.updated(cloak=not alarm), (200, 0))
     end = played(*units, objectives=[Objective("red", "survive", turns=9, units=named)], alarm=alarm, max_turns=3)
     assert (math.dist(end.unit("R").at, (0, 0)) > 15, math.dist(end.unit("VIP").at, (0, 5)) > 15) == (goes, False)
 
@@ -101,3 +101,9 @@ def test_own_tactics_know_the_orders_of_friends_on_shipped_tactics():
     own = {"Last": lambda view, unit: counts.append(view.attackers_of("B"))}
     played(red(TROOPER), red(TROOPER, (0, 5), name="Last"), blue(TROOPER), max_turns=1, tactics=own)
     assert counts == [1]
+
+
+@pytest.mark.parametrize("metres", [60, 95])
+def test_on_the_last_turn_a_poor_shot_beats_getting_nearer(metres):
+    battle = begun(red(), blue(GUARD.updated(weapons=[]), (metres, 0)), max_turns=1)
+    assert [it.target for it in sk.suggest(battle, "red")] == ["B"]

@@ -186,8 +186,9 @@ def test_advance_does_not_step_back_into_cover_that_is_out_of_range():
 
 
 def test_a_squad_spreads_out_in_cover():
+    # All of the wood is within one move of each.
     wood = sk.Zone((0, 9), 4, cover=2)
-    units = [*sk.squad("R", "red", GUARD, (0, 0), count=4, tactics="hold"), blue(POST)]
+    units = [*sk.squad("R", "red", GUARD.updated(move=15, run=15), (0, 0), count=4, tactics="hold"), blue(POST)]
     squad = sk.play(sk.Scenario(units, zones={"wood": wood}, max_turns=2), dice=nt.Dice(1)).units[:4]
     assert all(wood.contains(unit.at) for unit in squad)
     assert min(math.dist(a.at, b.at) for a, b in combinations(squad, 2)) > 2

@@ -169,5 +169,7 @@ def test_shared_work_is_done_once_a_turn_for_each_argument_and_sees_no_orders():
 def test_a_friend_is_expected_over_a_wall_that_it_jumps_and_past_each_corner_that_it_reaches():
     jumper = red(armed(GUN, jump=6))
     for height, goal in ((2, (8, 0)), (None, (5, 0))):
-        battle = begun(jumper, LINE[1], blue(), walls=[sk.Wall((4, -20 if height else -1), (4, 20), height)])
+        battle = begun(
+            jumper, red(POST, (0, 4), "S"), blue(), walls=[sk.Wall((4, -20 if height else -1), (4, 20), height)]
+        )
         assert views_while_ordering(battle, Order("R", "move", to=goal))[1].friends_near((0, 0), 50)["R"] == goal

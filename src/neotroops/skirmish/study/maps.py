@@ -9,14 +9,14 @@ from neotroops.common.errors import Fault, InvalidValueError
 from neotroops.common.names import choose
 from neotroops.common.value import unchecked_copy
 from neotroops.skirmish.study.accounts import by_turn
-from neotroops.skirmish.table.fog import as_told_to, witnessed
+from neotroops.skirmish.table.fog import witnessed
 from neotroops.skirmish.table.pausing import Turn, as_seen_by, battle_of, intents_of
 from neotroops.skirmish.turn.board import Board
 from neotroops.skirmish.turn.knowledge import view
 from neotroops.skirmish.turn.moving import move_the_others
 from neotroops.skirmish.turn.phases import start
 from neotroops.skirmish.turn.views import View
-from neotroops.skirmish.world.battle import Battle, scene_of
+from neotroops.skirmish.world.battle import Battle, outcome_told, scene_of
 from neotroops.skirmish.world.explored import explored
 from neotroops.skirmish.world.field import Field
 from neotroops.skirmish.world.picture import Scene, picture
@@ -75,7 +75,7 @@ def scene_for(battle: Battle, side: str | None, plan: bool, events: Iterable[Rol
     """For a side, the `events` must be those that it witnessed."""
     scene = scene_of(battle)
     if side:
-        outcome = as_told_to(side, str(battle.outcome or ""))
+        outcome = outcome_told(battle.outcome, side)
         scene = _as_known(view(battle, side), plan)._replace(heading=scene.heading, outcome=outcome)
     return scene._replace(neutral=battle.scenario.neutral, notes=[it for it in events if isinstance(it, Note)])
 

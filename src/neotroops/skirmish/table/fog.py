@@ -5,6 +5,7 @@ from neotroops.common.checks import instance
 from neotroops.common.errors import InvalidValueError
 from neotroops.common.names import choose
 from neotroops.common.value import unchecked_copy
+from neotroops.skirmish.world.battle import reason_told
 
 
 def witnessed(log: Log, side: str) -> Log:
@@ -30,14 +31,12 @@ def witnessed(log: Log, side: str) -> Log:
         if isinstance(event, Note) and event.details.get("by") and not seen_attacking.get(event.details["by"]):
             event = event.updated(details={**event.details, "by": None})
         if isinstance(event, Note) and event.kind == "outcome":
-            told = {key: as_told_to(side, str(event.details.get(key))) for key in ("outcome", "reason")}
+            whole, reason = str(event.details.get("outcome")), str(event.details.get("reason"))
+            told = {
+                "outcome": whole.removesuffix(reason) + reason_told(reason, side),
+                "reason": reason_told(reason, side),
+            }
             event = event.updated(details={**event.details, **told})
         # Who else saw it would tell of their presence.
         events.append(unchecked_copy(event, witnesses=event.witnesses and (side,)))
     return Log(events)
-
-
-def as_told_to(side: str, outcome: str) -> str:
-    """The text of an outcome, or its reason, without what other sides failed to do."""
-    ending, *clauses = outcome.split("; ")
-    return "; ".join([ending, *(it for it in clauses if it.startswith(f"{side} did not "))])

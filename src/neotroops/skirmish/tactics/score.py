@@ -60,6 +60,8 @@ class Choice:
         # The weights of this turn: of a turn's progress, of harm dealt, and of harm risked.
         self.pace, self.pressure = getattr(weights, errand.drive) * fight.worth * pressure, pressure
         self.zeal = sqrt(pressure) if errand.fights else 1
+        if errand.fights:  # Getting nearer to an enemy pays only in the turns that follow.
+            self.pace *= 1 - 1 / max(1, view.turns_left)
         self.caution = weights.caution * (weights.rash if stance == "assault" else 1)
         self.leads = leads_near(view, unit.at)[:2]
         self.threat = fight.foes[0].at if fight.foes else next(iter(self.leads), None)

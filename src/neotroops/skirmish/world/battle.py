@@ -55,6 +55,16 @@ class Outcome(Value):
         return f"{f'Won by {self.winner}' if self.winner else 'A draw'} on turn {self.turn}: {self.reason}"
 
 
+def reason_told(reason: str, side: str | None) -> str:
+    """The reason for an outcome, without what other sides failed to do. With None, it is what every side may know."""
+    ending, *clauses = reason.split("; ")
+    return "; ".join([ending, *(it for it in clauses if side and it.startswith(f"{side} did not "))])
+
+
+def outcome_told(outcome: Outcome | None, side: str | None) -> str:
+    return str(unchecked_copy(outcome, reason=reason_told(outcome.reason, side))) if outcome else ""
+
+
 @frozen
 class Strike(Value):
     """Hits or a blast from `origin`, which land on a turn: on a `target` wherever it is by then, or else `at` a spot.
@@ -208,9 +218,8 @@ class Battle(Value):
 
 
 def check_not_over(battle: Battle) -> None:
-    """Any side may read the refusal, so it leaves out the objectives that were not met."""
     if battle.outcome is not None:
-        raise IllegalActionError(f"the battle is over. {str(battle.outcome).partition(';')[0]}")
+        raise IllegalActionError(f"the battle is over. {outcome_told(battle.outcome, None)}")
 
 
 def scene_of(battle: Battle) -> Scene:
