@@ -17,7 +17,7 @@ from neotroops.skirmish.world.geometry import Point, distance, on_the_plane, tow
 from neotroops.skirmish.world.objectives import KEYS
 from neotroops.skirmish.world.orders import FORMS
 from neotroops.skirmish.world.units import TacticsName
-from neotroops.testing.basics import some_of
+from neotroops.testing.basics import one_of_these, some_of
 from neotroops.testing.fighters import entities, varans
 
 _SIDES = ("red", "blue", "green")
@@ -175,25 +175,25 @@ def scripted(draw: st.DrawFn, plain: sk.Scenario) -> sk.Scenario:
 def _tasks(plain: sk.Scenario) -> st.SearchStrategy[sk.Task]:
     guarded = [*plain.zones, *(unit.name for unit in plain.units), *(unit.at for unit in plain.units)]
     places = st.sampled_from([*guarded, *plain.doors])
-    goals = {"go": places, "patrol": st.lists(places, min_size=1, max_size=3), "guard": _one_of(guarded)}
-    goals["flee"] = _one_of([*plain.zones])
+    goals = {"go": places, "patrol": st.lists(places, min_size=1, max_size=3), "guard": one_of_these(guarded)}
+    goals["flee"] = one_of_these(plain.zones)
     return st.one_of([st.builds(sk.Task, st.just(kind), goal) for kind, goal in goals.items()])
 
 
 def _conditions(
     plain: sk.Scenario, fighting: Sequence[str], objectives: Sequence[str], fired: Sequence[str]
 ) -> _Tables:
-    units, zone = _one_of([*plain.sides[:2], *(unit.name for unit in plain.units[:2])]), _one_of([*plain.zones])
+    units, zone = one_of_these([*plain.sides[:2], *(unit.name for unit in plain.units[:2])]), one_of_these(plain.zones)
     single = _tables(
         {"turn": st.integers(1, 4)},
-        {"alarm": _one_of(fighting)},
-        {"opened": _one_of([*plain.doors])},
+        {"alarm": one_of_these(fighting)},
+        {"opened": one_of_these(plain.doors)},
         {"entered": zone},
         {"entered": zone, "by": units},
         {"fallen": units},
         {"fallen": units, "count": st.just(1)},
-        {"met": _one_of(objectives)},
-        {"fired": _one_of(fired)},
+        {"met": one_of_these(objectives)},
+        {"fired": one_of_these(fired)},
         {"roll": st.integers(1, 6)},
     )
     both = st.builds(lambda first, second: first | second, single, single)
@@ -201,14 +201,14 @@ def _conditions(
 
 
 def _effects(plain: sk.Scenario, fighting: Sequence[str], tasks: st.SearchStrategy[sk.Task]) -> _Tables:
-    side, zone, door = _one_of(plain.sides), _one_of([*plain.zones]), _one_of([*plain.doors])
-    units = st.lists(_one_of([*(unit.name for unit in plain.units), *plain.sides]), min_size=1, max_size=2)
+    side, zone, door = one_of_these(plain.sides), one_of_these(plain.zones), one_of_these(plain.doors)
+    units = st.lists(one_of_these([*(unit.name for unit in plain.units), *plain.sides]), min_size=1, max_size=2)
     strength = st.integers(1, 6), st.integers(1, 4)
     return _tables(
         {"say": st.just("All stations, report.")},
         {"say": st.just("For your ears only."), "to": side},
         *({verb: door} for verb in ("open", "shut", "lock")),
-        *({verb: _one_of(fighting)} for verb in ("alarm", "win")),
+        *({verb: one_of_these(fighting)} for verb in ("alarm", "win")),
         {"task": tasks, "units": units},
         {"join": side, "units": units},
         {"teleport": zone, "units": units},
@@ -216,10 +216,6 @@ def _effects(plain: sk.Scenario, fighting: Sequence[str], tasks: st.SearchStrate
         {"hit": st.builds(Hit, *strength), "zone": zone},
         {"blast": st.builds(Explosion, *strength), "zone": zone},
     )
-
-
-def _one_of(options: Sequence[Any]) -> st.SearchStrategy[Any]:
-    return st.sampled_from(options) if options else st.nothing()
 
 
 def _tables(*forms: Mapping[str, st.SearchStrategy[Any]]) -> _Tables:

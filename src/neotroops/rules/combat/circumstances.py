@@ -1,5 +1,6 @@
 """The test of an attack, worked out from numbers alone. Plans and forecasts both come from `attack_test`."""
 
+from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from neotroops.chance.log import Modifier
@@ -91,6 +92,12 @@ def reach(weapon: Weapon, rules: Ruleset, *, aimed: bool) -> float:
     return weapon.range * (
         max(rules.attacks.extreme_range, rules.attacks.long_range) if aimed else rules.attacks.long_range
     )
+
+
+def range_limits(weapons: Sequence[Weapon], rules: Ruleset) -> list[float]:
+    """The distances at which the test of some weapon changes, in order."""
+    reaches = {reach(weapon, rules, aimed=aimed) for weapon in weapons for aimed in (False, True)}
+    return sorted(reaches | {weapon.range for weapon in weapons if weapon.range})
 
 
 def check_range(weapon: Weapon, distance: float, rules: Ruleset, *, aimed: bool) -> None:

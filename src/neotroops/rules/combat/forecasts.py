@@ -67,10 +67,14 @@ class Defence(NamedTuple):
     points: int
 
 
+def points_left(entity: Entity) -> int:
+    """The unsaved damage that puts it out of action."""
+    return 1 if entity.armor.unarmored else entity.hit_points + entity.armor_points
+
+
 def defence_of(entity: Entity, rules: Ruleset) -> Defence:
     read = rules.mechanics and any(it.incoming or it.save for it in rules.mechanics)
-    points = 1 if entity.armor.unarmored else entity.hit_points + entity.armor_points
-    return Defence(entity if read else entity.armor, points if entity.alive else 0)
+    return Defence(entity if read else entity.armor, points_left(entity) if entity.alive else 0)
 
 
 def blast_damage(

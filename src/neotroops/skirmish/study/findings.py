@@ -13,6 +13,7 @@ import attrs
 from neotroops.chance.log import Log, Note
 from neotroops.common.names import counted, normal
 from neotroops.model.catalogue import Weapon
+from neotroops.skirmish.tactics.ways import speed
 from neotroops.skirmish.world.field import Field, turns_to_open
 from neotroops.skirmish.world.geometry import distance
 from neotroops.skirmish.world.objectives import Objective
@@ -128,7 +129,7 @@ def _obstacle(scenario: Scenario, objective: Objective, deeds: Collection[Deed])
 def _turns_to(field: Field, unit: Unit, zone: Zone) -> float:
     if zone.contains(unit.at):
         return 0
-    pace, goal = max(unit.entity.move, unit.entity.run), field.approach(unit.at, zone.at, zone.radius, by=unit)
+    pace, goal = speed(unit), field.approach(unit.at, zone.at, zone.radius, by=unit)
     if not (pace and goal):
         return inf
     # A polygon's corners reach beyond its circle, so the way into it may be that much shorter.

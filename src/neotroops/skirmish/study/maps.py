@@ -7,12 +7,11 @@ from neotroops.chance.recording import ScriptedDice
 from neotroops.common.checks import flag, instance, refusal
 from neotroops.common.errors import Fault, InvalidValueError
 from neotroops.common.names import choose
-from neotroops.common.value import unchecked_copy
 from neotroops.skirmish.study.accounts import by_turn
 from neotroops.skirmish.table.fog import witnessed
 from neotroops.skirmish.table.pausing import Turn, as_seen_by, battle_of, intents_of
 from neotroops.skirmish.turn.board import Board
-from neotroops.skirmish.turn.knowledge import view
+from neotroops.skirmish.turn.knowledge import units_known, view
 from neotroops.skirmish.turn.moving import move_the_others
 from neotroops.skirmish.turn.phases import start
 from neotroops.skirmish.turn.views import View
@@ -21,7 +20,6 @@ from neotroops.skirmish.world.explored import explored
 from neotroops.skirmish.world.field import Field
 from neotroops.skirmish.world.picture import Scene, picture
 from neotroops.skirmish.world.scenario import Scenario
-from neotroops.skirmish.world.units import as_unit
 
 
 class Svg(str):
@@ -81,8 +79,7 @@ def scene_for(battle: Battle, side: str | None, plan: bool, events: Iterable[Rol
 
 
 def _as_known(known: View, plan: bool) -> Scene:
-    seen = (*known.enemies, *known.neutrals, *known.wrecks)
-    units = [*known.friends, *known.captives, *(unchecked_copy(as_unit(it), seen_by=(known.side,)) for it in seen)]
+    units = units_known(known)
     objectives = [it for it in known.objectives if it.side == known.side]
     friends = [it.at for it in known.friends]
     field, area = (known.field, None) if plan else explored(known.field, known.rooms, objectives, friends)

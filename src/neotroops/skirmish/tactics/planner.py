@@ -4,7 +4,6 @@ from collections.abc import Iterable, Sequence
 from itertools import accumulate, chain, islice, pairwise
 from math import ceil, inf, sqrt
 
-from neotroops.common.catalog import Catalog
 from neotroops.skirmish.tactics.missions import Errand, best_placed, plan
 from neotroops.skirmish.tactics.places import free_units, remoteness
 from neotroops.skirmish.tactics.ways import Goal, goal_named, nearest, speed, way_of
@@ -12,7 +11,7 @@ from neotroops.skirmish.tactics.weights import Weights
 from neotroops.skirmish.tactics.worth import NEAR, by_name, is_hidden, leads_near, meeting_place, profile, quarry, vital
 from neotroops.skirmish.turn.views import View
 from neotroops.skirmish.world.geometry import Point, distance, middle_of
-from neotroops.skirmish.world.sides import field_with
+from neotroops.skirmish.world.sides import all_open
 from neotroops.skirmish.world.tasks import Task
 from neotroops.skirmish.world.units import SPACING, Contact, TacticsName, Unit
 
@@ -80,7 +79,7 @@ def _on_task(view: View, unit: Unit, weights: Weights, task: Task) -> Errand | N
 
 def _waypoint(view: View, unit: Unit, stops: Sequence[Goal]) -> Goal:
     """Tactics remember nothing, so a patrol keeps to a timetable."""
-    field = field_with(view.field, Catalog((name, "open") for name in view.field.doors))
+    field = all_open(view.field)
 
     def turns(start: Point, end: Point) -> int:
         route = field.route(start, end, by=unit) or (end,)

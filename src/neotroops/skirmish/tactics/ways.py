@@ -9,7 +9,14 @@ from neotroops.common.catalog import Catalog
 from neotroops.skirmish.tactics.worth import by_name, profile
 from neotroops.skirmish.turn.destinations import destination
 from neotroops.skirmish.turn.views import View
-from neotroops.skirmish.world.field import CLEARANCE, Field, open_between, sees_door, turns_to_open, up_to_a_door
+from neotroops.skirmish.world.field import (
+    CLEARANCE,
+    Field,
+    at_door,
+    open_between,
+    turns_to_open,
+    up_to_a_door,
+)
 from neotroops.skirmish.world.geometry import TIE, Point, distance, middle_of, rounded, toward
 from neotroops.skirmish.world.sides import field_with
 from neotroops.skirmish.world.units import Contact, Unit
@@ -137,9 +144,7 @@ class Way:
         return not door and distance(place, at) <= within and (within == inf or self._field.in_sight(place, at))
 
     def at_door(self, place: Point) -> bool:
-        field, name = self._field, self.door or ""
-        near = distance(place, field.doors[name].nearest(place)) <= self._view.rules.attacks.melee_reach
-        return near and sees_door(field, place, name)
+        return at_door(self._field, place, self.door or "", self._view.rules.attacks.melee_reach)
 
     def after(self, metres: float) -> tuple[Point, float, Point]:
         """The last corner that a move of so many metres passes, the metres that it has left there, and its end."""

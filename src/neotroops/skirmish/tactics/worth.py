@@ -8,8 +8,8 @@ from typing import NamedTuple
 from neotroops.model.entity import Entity
 from neotroops.model.hit import Explosion
 from neotroops.model.ruleset import Ruleset
-from neotroops.rules.combat.circumstances import reach
-from neotroops.rules.combat.forecasts import blast_damage
+from neotroops.rules.combat.circumstances import range_limits
+from neotroops.rules.combat.forecasts import blast_damage, points_left
 from neotroops.skirmish.tactics.weights import Weights
 from neotroops.skirmish.turn.prospects import Forecaster, Prospect
 from neotroops.skirmish.turn.views import View
@@ -41,11 +41,9 @@ class Profile(NamedTuple):
 def _profile(entity: Entity, rules: Ruleset) -> Profile:
     ways = Forecaster(rules, Field(), ()).prospects(Contact(entity.name, "", entity, (0, 0)), _DUMMY, 1.0, 0)
     arms = [it for it in ways if it.action != "aim"]
-    ranges = {reach(it.weapon, rules, aimed=aimed) for it in arms for aimed in (False, True)}
-    ranges |= {it.weapon.range for it in arms if it.weapon.range}
-    points = 1 if entity.armor.unarmored else entity.hit_points + entity.armor_points
+    ranges, points = range_limits([it.weapon for it in arms], rules), points_left(entity)
     guns, rounds = [it for it in arms if not it.weapon.melee], {it.names: entity.ammo(it.weapon) for it in arms}
-    return Profile(arms, guns, rounds, sorted(ranges), points, max(points, entity.max_hit_points + entity.armor.points))
+    return Profile(arms, guns, rounds, ranges, points, max(points, entity.max_hit_points + entity.armor.points))
 
 
 def profile(view: View, unit: Unit | Contact) -> Profile:

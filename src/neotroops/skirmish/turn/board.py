@@ -10,9 +10,10 @@ from neotroops.model.entity import Entity
 from neotroops.rules.combat.ammo import Readied
 from neotroops.rules.combat.situation import Situation
 from neotroops.skirmish.world.battle import Battle
-from neotroops.skirmish.world.field import seen_from_any
+from neotroops.skirmish.world.field import seen_from_any, sees_door
 from neotroops.skirmish.world.geometry import Neighbours, Point
 from neotroops.skirmish.world.orders import Order
+from neotroops.skirmish.world.references import chosen
 from neotroops.skirmish.world.scenario import index_of
 from neotroops.skirmish.world.sides import field_with, known_field, learn_door
 from neotroops.skirmish.world.terrain import DoorState
@@ -121,6 +122,10 @@ class Board:
         unit = self.units[index]
         return unit.side == side or (not hidden_from(unit, side) and self.in_sight_of(side, unit.at))
 
+    def named(self, names: Sequence[str]) -> list[int]:
+        """The units that these sides, squads and units are now, in order."""
+        return chosen(names, self.units, index_of(self.scenario).groups)
+
     def action(self, index: int) -> str:
         return self.intents[index].order.action if index in self.intents else "wait"
 
@@ -133,6 +138,12 @@ class Board:
         """What is logged next is witnessed by the sides that are `watching`."""
         if self.dice.recording:
             self.dice.set_witnesses(self.watching(*indexes, door=door))
+
+    def about_door(self, name: str) -> None:
+        """What is logged next is witnessed by the sides that see this door."""
+        if self.dice.recording:
+            seeing = (it.side for it in self.units if it.active and sees_door(self.field, it.at, name))
+            self.dice.set_witnesses(tuple(dict.fromkeys(seeing)))
 
     def note(self, index: int, kind: str, text: str, /, **details: object) -> None:
         """Log what a unit does, for all who see it."""

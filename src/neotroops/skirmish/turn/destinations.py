@@ -3,11 +3,10 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from neotroops.common.catalog import Catalog
 from neotroops.common.names import normal, unknown
 from neotroops.skirmish.world.field import Field, up_to_a_door, way_into
 from neotroops.skirmish.world.geometry import Point, beside, distance, toward
-from neotroops.skirmish.world.sides import field_with
+from neotroops.skirmish.world.sides import all_open
 from neotroops.skirmish.world.units import Contact, Unit
 
 
@@ -52,8 +51,7 @@ def path_to(field: Field, unit: Unit, goal: Destination, metres: float) -> tuple
     for opening in (False, True):
         if (path := _walked(field, unit, goal, metres, opening=opening)) is not None:
             return path
-    opened = field_with(field, Catalog((name, "open") for name in field.doors))
-    path = _walked(opened, unit, goal, metres, opening=False)
+    path = _walked(all_open(field), unit, goal, metres, opening=False)
     return path and up_to_a_door(field, unit.at, path)
 
 

@@ -8,10 +8,8 @@ from neotroops.common.names import called
 from neotroops.common.value import unchecked_copy
 from neotroops.skirmish.turn import endings, sighting, stealth, strikes
 from neotroops.skirmish.turn.board import Board
-from neotroops.skirmish.world.field import in_doorway, open_between, sees_door
+from neotroops.skirmish.world.field import in_doorway, open_between
 from neotroops.skirmish.world.geometry import Neighbours, Point, formation, rounded
-from neotroops.skirmish.world.references import chosen
-from neotroops.skirmish.world.scenario import index_of
 from neotroops.skirmish.world.terrain import DoorState, Zone
 from neotroops.skirmish.world.triggers import Effect
 from neotroops.skirmish.world.units import SPACING
@@ -36,7 +34,7 @@ def take_in_changes(board: Board) -> None:
 
 def _affected(board: Board, names: Sequence[str]) -> list[int]:
     """Those of the named who are alive, and on the field or yet to arrive."""
-    named = ((index, board.units[index]) for index in chosen(names, board.units, index_of(board.scenario).groups))
+    named = ((index, board.units[index]) for index in board.named(names))
     return [index for index, it in named if it.entity.alive and it.status in ("present", "waiting")]
 
 
@@ -69,9 +67,8 @@ def _swing(state: DoorState, text: str, board: Board, effect: Effect) -> None:
     else:
         board.set_door(name, state)
         # A door is seen to move, but a lock is not seen to turn.
-        if board.dice.recording and door.closed != (state != "open"):
-            seeing = (it.side for it in board.units if it.active and sees_door(board.field, it.at, name))
-            board.dice.set_witnesses(tuple(dict.fromkeys(seeing)))
+        if door.closed != (state != "open"):
+            board.about_door(name)
             board.dice.note(text, kind="door", door=name, state="open" if door.closed else "shut")
         if state == "locked":
             board.dice.set_witnesses(())
@@ -121,7 +118,7 @@ def _join(board: Board, effect: Effect) -> None:
     for index in joining:
         unit = board.units[index]
         if board.dice.recording:
-            watching = [it for it in board.sides if unit.status == "present" and board.sees(it, index)]
+            watching = board.watching(index) if unit.status == "present" else ()
             board.dice.set_witnesses(tuple(dict.fromkeys((unit.side, side, *watching))))
         board.dice.note("joins {side}", who=unit.name, kind="joined", side=side)
     for index in joining:

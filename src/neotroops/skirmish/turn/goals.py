@@ -9,7 +9,6 @@ from neotroops.skirmish.turn.board import Board
 from neotroops.skirmish.turn.reserves import sides_in_action
 from neotroops.skirmish.world.battle import place_of
 from neotroops.skirmish.world.objectives import KEYS, WORDING, Objective
-from neotroops.skirmish.world.references import chosen
 from neotroops.skirmish.world.scenario import index_of
 from neotroops.skirmish.world.units import Unit
 
@@ -214,10 +213,9 @@ def _in_action(board: Board, objective: Objective, *, hoped_for: bool = False) -
 
 def _in_store(board: Board, side: str | None) -> Iterator[str]:
     """The units that a trigger may yet have join a side, or with None may yet teleport."""
-    index = index_of(board.scenario)
-    for trigger, effect in index.lifelines:
+    for trigger, effect in index_of(board.scenario).lifelines:
         if effect.join == side and (trigger.repeat or trigger.name not in board.script.fired):
-            yield from (board.units[place].name for place in chosen(effect.units, board.units, index.groups))
+            yield from (board.units[place].name for place in board.named(effect.units))
 
 
 def _in_zone(board: Board, objective: Objective) -> list[Unit]:

@@ -71,11 +71,15 @@ def _view(battle: Battle, side: str) -> View:
     )
 
 
+def units_known(known: View) -> list[Unit]:
+    """Every unit that a view shows, holding no more than the view does."""
+    seen = (*known.enemies, *known.neutrals, *known.wrecks)
+    return [*known.friends, *known.captives, *(unchecked_copy(as_unit(it), seen_by=(known.side,)) for it in seen)]
+
+
 def as_known(battle: Battle, known: View) -> Battle:
     """The battle with its units as a view shows them. Those that it does not show are off the field."""
-    shown = {it.name: it for it in (*known.friends, *known.captives)}
-    for it in (*known.enemies, *known.neutrals, *known.wrecks):
-        shown[it.name] = unchecked_copy(as_unit(it), seen_by=(known.side,))
+    shown = {it.name: it for it in units_known(known)}
     units = [shown.get(it.name) or unchecked_copy(it, status="extracted", seen_by=()) for it in battle.units]
     return unchecked_copy(battle, units=tuple(units))
 

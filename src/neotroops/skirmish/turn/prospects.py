@@ -19,6 +19,7 @@ from neotroops.rules.combat.circumstances import (
     Target,
     attack_test,
     flies_above,
+    range_limits,
     reach,
     skill_for,
     skill_of,
@@ -77,10 +78,7 @@ class _Attacker(Record):
 
     @cached_property
     def _limits(self) -> list[float]:
-        """The distances at which the test of some weapon changes."""
-        weapons, rules = [arm.ready.weapon for arm in self.arms], self.numbers.rules
-        reaches = {reach(weapon, rules, aimed=aimed) for weapon in weapons for aimed in (False, True)}
-        return sorted(reaches | {weapon.range for weapon in weapons if weapon.range})
+        return range_limits([arm.ready.weapon for arm in self.arms], self.numbers.rules)
 
     @cached_property
     def _slow(self) -> bool:

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable, Sequence
 
 from neotroops.skirmish.turn.board import Board
 from neotroops.skirmish.world.progress import is_met
-from neotroops.skirmish.world.references import chosen
 from neotroops.skirmish.world.scenario import index_of
 from neotroops.skirmish.world.scenario_checks import derivable
 from neotroops.skirmish.world.triggers import When, effects_of
@@ -128,14 +127,14 @@ class _Outlook:
 
     def _can_fall(self, when: When, can: _Can) -> bool:
         units = self.board.units
-        named = chosen(when.fallen, units, index_of(self.board.scenario).groups)
+        named = self.board.named(when.fallen)
         mortal = {it for it in named if not units[it].entity.in_action or self._can_act(it, can)}
         return enough_fallen(when, units, named, mortal)
 
     def _any_can_act(self, names: Sequence[str], can: _Can) -> bool:
         """A side's captives do not count: it takes another of its units to free them."""
         units = self.board.units
-        named = chosen(names, units, index_of(self.board.scenario).groups)
+        named = self.board.named(names)
         return any(self._can_act(it, can) for it in named if not (units[it].captive and units[it].side in names))
 
     def _can_act(self, index: int, can: _Can) -> bool:

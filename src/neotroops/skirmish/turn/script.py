@@ -13,7 +13,6 @@ from neotroops.skirmish.turn.goals import ask
 from neotroops.skirmish.turn.reserves import enough_fallen
 from neotroops.skirmish.world.battle import Battle
 from neotroops.skirmish.world.progress import is_met
-from neotroops.skirmish.world.references import chosen
 from neotroops.skirmish.world.scenario import index_of
 from neotroops.skirmish.world.triggers import Trigger, When, effects_of
 
@@ -80,13 +79,11 @@ class _Run:
 
     def _are_free(self, when: When) -> bool:
         units = self.board.units
-        return not any(
-            units[index].captive for index in chosen(when.freed, units, index_of(self.board.scenario).groups)
-        )
+        return not any(units[index].captive for index in self.board.named(when.freed))
 
     def _have_fallen(self, when: When) -> bool:
         units = self.board.units
-        named = chosen(when.fallen, units, index_of(self.board.scenario).groups)
+        named = self.board.named(when.fallen)
         return enough_fallen(when, units, named, {it for it in named if not units[it].entity.in_action})
 
     def _has_entered(self, zone: str, when: When) -> bool:
@@ -94,7 +91,7 @@ class _Run:
             self.visitors[zone] = self._visitors(zone)
         if not (visitors := self.visitors[zone]) or not when.by:
             return bool(visitors)
-        return not set(visitors).isdisjoint(chosen(when.by, self.board.units, index_of(self.board.scenario).groups))
+        return not set(visitors).isdisjoint(self.board.named(when.by))
 
     def _visitors(self, name: str) -> list[int]:
         """Those who are in a zone, and those whose move took them into it: a fast unit cannot run through a trap."""

@@ -14,7 +14,7 @@ from neotroops.rules.combat.explosions import Cloud, gathered
 from neotroops.skirmish.turn.aiming import cover_of
 from neotroops.skirmish.turn.board import Board
 from neotroops.skirmish.world.battle import Strike, place_of
-from neotroops.skirmish.world.field import hurled_to, is_tight, sees_door
+from neotroops.skirmish.world.field import hurled_to, is_tight
 from neotroops.skirmish.world.geometry import Neighbours, Point, away, middle_of
 
 # Distances from an explosion are rounded to this many decimals, so that a miss by 3 m is 3 m in every direction.
@@ -220,9 +220,7 @@ def settle(board: Board, bangs: list[Bang]) -> None:
     blown = {name: it.by for it in bangs for name in sorted(field.doors) if field.blows(name, it.blast, it.centre)}
     for name, by in blown.items():
         board.set_door(name, "blown")
-        if board.dice.recording:
-            seeing = (it.side for it in board.units if it.active and sees_door(board.field, it.at, name))
-            board.dice.set_witnesses(tuple(dict.fromkeys(seeing)))
+        board.about_door(name)
         board.dice.note("{door:The door} is blown open", kind="door", door=name, state="blown", by=by)
     for index, (_, at) in board.hurled.items():
         if board.units[index].entity.alive:

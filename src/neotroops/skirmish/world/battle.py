@@ -13,13 +13,12 @@ from neotroops.common.value import Value, frozen, unchecked_copy, using_earlier
 from neotroops.model.catalogue import Weapon
 from neotroops.model.entity import Entity
 from neotroops.model.hit import Explosion, Hit
-from neotroops.rules.converting import in_force
 from neotroops.skirmish.world.field import Field, seen_from_any
 from neotroops.skirmish.world.geometry import Neighbours, Point
 from neotroops.skirmish.world.objectives import Objective
 from neotroops.skirmish.world.picture import Scene, picture
 from neotroops.skirmish.world.references import spellings
-from neotroops.skirmish.world.scenario import Scenario, index_of, swapped
+from neotroops.skirmish.world.scenario import Scenario, index_of, swapped, under_rules
 from neotroops.skirmish.world.scenario_checks import check_place
 from neotroops.skirmish.world.sides import Side, field_with, looked_round, survey_for
 from neotroops.skirmish.world.terrain import DoorState
@@ -90,13 +89,10 @@ class Strike(Value):
 
 
 def _under_its_rules(units: Sequence[Unit], battle: "Battle") -> Sequence[Unit]:
-    faults, governed = Faults(), []
-    for index, unit in enumerate(units):
-        with faults.at(index):
-            entity = in_force(index_of(battle.scenario).rules, unit.entity)[1]
-            governed.append(unit if entity is unit.entity else unchecked_copy(unit, entity=entity))
+    faults = Faults()
+    governed = under_rules(index_of(battle.scenario).rules, units, faults)
     faults.raise_any()
-    return tuple(governed)
+    return governed
 
 
 @frozen

@@ -46,6 +46,7 @@ from neotroops.skirmish.world.terrain import (
     Zone,
     edges,
     inside,
+    lengthened,
     lowest_first,
 )
 
@@ -180,8 +181,7 @@ class Field(Value):
         if low and (numbers := (self.rules or STANDARD).skirmish).wall_cover > best:
             for a, b in low.around(point, numbers.behind_wall):
                 behind = distance(point, closest(point, a, b)) <= numbers.behind_wall + 1e-9
-                ends = toward(a, b, -OVERLAP), toward(b, a, -OVERLAP)
-                if behind and (not source or geometry.crossing(point, source, *ends) is not None):
+                if behind and (not source or geometry.crossing(point, source, *lengthened(a, b)) is not None):
                     return numbers.wall_cover
         return best
 
@@ -426,6 +426,11 @@ def door_face(field: Field, point: Point, door: str) -> Point | None:
 
 def sees_door(field: Field, point: Point, door: str) -> bool:
     return door_face(field, point, door) is not None
+
+
+def at_door(field: Field, point: Point, door: str, reach: float) -> bool:
+    """Whether one who stands there can lay a hand on a door."""
+    return distance(point, field.doors[door].nearest(point)) <= reach and sees_door(field, point, door)
 
 
 def in_doorway(field: Field, point: Point, door: str) -> bool:

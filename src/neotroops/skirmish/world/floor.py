@@ -15,7 +15,7 @@ from neotroops.common.value import Record, frozen
 from neotroops.skirmish.world.geometry import TIE, Point, Segment, beside, closest, distance, rounded, toward
 from neotroops.skirmish.world.outlines import PLAY, Outlines, directions, grown, rectangles
 from neotroops.skirmish.world.sight import Array, Barriers, as_array, as_lines, as_segments
-from neotroops.skirmish.world.terrain import OVERLAP, Bounds, edges, inside
+from neotroops.skirmish.world.terrain import OVERLAP, Bounds, edges, inside, lengthened
 
 _MARGIN = 10
 # In widths: how far from the floor a unit can step onto a place by a wall, and step back from one.
@@ -105,7 +105,7 @@ class Floor(Record):
     @cached_property
     def _gates(self) -> Array:
         lines = (*self.doors, *(line for _, line in self.gaps))
-        return as_array((toward(a, b, -OVERLAP), toward(b, a, -OVERLAP)) for a, b in lines)
+        return as_array(lengthened(a, b) for a, b in lines)
 
     @cached_property
     def gates(self) -> Barriers:

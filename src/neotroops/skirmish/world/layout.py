@@ -10,7 +10,7 @@ from neotroops.common.value import Record, frozen, unchecked_copy
 from neotroops.skirmish.world.floor import Floor, floor_of
 from neotroops.skirmish.world.geometry import TIE, Point, Segment, closest, distance, least, rounded, toward
 from neotroops.skirmish.world.sight import Barriers, as_array, as_lines
-from neotroops.skirmish.world.terrain import OVERLAP, Bounds, Wall, Zone, edges
+from neotroops.skirmish.world.terrain import OVERLAP, Bounds, Wall, Zone, edges, lengthened
 
 # A door or a window lies on a wall if it is within so many metres of it, at an angle whose sine is no more than this.
 _ON_A_WALL, _PARALLEL = 0.15, 0.26
@@ -36,9 +36,9 @@ class Layout(Record):
 
     @cached_property
     def barriers(self) -> Barriers:
-        """The doors and then the walls, each a little longer, so that nothing slips through a joint."""
+        """The doors and then the walls."""
         segments = [*self.doorways, *((wall.start, wall.end) for wall in self.walls)]
-        return Barriers((toward(a, b, -OVERLAP), toward(b, a, -OVERLAP)) for a, b in segments)
+        return Barriers(lengthened(a, b) for a, b in segments)
 
     def _mask(self, marks: Iterable[bool]) -> int:
         return sum(mark << place for place, mark in enumerate(marks, len(self.doorways)))

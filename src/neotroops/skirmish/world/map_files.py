@@ -16,6 +16,7 @@ from neotroops.common.errors import Fault, InvalidValueError
 from neotroops.files.reading import Path, faults_of
 from neotroops.skirmish.world.field import Field
 from neotroops.skirmish.world.geometry import FURTHEST, Point, Segment
+from neotroops.skirmish.world.sight import as_array, as_lines
 from neotroops.skirmish.world.terrain import MOST_DOORS, MOST_WALLS, Door, Wall
 
 MAP_SUFFIXES = (".dd2vtt", ".df2vtt", ".uvtt")
@@ -149,7 +150,7 @@ def _points(shape: shapely.Geometry) -> list[Point]:
 
 
 def _lines(segments: list[Segment]) -> Any:
-    return shapely.linestrings(segments) if segments else shapely.empty(0)
+    return as_lines(as_array(segments))
 
 
 def _simplified(segments: set[Segment]) -> list[Segment]:

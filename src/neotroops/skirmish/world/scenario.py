@@ -28,11 +28,14 @@ from neotroops.skirmish.world.units import Unit, as_new
 MOST_TURNS = 10_000
 
 
-def _under(rules: Ruleset | None, unit: Unit, faults: Faults, index: int) -> Unit:
-    with faults.at("units", index):
-        if (entity := in_force(rules, unit.entity)[1]) is not unit.entity:
-            return unchecked_copy(unit, entity=entity)
-    return unit
+def under_rules(rules: Ruleset | None, units: Sequence[Unit], faults: Faults, *keys: str) -> tuple[Unit, ...]:
+    """The units with their entities under the rules. One that cannot be converted stays, and adds a fault."""
+    governed = list(units)
+    for index, unit in enumerate(units):
+        with faults.at(*keys, index):
+            if (entity := in_force(rules, unit.entity)[1]) is not unit.entity:
+                governed[index] = unchecked_copy(unit, entity=entity)
+    return tuple(governed)
 
 
 @frozen
@@ -66,8 +69,8 @@ class Scenario(Value):
     def __attrs_post_init__(self) -> None:
         Value.__attrs_post_init__(self)
         faults = Faults()
-        units = [_under(self.rules, unit, faults, index) for index, unit in enumerate(self.units)]
-        vars(self).update(units=tuple(units), rules=None if self.rules == STANDARD else self.rules)
+        units = under_rules(self.rules, self.units, faults, "units")
+        vars(self).update(units=units, rules=None if self.rules == STANDARD else self.rules)
         parts = parts_of(self)
         parts = checked_parts(parts, Names(parts, self.zones), self.field, faults)
         fighting, required = {*self.sides} - {*parts.neutral}, [it for it in self.objectives if not it.optional]

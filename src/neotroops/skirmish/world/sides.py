@@ -52,6 +52,10 @@ def field_with(field: Field, states: Mapping[str, DoorState]) -> Field:
     return field.with_doors({name: _in_state(field.doors[name], state) for name, state in states.items()})
 
 
+def all_open(field: Field) -> Field:
+    return field_with(field, Catalog((name, "open") for name in field.doors))
+
+
 class _Brief(NamedTuple):
     """What a side is told at the start: the `keys` that it holds, and the secret places that its mission `names`."""
 

@@ -13,7 +13,7 @@ from neotroops.common.checks import Between, Count, Measure, Name, Positive
 from neotroops.common.errors import Fault, InvalidValueError
 from neotroops.common.value import Value, frozen, is_sound
 from neotroops.model.sections import Face
-from neotroops.skirmish.world.geometry import Point, closest, distance, rounded
+from neotroops.skirmish.world.geometry import Point, closest, distance, rounded, toward
 
 MOST_WALLS = 2_000
 MOST_DOORS = 300
@@ -202,6 +202,11 @@ def lowest_first(bounds: Bounds | None) -> Bounds | None:
 
 def inside(bounds: Bounds | None, point: Point) -> bool:
     return bounds is None or (bounds[0][0] <= point[0] <= bounds[1][0] and bounds[0][1] <= point[1] <= bounds[1][1])
+
+
+def lengthened(a: Point, b: Point) -> tuple[Point, Point]:
+    """A wall's or a door's ends, each a little further out, so that nothing slips through a joint."""
+    return toward(a, b, -OVERLAP), toward(b, a, -OVERLAP)
 
 
 def edges(bounds: Bounds) -> list[tuple[Point, Point]]:

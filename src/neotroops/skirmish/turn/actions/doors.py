@@ -2,7 +2,7 @@
 
 from neotroops.skirmish.turn.actions.base import Action, Choices, Offers, Proposal, fail
 from neotroops.skirmish.turn.board import Board
-from neotroops.skirmish.world.field import has_key, in_doorway, sees_door
+from neotroops.skirmish.world.field import at_door, has_key, in_doorway, sees_door
 from neotroops.skirmish.world.geometry import distance
 from neotroops.skirmish.world.orders import FORMS
 from neotroops.skirmish.world.terrain import Door, DoorState
@@ -57,10 +57,9 @@ def try_handles(board: Board) -> None:
     """A unit that sets to work on a door finds out whether it is locked."""
     for index, (order, *_) in board.intents.items():
         if order.door and order.action in ("open", "shut", "lock", "hack"):
-            at, door = board.units[index].at, board.field.doors[order.door]
-            near = distance(at, door.nearest(at)) <= board.rules.attacks.melee_reach
-            if near and sees_door(board.field, at, order.door):
-                board.learn_door(board.units[index].side, order.door)
+            unit = board.units[index]
+            if at_door(board.field, unit.at, order.door, board.rules.attacks.melee_reach):
+                board.learn_door(unit.side, order.door)
 
 
 def swing(board: Board) -> None:
